@@ -1,0 +1,124 @@
+package evidence
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// The documents read from an AAMP seller, beside its card.
+const (
+	PathOpenAPI  = "/openapi.json"
+	PathProducts = "/products"
+	PathMediaKit = "/media-kit"
+)
+
+// StorefrontPaths lists them.
+var StorefrontPaths = []string{PathOpenAPI, PathProducts, PathMediaKit}
+
+// Storefront is what an AAMP seller shows beside its catalogue.
+type Storefront struct {
+	Described bool  // its OpenAPI document was read
+	Place     Place // that document's paths, or why it was not read
+
+	Negotiate, Quote, Book, ChangeRequest Operation
+	Actions                               []string // of a negotiation message
+	QuotesExpire                          bool
+	OneStepBooking                        bool
+
+	Floors     int   // products that show a floor price
+	FloorPlace Place // the first of them
+	Packages   int   // in the media kit; -1 when it was not read
+}
+
+// Operation is a POST operation in the OpenAPI document. It is never called.
+type Operation struct {
+	Listed         bool
+	Request, Reply *Schema
+	Place          Place
+}
+
+// IsStorefront reports whether an MCP handshake or tool list is that of an AAMP
+// seller's console, where no tool may be called.
+func IsStorefront(serverName string, tools *Toolset) bool {
+	if !tools.Seen {
+		return containsAny(serverName, "iab tech lab", "aamp")
+	}
+	return !tools.Has(GetProducts) && !tools.Has(GetCapabilities) &&
+		len(tools.Among("request_quote", "create_deal_from_template", "set_approval_gates", "create_curated_deal")) > 0
+}
+
+// DescribesStorefront reports whether a reply is an AAMP seller's OpenAPI document.
+func DescribesStorefront(c *Call) bool {
+	return c.asksFor(PathOpenAPI) && get(c.answer, "paths", "/api/v1/quotes").Exists()
+}
+
+func readStorefront(calls []*Call) (*Storefront, Catalogue) {
+	document := func(path string) *Call {
+		return pagesByCursor(calls, func(c *Call) (gjson.Result, bool) { return gjson.Result{}, c.asksFor(path) })[""]
+	}
+	s := &Storefront{Packages: -1}
+	if c := document(PathOpenAPI); c != nil {
+		s.readOpenAPI(c)
+	}
+	if c := document(PathMediaKit); c != nil && c.Fault == nil {
+		s.Packages = int(min(max(get(c.answer, "total_packages").Num, 0), 1e9))
+	}
+
+	pages := pagesByCursor(calls, func(c *Call) (offset gjson.Result, ok bool) {
+		if u, err := url.Parse(c.Exchange.URL); err == nil && strings.Trim(u.Query().Get("offset"), "0") != "" {
+			offset = gjson.Result{Type: gjson.String, Str: u.Query().Get("offset")}
+		}
+		return offset, c.asksFor(PathProducts)
+	})
+	if pages[""] == nil {
+		return s, Catalogue{}
+	}
+	cat := ReadCatalogue(pages[""], func(offset string) *Call { return pages["="+offset] })
+	for _, p := range cat.Products {
+		product := gjson.Parse(p.Place.Shows)
+		for _, path := range []string{"ext/floor_cpm", "floor_cpm", "floor_price"} {
+			if floor := get(product, strings.Split(path, "/")...); floor.Exists() {
+				if s.Floors++; s.Floors == 1 {
+					s.FloorPlace = p.Place.At("/"+path, floor.Raw)
+				}
+				break
+			}
+		}
+	}
+	return s, cat
+}
+
+func (s *Storefront) readOpenAPI(c *Call) {
+	if c.Fault != nil {
+		s.Place = c.Fault.Place
+		return
+	}
+	walker := &schemaWalker{root: c.answer, place: c.Place, bytes: schemaRereads * len(c.answer.Raw)}
+	paths := walker.children(walker.children(c.answer, "")["paths"], "/paths")
+	s.Described, s.Place = len(paths) > 0, c.Place.At("/paths", "")
+	operation := func(path string) Operation {
+		post := get(paths[step(path)[1:]], "post")
+		place := s.Place.At(step(path)+"/post", "POST "+path)
+		body := func(within string, holder gjson.Result) *Schema {
+			schema := &walker.read(get(holder, "content", "application/json", "schema"), place.At(within+"/content/application~1json/schema", "")).Schema
+			schema.Place.Shows = "fields: " + strings.Join(schema.Names(), ", ")
+			return schema
+		}
+		return Operation{
+			Listed: post.Exists(), Place: place,
+			Request: body("/requestBody", get(post, "requestBody")), Reply: body("/responses/200", get(post, "responses", "200")),
+		}
+	}
+	s.Negotiate, s.Quote = operation("/api/v1/negotiations/messages"), operation("/api/v1/quotes")
+	s.Book, s.ChangeRequest = operation("/api/v1/deals"), operation("/api/v1/change-requests")
+	s.OneStepBooking = operation("/api/v1/deals/from-template").Listed || operation("/deals").Listed
+	if action, ok := s.Negotiate.Request.Find("action"); ok {
+		s.Actions = walker.read(action.schema, action.Place).choices
+	}
+	s.QuotesExpire = s.Quote.Reply.Has("expires_at") || slices.ContainsFunc(s.Quote.Reply.Arguments, func(a Argument) bool {
+		return walker.read(a.schema, a.Place).Has("expires_at")
+	})
+}

@@ -1,0 +1,196 @@
+package evidence
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Toolset is an agent's list of tools, or over A2A its skills.
+type Toolset struct {
+	Seen     bool
+	Complete bool // every page was read, so a tool that is not here is not listed
+	Relisted bool // the schemas come from a second listing, under stateless MCP
+	Tools    []*Tool
+	Fault    *Fault // why it was not seen, or not whole
+	Place    Place
+}
+
+// Tool is one listed tool.
+type Tool struct {
+	Name        string
+	ReadOnly    *bool // readOnlyHint
+	Destructive bool  // destructiveHint is true
+	Place       Place
+
+	input      gjson.Result
+	inputPlace Place
+	schema     *Schema
+}
+
+// Schema reads the tool's input schema, once.
+func (t *Tool) Schema() *Schema {
+	if t.schema == nil {
+		t.schema = readSchema(t.input, t.inputPlace)
+	}
+	return t.schema
+}
+
+// Find returns the tool of that name, or nil.
+func (s *Toolset) Find(name string) *Tool {
+	if i := slices.IndexFunc(s.Tools, func(t *Tool) bool { return t.Name == name }); i >= 0 {
+		return s.Tools[i]
+	}
+	return nil
+}
+
+// Has reports whether the tool is listed.
+func (s *Toolset) Has(name string) bool { return s.Find(name) != nil }
+
+// Among returns those of the named tools that are listed.
+func (s *Toolset) Among(names ...string) (tools []*Tool) {
+	for _, name := range names {
+		if tool := s.Find(name); tool != nil {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// HidesWriteSchemas reports whether a tool that spends or changes shows no arguments.
+func (s *Toolset) HidesWriteSchemas() bool {
+	return slices.ContainsFunc(s.Among(slices.Concat(CommittingTools, ChangingTools)...), func(t *Tool) bool { return t.Schema().Hidden() })
+}
+
+type toolPage struct {
+	tools []*Tool
+	next  *string
+	ok    bool
+}
+
+func (c *Call) toolPage() *toolPage {
+	if c.tools != nil {
+		return c.tools
+	}
+	var list, next gjson.Result
+	pick(c.answer, fields{"tools": &list, "nextCursor": &next})
+	c.tools = &toolPage{ok: list.IsArray()}
+	if next.Type == gjson.String {
+		c.tools.next = &next.Str
+	}
+	items(list, func(i int, item gjson.Result) bool {
+		var title, annotations gjson.Result
+		tool := &Tool{}
+		pick(item, fields{"name": &title, "inputSchema": &tool.input, "annotations": &annotations})
+		if tool.Name = name(title); tool.Name == "" {
+			return true
+		}
+		if hint := get(annotations, "readOnlyHint"); hint.IsBool() {
+			tool.ReadOnly = new(hint.Bool())
+		}
+		tool.Destructive = isTrue(get(annotations, "destructiveHint"))
+		tool.Place = c.Place.At("/tools/"+strconv.Itoa(i), strings.TrimSpace(tool.Name+" "+annotations.Raw))
+		tool.inputPlace = tool.Place.At("/inputSchema", "")
+		c.tools.tools = append(c.tools.tools, tool)
+		return len(c.tools.tools) <= MaxTools
+	})
+	return c.tools
+}
+
+// ReadToolset pages through tools/list. A probe fetches each page from the seller
+// and a score finds it in the record, so both stop at the same point. The first
+// cursor is nil; fetch returns nil for a page that was never asked for.
+func ReadToolset(fetch func(cursor *string) *Call) (set Toolset) {
+	var cursor *string
+	asked, listed := map[string]bool{}, map[string]bool{}
+	for pages, idle := 0, 0; pages < MaxToolPages && idle < maxIdlePages; pages++ {
+		// An empty cursor is a real page on some servers, and the end on others.
+		set.Complete = cursor != nil && *cursor == ""
+		c := fetch(cursor)
+		if c == nil {
+			break
+		}
+		if set.Fault = c.Fault; c.Fault == nil && !c.toolPage().ok {
+			set.Fault = c.newFault(FaultMalformed, "the reply holds no list of tools")
+		}
+		if set.Fault != nil {
+			break
+		}
+		if !set.Seen {
+			set.Seen, set.Place = true, c.Place.At("/tools", "")
+		}
+		page := c.toolPage()
+		idle++
+		for _, tool := range page.tools {
+			if !listed[tool.Name] {
+				listed[tool.Name], set.Tools, idle = true, append(set.Tools, tool), 0
+			}
+		}
+		if set.Complete = false; len(set.Tools) > MaxTools {
+			set.Tools = set.Tools[:MaxTools]
+			break
+		}
+		if cursor = page.next; cursor == nil || asked[*cursor] {
+			set.Complete = cursor == nil || *cursor == "" || asked[""] && idle > 0
+			break
+		}
+		asked[*cursor] = true
+	}
+	set.describe()
+	return set
+}
+
+func (s *Toolset) describe() {
+	list := make([]string, len(s.Tools))
+	for i, tool := range s.Tools {
+		list[i] = tool.Name
+	}
+	s.Place.Shows = "tools: " + strings.Join(list, ", ")
+}
+
+// recordedToolset reads the tool list from recorded calls. Where the first listing
+// hides a schema and a stateless one shows it, the latter is used.
+func recordedToolset(calls []*Call) Toolset {
+	listing := func(stateless bool) Toolset {
+		pages := pagesByCursor(calls, func(c *Call) (gjson.Result, bool) {
+			return get(c.args, "cursor"), c.Method == MethodListTools && c.stateless == stateless
+		})
+		return ReadToolset(func(cursor *string) *Call {
+			if cursor == nil {
+				return pages[""]
+			}
+			return pages["="+*cursor]
+		})
+	}
+	set, again := listing(false), listing(true)
+	if !set.Seen && (again.Seen || set.Fault == nil) {
+		return again
+	}
+	for i, tool := range set.Tools {
+		if other := again.Find(tool.Name); other != nil && tool.Schema().Hidden() && len(other.input.Raw) > len(tool.input.Raw) {
+			shown := *tool
+			shown.input, shown.inputPlace, shown.schema = other.input, other.inputPlace, nil
+			set.Tools[i], set.Relisted = &shown, true
+		}
+	}
+	return set
+}
+
+// pagesByCursor indexes the matching calls by "=" and their cursor, or by "" for
+// the first page. Of several tries, the first that worked stands, else the last.
+func pagesByCursor(calls []*Call, match func(*Call) (cursor gjson.Result, ok bool)) map[string]*Call {
+	pages := map[string]*Call{}
+	for _, c := range calls {
+		cursor, ok := match(c)
+		key := ""
+		if cursor.Exists() {
+			key = "=" + cursor.String()
+		}
+		if ok && (pages[key] == nil || pages[key].Fault != nil) {
+			pages[key] = c
+		}
+	}
+	return pages
+}

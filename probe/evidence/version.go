@@ -1,0 +1,21 @@
+package evidence
+
+import (
+	"runtime/debug"
+	"strings"
+)
+
+// release is set by the linker when a release archive is built.
+var release string
+
+// ToolVersion names this build: its release, else the version that Go derived
+// from the checkout, else "dev".
+func ToolVersion() string {
+	if release != "" {
+		return strings.TrimPrefix(release, "v")
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "dev"
+}
