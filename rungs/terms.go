@@ -1,0 +1,114 @@
+package rungs
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"rungcheck/probe/evidence"
+)
+
+const (
+	maxTermsBytes = 24 << 20 // of distinct ladder fields in one catalogue
+	maxExamples   = 3
+)
+
+// terms is what products that are alike have in common. Each set is read and judged once.
+type terms struct {
+	group *Group
+	first *evidence.Product
+
+	actions    []Action
+	badActions error
+	policy     *Policy
+	badPolicy  error
+
+	actionsFrom, policyFrom string // the document that supplied them, if not the wire
+}
+
+// place points at one of the product's fields or, where it is missing, at the product.
+func (t *terms) place(field, raw string) evidence.Place {
+	if raw == "" {
+		return t.first.Place.At("", evidence.Keys(t.first.Place.Shows))
+	}
+	return t.first.Place.At("/"+field, raw)
+}
+
+func (t *terms) actionsPlace() evidence.Place { return t.place("allowed_actions", t.first.Actions) }
+
+func (t *terms) actionPlace(a Action) evidence.Place {
+	if t.actionsFrom != "" {
+		return evidence.Place{}
+	}
+	return t.first.Place.At("/allowed_actions/"+strconv.Itoa(a.position), a.String())
+}
+
+func (t *terms) where(keep func(Action) bool) []Action {
+	return slices.DeleteFunc(slices.Clone(t.actions), func(a Action) bool { return !keep(a) })
+}
+
+func actionNames(actions []Action) string {
+	names := make([]string, len(actions))
+	for i, action := range actions {
+		names[i] = action.Name
+	}
+	return list(names, 4)
+}
+
+// groupProducts sorts the products in scope into groups with the same terms. It
+// returns each product's group, up to the point where the limit is reached.
+func (f *facts) groupProducts(products []*evidence.Product, answers *written) (membership []*terms) {
+	type key struct{ actions, policy, delivery, currencies, named string }
+	known := map[key]*terms{}
+	size := 0
+	for _, p := range products {
+		k := key{actions: p.Actions, policy: p.Policy, delivery: p.DeliveryType}
+		var currencies []string
+		if f.budget != nil || strings.Contains(p.Policy, FeeFixed) {
+			currencies = p.Currencies()
+			k.currencies = strings.Join(currencies, " ")
+		}
+		if answers != nil && answers.named[p.ID] {
+			k.named = p.ID
+		}
+		t := known[k]
+		if t == nil {
+			if size += min(len(p.Actions), maxFieldBytes) + min(len(p.Policy), maxFieldBytes); size > maxTermsBytes {
+				break
+			}
+			t = readTerms(p, currencies)
+			known[k], f.groups = t, append(f.groups, t)
+		}
+		if t.group.Count++; t.group.Count <= maxExamples {
+			t.group.Examples = append(t.group.Examples, p.ID)
+		}
+		membership = append(membership, t)
+	}
+	return membership
+}
+
+func readTerms(p *evidence.Product, currencies []string) *terms {
+	t := &terms{first: p, group: &Group{DeliveryType: p.DeliveryType, Currencies: currencies}}
+	if p.Actions != "" {
+		t.actions, t.badActions = readActions(p.Actions)
+	}
+	if p.Policy != "" {
+		t.policy, t.badPolicy = readPolicy(p.Policy)
+	}
+	if t.policy != nil && t.policy.Fee == FeeFixed && len(currencies) == 1 {
+		t.policy.Currency = currencies[0]
+	}
+	return t
+}
+
+// missingFromProduct reports a product field that did not come. That is unknown
+// where the way in which we asked could have hidden it.
+func (f *facts) missingFromProduct(place evidence.Place, since evidence.Line, subject string) Finding {
+	switch {
+	case f.Catalogue.Projected:
+		return finding(Unknown, ReasonNotSeen, place, "%s could not be seen, as the recording asked for only some fields", subject)
+	case f.served != 0 && f.served < since && f.newest >= since:
+		return finding(Unknown, ReasonOlderRelease, place, "%s could not be seen, as the seller advertises AdCP %s but answered in %s", subject, f.newest, f.served)
+	}
+	return f.absent(place, since, subject)
+}
