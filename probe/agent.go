@@ -95,6 +95,7 @@ func newAgent(address string, credentials Credentials) (*agent, error) {
 	if err != nil {
 		return nil, err
 	}
+	credentials.Token = strings.TrimPrefix(credentials.Token, "Bearer ")
 	if u.User != nil {
 		credentials.Username = u.User.Username()
 		credentials.Password, _ = u.User.Password()

@@ -1,0 +1,136 @@
+package command
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/report"
+	"rungcheck/rungs"
+)
+
+const outputCategory = "Output"
+
+func outputFlag(usage string) cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: usage, Category: outputCategory}
+}
+
+func verboseFlag(usage string) cli.Flag {
+	return &cli.BoolFlag{Name: "verbose", Usage: usage, Category: outputCategory, DisableDefaultText: true}
+}
+
+// scorecardFlags say where a scorecard and its evidence go.
+func scorecardFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: " + strings.Join(report.FormatNames(), ", "), Category: outputCategory},
+		outputFlag("write to this `FILE`; its extension chooses the format"),
+		verboseFlag("show every product and finding, with its evidence, and the calls made"),
+		&cli.StringFlag{Name: "evidence", Usage: "save the exchanges, without secrets, as a HAR `FILE`", Category: outputCategory},
+	}
+}
+
+// output is where a scorecard goes, checked before any seller is asked.
+type output struct {
+	format   report.Format
+	options  report.Options
+	path     string // empty for standard output
+	evidence string
+	minRung  rungs.Rung
+}
+
+// output reads scorecardFlags. No output may replace one of the inputs.
+func (a *app) output(c *cli.Context, inputs ...string) (out output, err error) {
+	out = output{path: outputPath(c), evidence: c.String("evidence")}
+	if out.format, err = report.ChooseFormat(c.String("format"), out.path); err != nil {
+		return out, err
+	}
+	if out.minRung, err = minRung(c); err != nil {
+		return out, err
+	}
+	if _, isTerminal := terminalWidth(a.Stdout); isTerminal && out.format.Binary && out.path == "" {
+		return out, fmt.Errorf("a %s cannot be shown in a terminal; name a file with -o", out.format.Name)
+	}
+	out.options = a.reportOptions(c)
+	inputs = append(inputs, c.String("answers"), c.String("token-file"), c.String("ca-file"))
+	return out, files.CheckOutputs([]string{out.path, out.evidence}, inputs)
+}
+
+func outputPath(c *cli.Context) string {
+	if c.String("output") == "-" {
+		return ""
+	}
+	return c.String("output")
+}
+
+func terminalWidth(w io.Writer) (width int, isTerminal bool) {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return 0, false
+	}
+	width, _, _ = term.GetSize(int(file.Fd()))
+	return width, true
+}
+
+// reportOptions suits a rendering to where it goes: colour only on a terminal.
+func (a *app) reportOptions(c *cli.Context) report.Options {
+	options := report.Options{Verbose: c.Bool("verbose")}
+	if outputPath(c) != "" {
+		return options
+	}
+	width, isTerminal := terminalWidth(a.Stdout)
+	if width == 0 {
+		width, _ = strconv.Atoi(a.Getenv("COLUMNS"))
+	}
+	options.Width, options.Color = width, isTerminal && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
+	return options
+}
+
+// write sends something to a file, or with no path to standard output.
+func (a *app) write(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return write(a.Stdout)
+	}
+	err := files.Write(path, write)
+	if err == nil {
+		a.tell("wrote %s", path)
+	}
+	return err
+}
+
+// deliver writes a result's scorecard and evidence, and sets the exit code. One
+// file that fails does not cost the others.
+func (a *app) deliver(out output, result vet.Result) error {
+	err := a.write(out.path, func(w io.Writer) error { return out.format.Write(w, result.Card, out.options) })
+	if out.evidence != "" {
+		if failed := a.write(out.evidence, result.Record.WriteHAR); failed != nil {
+			return failed
+		}
+		a.warnOfPrices(out.evidence, result.Card)
+	}
+	a.judge(result.Card, out.minRung)
+	return err
+}
+
+func (a *app) warnOfPrices(path string, card *rungs.Scorecard) {
+	if !card.SeenAs.Anonymous && card.Status == rungs.Scored {
+		a.tell("%s holds the prices and accounts seen with your credentials; share it with care", path)
+	}
+}
+
+// judge folds a scorecard into the exit code, and says why if the card itself does not.
+func (a *app) judge(card *rungs.Scorecard, rung rungs.Rung) {
+	result, why := card.Clears(rung)
+	a.result = a.result.And(result)
+	if rung != 0 && result != rungs.Passed {
+		a.tell("--min-rung %d %s for %s: %s", rung, map[rungs.Result]string{rungs.Failed: "fails", rungs.Inconclusive: "is inconclusive"}[result], card.Target, why)
+	} else if result != rungs.Passed && card.Status == rungs.Scored {
+		a.tell("inconclusive for %s: %s", card.Target, why)
+	}
+}

@@ -1,0 +1,26 @@
+// Command rungcheck tells an advertising buyer how much autonomy it can safely give
+// its buying agent with a given seller.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"rungcheck/cmd/internal/command"
+)
+
+// softMemoryLimit makes the collector work harder before a seller at its limits
+// can push the process past 256 MiB.
+const softMemoryLimit = 200 << 20
+
+func main() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process outright
+	os.Exit(command.Run(ctx, os.Args[1:], command.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}))
+}

@@ -1,0 +1,82 @@
+// Package report renders scorecards. It never scores, and it treats all text in a
+// scorecard as untrusted: in every format that text stays text.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rungcheck/rungs"
+)
+
+// Format is a way to write a scorecard.
+type Format struct {
+	Name       string
+	Extensions []string // those that choose it for an output file
+	Binary     bool
+
+	write func(io.Writer, *rungs.Scorecard, Options) error
+	page  func(io.Writer, page, Options) error // nil for a format that is not for reading
+}
+
+// Formats lists them all. The first is the default.
+var Formats = []Format{
+	{Name: "table", Extensions: []string{".txt"}, write: writeTable, page: tablePage},
+	{Name: "json", Extensions: []string{".json", ".jsonl"}, write: writeJSON},
+	{Name: "markdown", Extensions: []string{".md", ".markdown"}, write: writeMarkdown, page: markdownPage},
+}
+
+// Options adjust a rendering. The zero value suits a file.
+type Options struct {
+	Width   int  // of a terminal; 0 means 80 columns
+	Color   bool // for a terminal
+	Verbose bool // every product, finding, evidence pointer and call
+}
+
+// ChooseFormat returns the named format, else the one that a file's extension
+// implies, else the default.
+func ChooseFormat(name, file string) (Format, error) {
+	name, extension := strings.ToLower(name), strings.ToLower(filepath.Ext(file))
+	for _, format := range Formats {
+		if format.Name == name || slices.Contains(format.Extensions, "."+name) || name == "" && slices.Contains(format.Extensions, extension) {
+			return format, nil
+		}
+	}
+	if name != "" {
+		return Format{}, fmt.Errorf("there is no format %q; use one of %s", name, strings.Join(FormatNames(), ", "))
+	}
+	return Formats[0], nil
+}
+
+// FormatNames lists the formats' names.
+func FormatNames() (names []string) {
+	for _, format := range Formats {
+		names = append(names, format.Name)
+	}
+	return names
+}
+
+// Write renders one scorecard.
+func (f Format) Write(w io.Writer, card *rungs.Scorecard, options Options) error {
+	return buffered(w, func(out io.Writer) error { return f.write(out, card, options) })
+}
+
+func (f Format) writePage(w io.Writer, p page, options Options) error {
+	if f.page == nil {
+		return fmt.Errorf("this cannot be written as %s; leave --format out", f.Name)
+	}
+	return buffered(w, func(out io.Writer) error { return f.page(out, p, options) })
+}
+
+// buffered lets a renderer ignore each write's error: the flush reports the first.
+func buffered(w io.Writer, render func(io.Writer) error) error {
+	out := bufio.NewWriterSize(w, 32<<10)
+	if err := render(out); err != nil {
+		return err
+	}
+	return out.Flush()
+}

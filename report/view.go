@@ -1,0 +1,200 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rungcheck/probe/evidence"
+	"rungcheck/rungs"
+)
+
+// view is the one view model: a scorecard with its text made safe, cut into the
+// sections that every format for people draws from.
+type view struct {
+	*rungs.Scorecard
+	verbose bool
+}
+
+func newView(card *rungs.Scorecard, verbose bool) view { return view{cleaned(card), verbose} }
+
+// Title names the seller.
+func (v view) Title() string { return cmp.Or(v.Name, v.Target) }
+
+func (v view) page() page { return page{v.Title(), v.Verdict, v.sections()} }
+
+// sections returns the report from the top down. The verdict comes before them.
+func (v view) sections() []section {
+	all := []section{v.summary()}
+	if v.sawAnything() {
+		all = append(all, v.ladder(), v.dials(), v.fields(), v.products(), v.undo(), v.documents(), v.negotiation(), v.findings(rungs.Hygiene), v.drift())
+	}
+	all = append(all, v.warnings())
+	if v.sawAnything() {
+		all = append(all, v.asks())
+	}
+	all = append(all, v.questions())
+	if !v.sawAnything() {
+		all = slices.Insert(all, 1, v.findings(rungs.Hygiene))
+	}
+	if v.verbose {
+		all = append(all, v.findings(rungs.Gate), v.findings(rungs.Safeguard), v.productList(), v.calls())
+	}
+	return slices.DeleteFunc(all, section.empty)
+}
+
+// sawAnything reports whether enough was seen for the ladder to say something.
+func (v view) sawAnything() bool { return v.Possible != 0 }
+
+func (v view) summary() section {
+	s := section{ID: "summary"}
+	add := func(when bool, label, text string) {
+		if when {
+			s.Pairs = append(s.Pairs, pair{Label: label, Text: text})
+		}
+	}
+	if v.Problem != nil {
+		add(true, "Try next", v.Problem.Next)
+		add(true, "Status", string(v.Status))
+	}
+	if v.Documents != nil {
+		add(true, "Documented", v.Documents.Verdict)
+	}
+	add(v.Best > v.Ceiling, "Best", fmt.Sprintf("Rung %d, on %s; name products with --product.", v.Best, rungs.Count(v.BestCount, "product")))
+	add(v.Possible > v.Ceiling, "Possible", fmt.Sprintf("Rung %d, if all that could not be seen turns out well.", v.Possible))
+	add(v.Status == rungs.Scored, "Scope", v.ScopeNote)
+	add(v.verbose && v.Options.Brief != "", "Brief", v.Options.Brief)
+	s.Pairs = append(s.Pairs, pair{"Endpoint", cmp.Or(v.Endpoint, v.Target), true})
+	add(true, "Seen", v.When()+", as "+v.SeenAs.Summary+v.over())
+	if v.verbose {
+		add(true, "Made by", v.MadeBy())
+		s.Pairs = append(s.Pairs, pair{"Evidence", v.EvidenceSHA256, true})
+	}
+	return s
+}
+
+// When gives the time of the probe.
+func (v view) When() string { return v.ObservedAt.UTC().Format("2006-01-02 15:04 UTC") }
+
+// MadeBy names the versions of the tool and the rubric.
+func (v view) MadeBy() string {
+	return fmt.Sprintf("rungcheck %s, rubric %d", v.ToolVersion, v.RubricVersion)
+}
+
+func (v view) over() string {
+	if v.Protocol == "" {
+		return ""
+	}
+	return ", over " + strings.ToUpper(string(v.Protocol))
+}
+
+// stepStatus words a row of the ladder.
+func (v view) stepStatus(step rungs.Step) cell {
+	status := map[rungs.Outcome]string{rungs.Met: "verified", rungs.Unknown: "unknown", rungs.Unmet: "not met"}[step.Outcome]
+	if step.Outcome != rungs.Met && step.Rung > v.Ceiling && step.Rung <= v.Documented {
+		return cell{"documented", rungs.Unknown}
+	}
+	return cell{status, step.Outcome}
+}
+
+func (v view) ladder() section {
+	g := &grid{Head: []string{"Rung", "The agent may", "Status", "Evidence"}, Flexible: []int{1, 3}}
+	for _, step := range v.Ladder {
+		g.add(cell{Text: fmt.Sprintf("%d %s", step.Rung, step.Name)}, cell{Text: step.May}, v.stepStatus(step), cell{Text: strings.TrimSpace(step.Evidence + " " + step.Note)})
+	}
+	return section{ID: "ladder", Title: "The ceiling", Grid: g}
+}
+
+func (v view) dials() section {
+	return section{ID: "dials", Title: "The two dials", Pairs: []pair{
+		{Label: "It may write", Text: v.Dials.WriteText}, {Label: "A person looks", Text: v.Dials.ReviewText},
+	}}
+}
+
+func (v view) fields() section {
+	g := &grid{Head: []string{"Field", "What it is for", "In " + cmp.Or(v.Release.Yardstick, "AAMP"), "This seller"}, Flexible: []int{1}}
+	for _, field := range v.Fields {
+		g.add(cell{Text: field.Name}, cell{Text: field.Meaning}, cell{Text: yesNo(field.InRelease)}, cell{field.Seen, field.Outcome})
+	}
+	title := "The six fields"
+	if v.Protocol != evidence.AAMP {
+		title += ", against AdCP " + v.Release.Yardstick
+	}
+	return section{ID: "fields", Title: title, Grid: g}
+}
+
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
+}
+
+const briefWarnings = 6
+
+func (v view) warnings() section {
+	s := section{ID: "warnings", Title: "Warnings", Items: warningItems(v.Warnings)}
+	if extra := len(s.Items) - briefWarnings; extra > 1 && !v.verbose {
+		s.Items, s.Notes = s.Items[:briefWarnings], []string{fmt.Sprintf("%d more with --verbose.", extra)}
+	}
+	return s
+}
+
+func warningItems(warnings []rungs.Warning) (items []item) {
+	for _, warning := range warnings {
+		entry := item{Marker: "-", Text: warning.Text}
+		if warning.ID == rungs.WarningWriteMarkedRead {
+			entry.Label, entry.Tone = "DANGER", rungs.Unmet
+		}
+		items = append(items, entry)
+	}
+	return items
+}
+
+func (v view) asks() section {
+	s := section{ID: "asks", Title: "What to ask for"}
+	for _, step := range v.Ladder {
+		label := fmt.Sprintf("For rung %d", step.Rung)
+		for _, ask := range step.Asks {
+			s.Pairs, label = append(s.Pairs, pair{Label: label, Text: "- " + ask}), ""
+		}
+	}
+	return s
+}
+
+func (v view) questions() section {
+	s := section{ID: "questions", Title: "Eight questions for the call"}
+	for _, q := range v.Questions {
+		entry := item{Marker: fmt.Sprintf("%d.", q.Number), Label: questionLabel(q), Text: q.Text, Tone: rungs.Met}
+		if q.Status == rungs.Open {
+			entry.Tone = rungs.Unknown
+		}
+		if v.sawAnything() || v.verbose {
+			entry.Details = append(entry.Details, pair{Label: "Seen", Text: q.Seen})
+		}
+		if q.Answer != nil {
+			from := strings.Trim(q.Answer.Source+", "+q.Answer.Date, ", ")
+			entry.Details = append(entry.Details, pair{Label: "Said", Text: q.Answer.Text + " (" + cmp.Or(from, "no source") + ")"})
+		}
+		if q.Status == rungs.Open || v.verbose {
+			entry.Details = append(entry.Details, pair{Label: "Good", Text: q.Good})
+		}
+		s.Items = append(s.Items, entry)
+	}
+	return s
+}
+
+func questionLabel(q rungs.Question) string {
+	label := string(q.Status)
+	if q.Deciding {
+		label += ", DECIDING"
+	}
+	switch len(q.Rungs) {
+	case 1:
+		return fmt.Sprintf("%s, rung %d", label, q.Rungs[0])
+	case 2:
+		return fmt.Sprintf("%s, rungs %d and %d", label, q.Rungs[0], q.Rungs[1])
+	}
+	return label + ", all rungs"
+}
