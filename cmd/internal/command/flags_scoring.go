@@ -2,13 +2,10 @@ package command
 
 import (
 	"errors"
-	"fmt"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
-	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 )
@@ -55,7 +52,7 @@ func scoringOptions(c *cli.Context, options evidence.Options) (_ evidence.Option
 		options.Release = c.String("release")
 	}
 	if c.IsSet("answers") {
-		if options.Answers, err = readAnswers(c.String("answers")); err != nil {
+		if options.Answers, err = vet.ReadAnswers(c.String("answers")); err != nil {
 			return options, err
 		}
 	}
@@ -63,18 +60,6 @@ func scoringOptions(c *cli.Context, options evidence.Options) (_ evidence.Option
 		return options, err
 	}
 	return options, rungs.CheckOptions(options)
-}
-
-func readAnswers(path string) (string, error) {
-	text, err := files.ReadText(path, rungs.MaxAnswersBytes)
-	switch {
-	case err != nil:
-	case strings.TrimSpace(text) == "":
-		err = fmt.Errorf("%s is empty; write a new one with `rungcheck answers FILE.har`", path)
-	case !utf8.ValidString(text):
-		err = fmt.Errorf("%s is not UTF-8 text; save it again as UTF-8", path)
-	}
-	return text, err
 }
 
 func budget(c *cli.Context, earlier *evidence.Budget) (*evidence.Budget, error) {

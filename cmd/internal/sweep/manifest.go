@@ -1,0 +1,69 @@
+// Package sweep probes many sellers into a folder, and resumes where it stopped.
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rungcheck/cmd/internal/files"
+)
+
+// FormatVersion is the version of a sweep folder's layout and manifest.
+const FormatVersion = 1
+
+// What a sweep folder holds.
+const (
+	ManifestFile   = "sweep.json"
+	ScorecardsFile = "scorecards.jsonl"
+	PublishersFile = "publishers.jsonl"
+	SummaryFile    = "summary.csv"
+	IndexFile      = "index.html"
+	EvidenceFolder = "evidence"
+)
+
+const maxManifestBytes = 64 << 20
+
+// Manifest says what a sweep is of, and whether it finished.
+type Manifest struct {
+	FormatVersion int       `json:"format_version"`
+	ToolVersion   string    `json:"tool_version"`
+	RubricVersion int       `json:"rubric_version"`
+	Started       time.Time `json:"started"`
+	Finished      time.Time `json:"finished,omitzero"`
+
+	Source       string            `json:"source"`
+	SourceDigest string            `json:"source_digest"`
+	Settings     map[string]string `json:"settings"` // the flags that change a result
+}
+
+// Done reports whether the sweep finished. Until then sellers are missing from the
+// scorecards file, and its last line may be torn.
+func (m *Manifest) Done() bool { return !m.Finished.IsZero() }
+
+// ReadManifest reads the manifest of a sweep folder. The error is fs.ErrNotExist
+// for a folder that has none.
+func ReadManifest(dir string) (*Manifest, error) {
+	return files.Read(filepath.Join(dir, ManifestFile), func(r io.Reader) (*Manifest, error) {
+		m := &Manifest{}
+		err := json.UnmarshalRead(io.LimitReader(r, maxManifestBytes), m)
+		switch {
+		case m.FormatVersion > FormatVersion:
+			return nil, fmt.Errorf("it is in sweep format %d, and this rungcheck reads up to %d; upgrade rungcheck", m.FormatVersion, FormatVersion)
+		case err != nil || m.FormatVersion < 1 || m.Started.IsZero():
+			return nil, errors.New("it is damaged, or is not a sweep's manifest; restore it, or use another folder")
+		}
+		return m, nil
+	})
+}
+
+func (m *Manifest) write(dir string) error {
+	return files.Write(filepath.Join(dir, ManifestFile), func(w io.Writer) error {
+		return json.MarshalWrite(w, m, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	})
+}

@@ -1,0 +1,128 @@
+package vet
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"rungcheck/cmd/internal/files"
+	"rungcheck/probe"
+	"rungcheck/probe/discovery"
+	"rungcheck/probe/evidence"
+	"rungcheck/rungs"
+)
+
+// Job is one seller to vet, and the listing that led to it.
+type Job struct {
+	Listing discovery.Listing
+	Request probe.Request
+	Options evidence.Options
+}
+
+// List turns listings into jobs.
+type List struct {
+	// Request and Options are the defaults. What belongs to one seller (credentials,
+	// an account, answers) is never taken from them.
+	Request probe.Request
+	Options evidence.Options
+
+	Folder string // where a row's answers file is looked for
+	Getenv func(string) string
+}
+
+// Job returns the job for one listing. An error is that row's problem alone.
+func (l List) Job(listing discovery.Listing) (job Job, err error) {
+	job = Job{listing, l.Request, l.Options}
+	r := &job.Request
+	r.URL, r.Account, r.Credentials, job.Options.Answers = listing.URL, listing.Account, probe.Credentials{}, ""
+	r.Brand, r.Operator = cmp.Or(listing.Brand, r.Brand), cmp.Or(listing.Operator, r.Operator)
+	r.Protocol = cmp.Or(evidence.Protocol(listing.Protocol), r.Protocol)
+	r.Listed = r.Listed || listing.Type != "" || listing.Publisher != ""
+	if listing.Governance != "" {
+		if originOf(listing.Governance) != originOf(r.Governance) {
+			r.GovernanceCredentials = probe.Credentials{}
+		}
+		r.Governance = listing.Governance
+	}
+	if name := listing.TokenEnv; name != "" {
+		if r.Credentials.Token = strings.TrimSpace(l.Getenv(name)); r.Credentials.Token == "" {
+			return job, fmt.Errorf("the environment variable %s is not set; set it, or empty that cell to probe without a token", name)
+		}
+	}
+	if path := listing.Answers; path != "" {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(l.Folder, path)
+		}
+		if job.Options.Answers, err = ReadAnswers(path); err != nil {
+			return job, err
+		}
+	}
+	return job, job.Check()
+}
+
+// Jobs returns the jobs for a whole list, and the problem of each row that has none.
+// A token variable that is named for two origins is sent to neither.
+func (l List) Jobs(listings []discovery.Listing) (jobs []Job, problems []RowProblem) {
+	origins, shared := map[string]string{}, map[string]bool{}
+	for _, listing := range listings {
+		if name := listing.TokenEnv; name != "" {
+			origins[name] = cmp.Or(origins[name], originOf(listing.URL))
+			shared[name] = shared[name] || origins[name] != originOf(listing.URL)
+		}
+	}
+	jobs = make([]Job, 0, len(listings))
+	for _, listing := range listings {
+		job, err := l.Job(listing)
+		if shared[listing.TokenEnv] {
+			err = fmt.Errorf("%s is also named for another host, and one token goes to one seller; give each its own variable", listing.TokenEnv)
+		}
+		if err != nil {
+			problems = append(problems, RowProblem{listing, err})
+		} else {
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs, problems
+}
+
+// Check reports what is wrong with a job, without sending anything.
+func (j Job) Check() error { return cmp.Or(j.Request.Check(), rungs.CheckOptions(j.Options)) }
+
+// RowProblem is why a listed seller has no scorecard.
+type RowProblem struct {
+	Listing discovery.Listing
+	Err     error
+}
+
+// Error names the row, without any secret in its address.
+func (p RowProblem) Error() string {
+	text := evidence.RedactURL(p.Listing.URL) + ": " + p.Err.Error()
+	if p.Listing.Line == 0 {
+		return text
+	}
+	return fmt.Sprintf("line %d: %s", p.Listing.Line, text)
+}
+
+// ReadAnswers returns the text of an answers file.
+func ReadAnswers(path string) (string, error) {
+	text, err := files.ReadText(path, rungs.MaxAnswersBytes)
+	switch {
+	case err != nil:
+	case strings.TrimSpace(text) == "":
+		err = fmt.Errorf("%s is empty; write a new one with `rungcheck answers FILE.har`", path)
+	case !utf8.ValidString(text):
+		err = fmt.Errorf("%s is not UTF-8 text; save it again as UTF-8", path)
+	}
+	return text, err
+}
+
+// originOf returns the origin of an address as people type it, or "" if it is not one.
+func originOf(address string) string {
+	u, err := probe.ParseURL(address)
+	if err != nil {
+		return ""
+	}
+	return evidence.OriginOf(u.String())
+}
