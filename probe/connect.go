@@ -84,7 +84,7 @@ func (f *finder) tryMCP(ctx context.Context, address *url.URL, alsoLegacy bool) 
 		return nil
 	}
 	s, first := f.openMCP(ctx, address, streamable)
-	if isWrongDoor(first) && (first.Kind != evidence.FaultNotHere || first.Code == "HTTP 400") && first.Kind != evidence.FaultRedirect {
+	if isWrongDoor(first) && first.Kind != evidence.FaultNotHere && first.Kind != evidence.FaultRedirect {
 		s, _ = f.openMCP(ctx, address, stateless)
 	}
 	if s == nil && isWrongDoor(first) && alsoLegacy {

@@ -128,10 +128,10 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) string {
 		advice = fmt.Sprintf("It asks for the %s scheme: send what the seller gives you with --header 'Name: env:VARIABLE'.", scheme)
 	}
 	switch {
+	case fault.Place.In != nil && evidence.OriginOf(fault.Place.In.URL) != evidence.OriginOf(f.Target):
+		return "The agent is at another origin, and credentials go only to the one you name. If you trust it, probe " + fault.Place.In.URL + " itself. " + advice
 	case f.Identity.Anonymous():
 		return advice
-	case fault.Place.In != nil && evidence.OriginOf(fault.Place.In.URL) != evidence.OriginOf(f.Target):
-		return "The seller is at another origin, and credentials go only to the one you name. If you trust it, probe " + fault.Place.In.URL + "."
 	}
 	return "Check that they are current, and meant for this address. " + advice
 }

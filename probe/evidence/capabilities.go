@@ -12,6 +12,7 @@ type Capabilities struct {
 	Read  bool
 	Fault *Fault // why not
 	Place Place
+	Reply *Call
 
 	Majors       []int
 	Releases     []Release // those advertised, highest first
@@ -45,7 +46,7 @@ func ReadCapabilities(c *Call) (caps Capabilities) {
 		caps.Place = caps.Fault.Place
 		return caps
 	}
-	caps.Place = c.Place.At("", Keys(c.answer.Raw))
+	caps.Reply, caps.Place = c, c.Place.At("", Keys(c.answer.Raw))
 	items(get(adcp, "major_versions"), func(i int, major gjson.Result) bool {
 		if len(major.Raw) == 1 && major.Type == gjson.Number {
 			caps.Majors = append(caps.Majors, int(major.Num))

@@ -114,7 +114,7 @@ func (c *Call) httpFault() *Fault {
 		fault.Kind = FaultServer
 	case status == http.StatusNotFound && x.RequestHeader.Get("Mcp-Session-Id") != "":
 		fault.Kind = FaultSession
-	case c.Tool == "" && !message.isReply, !said && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
+	case c.Tool == "" && !message.isReply && status != http.StatusBadRequest, !said && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
 		fault.Kind = FaultNotHere
 	}
 	fault.Transient = fault.Kind == FaultServer || fault.Kind == FaultRateLimit

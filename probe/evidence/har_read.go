@@ -60,6 +60,9 @@ func ReadHAR(reader io.Reader) (*Record, error) {
 	if extras == nil {
 		return adopt(exchanges, file.Log.Creator)
 	}
+	if len(exchanges) == 0 {
+		return nil, errors.New("it holds no exchanges; probe again")
+	}
 	record := &Record{Subject: extras.Subject, Options: extras.Options}
 	record.Add(exchanges...)
 	sum := sha256.Sum256(data)

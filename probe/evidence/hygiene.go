@@ -3,6 +3,7 @@ package evidence
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -27,11 +28,22 @@ func WithholdCreatives(exchanges []*Exchange, role Role) {
 			withheld.Fault = c.Fault.Kind
 		}
 		items(get(c.answer, "creatives"), func(int, gjson.Result) bool { withheld.Items++; return true })
-		if in := c.Place.In; in != c.Exchange && role != "" {
-			in.Body = "" // the stream on which the reply came
+		if stream := c.Place.In; stream != c.Exchange {
+			stream.Body = withoutReply(stream.Body, c.ID)
 		}
 		c.Exchange.Withheld, c.Exchange.Body, c.Exchange.call = withheld, "", nil
 	}
+}
+
+// withoutReply returns a stream with only its endpoint and its replies to other requests.
+func withoutReply(stream, id string) string {
+	var kept strings.Builder
+	for event := range Events(stream) {
+		if message, _ := ReadMessage(event.Data); event.Name == "endpoint" || message.isReply && message.ID != id {
+			kept.WriteString("event: " + event.Name + "\ndata: " + strings.ReplaceAll(event.Data, "\n", "\ndata: ") + "\n\n")
+		}
+	}
+	return kept.String()
 }
 
 func readHygiene(exchanges []*Exchange) (h Hygiene) {

@@ -56,6 +56,9 @@ func Observe(r *Record) *Observation {
 	} else {
 		o.Catalogue, o.Accounts = recordedCatalogue(calls), readAccounts(bestCall(calls, ListAccounts))
 	}
+	if o.Endpoint != "" && OriginOf(o.Endpoint) != OriginOf(o.Target) {
+		o.Identity.Credentials, o.Identity.Tenant = "", "" // they go only to the origin that the user named
+	}
 	o.unmaskRefusal()
 	if r.Governance != "" {
 		o.Governor = new(readAgent(readCalls(r.Exchanges, RoleGovernance)))
