@@ -1,0 +1,134 @@
+// Package drift validates a seller's replies in full against an official AdCP
+// schema bundle that the user has, and reports each drift once, at its most
+// specific cause. A drift never moves the rung.
+package drift
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"rungcheck/probe/evidence"
+)
+
+// replySchemas names the schema of each reply that is validated.
+var replySchemas = map[string]string{
+	evidence.GetCapabilities: "protocol/get-adcp-capabilities-response.json",
+	evidence.GetProducts:     "media-buy/get-products-response.json",
+	evidence.ListProducts:    "media-buy/list-products-response.json",
+}
+
+// Bundle is one release's schemas.
+type Bundle struct {
+	name    string
+	schemas map[string]*jsonschema.Schema // by task
+}
+
+// Open compiles the reply schemas in a release's folder. Nothing outside it is read.
+func Open(folder fs.FS) (*Bundle, error) {
+	if _, err := fs.Stat(folder, replySchemas[evidence.GetProducts]); err != nil {
+		if inner, _ := fs.Glob(folder, "*/"+replySchemas[evidence.GetProducts]); len(inner) > 0 {
+			return nil, fmt.Errorf("it holds several releases; name one of its folders, such as %s", strings.Split(inner[len(inner)-1], "/")[0])
+		}
+		return nil, fmt.Errorf("it has no %s; name the folder of one release's official schemas", replySchemas[evidence.GetProducts])
+	}
+	b := &Bundle{name: "the given bundle", schemas: map[string]*jsonschema.Schema{}}
+	var index struct {
+		Version string `json:"adcp_version"`
+	}
+	if text, err := fs.ReadFile(folder, "index.json"); err == nil && json.Unmarshal(text, &index) == nil && index.Version != "" {
+		b.name = "AdCP " + evidence.Clip(index.Version, 40)
+	}
+	compiler := NewCompiler(folder)
+	for task, file := range replySchemas {
+		if _, err := fs.Stat(folder, file); err != nil {
+			continue // an older release
+		}
+		schema, err := compiler.Compile(BaseURL + file)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be used (%w); get the bundle again", file, innermost(err))
+		}
+		b.schemas[task] = schema
+	}
+	return b, nil
+}
+
+func innermost(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}
+
+// BaseURL is what a compiler from NewCompiler takes a bundle's folder to be.
+const BaseURL = "bundle:///"
+
+// NewCompiler returns a compiler that reads the official schemas from a folder,
+// and from nowhere else.
+func NewCompiler(folder fs.FS) *jsonschema.Compiler {
+	compiler := jsonschema.NewCompiler()
+	compiler.Draft = jsonschema.Draft7
+	compiler.LoadURL = func(address string) (io.ReadCloser, error) {
+		file, inBundle := strings.CutPrefix(address, BaseURL)
+		if !inBundle {
+			return nil, fmt.Errorf("%s is not in the bundle", address)
+		}
+		text, err := fs.ReadFile(folder, path.Clean(file))
+		if err != nil {
+			return nil, err
+		}
+		var schema any
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		if err := decoder.Decode(&schema); err != nil {
+			return nil, fmt.Errorf("%s is not JSON", file)
+		}
+		adapt(schema)
+		text, err = json.Marshal(schema)
+		return io.NopCloser(bytes.NewReader(text)), err
+	}
+	return compiler
+}
+
+// adapt points a schema's refs into the bundle, and rewrites the patterns whose
+// lookaheads Go's regexp refuses.
+func adapt(node any) {
+	switch node := node.(type) {
+	case []any:
+		for _, item := range node {
+			adapt(item)
+		}
+	case map[string]any:
+		for _, annotation := range []string{"$id", "description"} {
+			if _, isText := node[annotation].(string); isText {
+				delete(node, annotation)
+			}
+		}
+		if ref, ok := node["$ref"].(string); ok && !strings.HasPrefix(ref, "#") {
+			if _, versioned, found := strings.Cut(ref, "/schemas/"); found {
+				_, file, _ := strings.Cut(versioned, "/")
+				node["$ref"] = BaseURL + file
+			}
+		}
+		if pattern, ok := node["pattern"].(string); ok {
+			if strings.HasPrefix(pattern, "^P(?!$)") {
+				pattern, node["minLength"] = strings.Replace(pattern, "(?!$)", "", 1), 2
+			}
+			node["pattern"] = pattern
+			if _, err := regexp.Compile(pattern); err != nil {
+				delete(node, "pattern") // better unchecked than the whole bundle unusable
+			}
+		}
+		for _, member := range node {
+			adapt(member)
+		}
+	}
+}
