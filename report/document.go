@@ -1,6 +1,11 @@
 package report
 
-import "rungcheck/rungs"
+import (
+	"fmt"
+	"strings"
+
+	"rungcheck/rungs"
+)
 
 // page is a report for people, in no particular format. Its text is already clean.
 type page struct {
@@ -18,6 +23,7 @@ type section struct {
 	Grid  *grid
 	Items []item
 	Notes []string // small print after the rest
+	Fold  string   // if set, a web page keeps the grid closed behind these words
 }
 
 // pair is a labelled value.
@@ -47,6 +53,23 @@ type item struct {
 	Text     string
 	Details  []pair
 	Evidence *rungs.Ref
+	Call     string // the call that the evidence is from
+}
+
+// Proof spells out an item's evidence.
+func (entry item) Proof() []pair {
+	ref := entry.Evidence
+	if ref == nil {
+		return nil
+	}
+	proof := []pair{{Label: "Exchange", Text: strings.TrimSuffix(fmt.Sprintf("%d: %s", ref.Exchange, entry.Call), ": ")}}
+	if ref.Pointer != "" {
+		proof = append(proof, pair{"Pointer", ref.Pointer, true})
+	}
+	if ref.Excerpt != "" {
+		proof = append(proof, pair{"Excerpt", ref.Excerpt, true})
+	}
+	return proof
 }
 
 func cells(texts ...string) []cell {

@@ -21,13 +21,19 @@ type Format struct {
 
 	write func(io.Writer, *rungs.Scorecard, Options) error
 	page  func(io.Writer, page, Options) error // nil for a format that is not for reading
+
+	compare func(io.Writer, []rankedCard, Options) error // nil to draw the comparison's page
 }
 
 // Formats lists them all. The first is the default.
 var Formats = []Format{
-	{Name: "table", Extensions: []string{".txt"}, write: writeTable, page: tablePage},
-	{Name: "json", Extensions: []string{".json", ".jsonl"}, write: writeJSON},
+	{Name: "table", Extensions: []string{".txt"}, write: writeTable, page: tablePage, compare: compareTable},
+	{Name: "json", Extensions: []string{".json", ".jsonl"}, write: writeJSON, compare: compareJSON},
 	{Name: "markdown", Extensions: []string{".md", ".markdown"}, write: writeMarkdown, page: markdownPage},
+	{Name: "html", Extensions: []string{".html", ".htm"}, write: writeHTML, page: htmlPage},
+	{Name: "pdf", Extensions: []string{".pdf"}, Binary: true, write: writePDF, page: pdfPage},
+	{Name: "csv", Extensions: []string{".csv"}, write: writeCSV, compare: compareCSV},
+	{Name: "email", Extensions: []string{".eml"}, write: writeEmail, compare: compareEmail},
 }
 
 // Options adjust a rendering. The zero value suits a file.
@@ -35,6 +41,8 @@ type Options struct {
 	Width   int  // of a terminal; 0 means 80 columns
 	Color   bool // for a terminal
 	Verbose bool // every product, finding, evidence pointer and call
+
+	Font []byte // a TrueType font, for the characters of a PDF that the Go fonts lack
 }
 
 // ChooseFormat returns the named format, else the one that a file's extension

@@ -15,9 +15,12 @@ import (
 type view struct {
 	*rungs.Scorecard
 	verbose bool
+	formal  bool // for a document: each set of terms has a label, and each finding its rule
 }
 
-func newView(card *rungs.Scorecard, verbose bool) view { return view{cleaned(card), verbose} }
+func newView(card *rungs.Scorecard, verbose bool) view {
+	return view{Scorecard: cleaned(card), verbose: verbose}
+}
 
 // Title names the seller.
 func (v view) Title() string { return cmp.Or(v.Name, v.Target) }
@@ -92,10 +95,16 @@ func (v view) over() string {
 // stepStatus words a row of the ladder.
 func (v view) stepStatus(step rungs.Step) cell {
 	status := map[rungs.Outcome]string{rungs.Met: "verified", rungs.Unknown: "unknown", rungs.Unmet: "not met"}[step.Outcome]
-	if step.Outcome != rungs.Met && step.Rung > v.Ceiling && step.Rung <= v.Documented {
+	if v.isDocumented(step) {
 		return cell{"documented", rungs.Unknown}
 	}
 	return cell{status, step.Outcome}
+}
+
+// isDocumented reports whether the answers, and not the wire, open a rung.
+func (v view) isDocumented(step rungs.Step) bool {
+	stillShut := func(id string) bool { return !rungs.FindingIn(v.Documents.Checks, id).Outcome.Passes() }
+	return step.Outcome != rungs.Met && step.Rung <= v.Documented && v.Documents != nil && !slices.ContainsFunc(step.Needs, stillShut)
 }
 
 func (v view) ladder() section {

@@ -24,6 +24,12 @@ func (v view) findingItem(f rungs.Finding) item {
 			entry.Details = []pair{{Label: "Ask", Text: f.Ask}}
 		}
 	}
+	if v.formal {
+		entry.Text = f.Rule().Title + " (" + f.ID + "). " + strings.TrimSpace(f.Detail+" "+f.Note)
+		if metWhen := f.Rule().MetWhen; metWhen != "" {
+			entry.Details = append(entry.Details, pair{Label: "Met when", Text: metWhen})
+		}
+	}
 	return entry
 }
 

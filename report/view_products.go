@@ -15,21 +15,27 @@ const briefRows = 4
 
 // productRow is products that read alike.
 type productRow struct {
+	label    string
 	count    int
 	examples []string
 	cells    []cell
 }
 
-// alike merges the groups for which describe gives the same cells, lowest rung first.
+// alike merges the groups for which describe gives the same cells, lowest rung first,
+// and leaves out those for which it gives none.
 func (v view) alike(head []string, flexible []int, describe func(*rungs.Group) []cell) (*grid, []string) {
 	var rows []*productRow
 	known := map[string]*productRow{}
-	for _, group := range v.Groups {
+	for i, group := range v.Groups {
 		described := describe(group)
-		key := fmt.Sprint(described)
+		if described == nil {
+			continue
+		}
+		label := cond(v.formal, termsLabel(i)+": ", "")
+		key := fmt.Sprint(label, described)
 		row := known[key]
 		if row == nil {
-			row = &productRow{cells: described}
+			row = &productRow{label: label, cells: described}
 			known[key], rows = row, append(rows, row)
 		}
 		row.count += group.Count
@@ -46,7 +52,7 @@ func (v view) alike(head []string, flexible []int, describe func(*rungs.Group) [
 	}
 	g := &grid{Head: append([]string{"Products"}, head...), Flexible: flexible}
 	for _, row := range rows {
-		names := strings.Join(row.examples, ", ")
+		names := row.label + strings.Join(row.examples, ", ")
 		if more := row.count - len(row.examples); more > 0 {
 			names += fmt.Sprintf(" and %d more", more)
 		}
@@ -58,9 +64,13 @@ func (v view) alike(head []string, flexible []int, describe func(*rungs.Group) [
 func (v view) products() section {
 	s := section{ID: "products", Title: "Products"}
 	s.Grid, s.Notes = v.alike([]string{"Rung", "Changes", "Cancelling"}, []int{0, 2, 3}, func(group *rungs.Group) []cell {
-		return cells(rungLabel(group.Ceiling), describeChanges(group.Standing, v.verbose), describeCancelling(group.Standing))
+		return termsCells(group.Standing, v.verbose)
 	})
 	return s
+}
+
+func termsCells(standing rungs.Standing, full bool) []cell {
+	return cells(rungLabel(standing.Ceiling), describeChanges(standing, full), describeCancelling(standing))
 }
 
 func rungLabel(rung rungs.Rung) string {
@@ -136,6 +146,7 @@ func (v view) undo() section {
 	}
 	s := section{ID: "undo", Title: "The price of the undo", Lead: v.Undo.Assumptions}
 	var notes []string
+	numbers := map[string]int{}
 	s.Grid, s.Notes = v.alike([]string{"Spent unnoticed", "With notice", "Without notice"}, []int{0}, func(group *rungs.Group) []cell {
 		u := group.Undo
 		row := cells(u.Show(&u.SpentUnnoticed), u.Show(u.WithNotice), u.Show(u.WithoutNotice))
@@ -143,11 +154,12 @@ func (v view) undo() section {
 		if u.Basis == "documented" {
 			note = strings.TrimSpace("From your answers, not the wire. " + note)
 		}
-		if note != "" && !slices.Contains(notes, note) && (v.verbose || len(notes) < briefRows) {
+		if note != "" && numbers[note] == 0 && (v.verbose || len(notes) < briefRows) {
 			notes = append(notes, note)
+			numbers[note] = len(notes)
 		}
-		if i := slices.Index(notes, note); i >= 0 {
-			row[2].Text += fmt.Sprintf(" [%d]", i+1)
+		if number := numbers[note]; number > 0 {
+			row[2].Text += fmt.Sprintf(" [%d]", number)
 		}
 		return row
 	})

@@ -1,0 +1,201 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rungcheck/rungs"
+)
+
+// rankedCard is a seller's place among others. Sellers that tie share a rank.
+type rankedCard struct {
+	Rank int
+	Card *rungs.Scorecard
+}
+
+func rankCards(cards []*rungs.Scorecard) []rankedCard {
+	ranked := make([]rankedCard, len(cards))
+	for i, card := range slices.SortedStableFunc(slices.Values(cards), rungs.Compare) {
+		ranked[i] = rankedCard{i + 1, card}
+		if i > 0 && rungs.Compare(ranked[i-1].Card, card) == 0 {
+			ranked[i].Rank = ranked[i-1].Rank
+		}
+	}
+	return ranked
+}
+
+// WriteComparison renders several sellers, the best first.
+func (f Format) WriteComparison(w io.Writer, cards []*rungs.Scorecard, options Options) error {
+	ranked := rankCards(cards)
+	if f.compare == nil {
+		return f.writePage(w, newComparison(ranked, options.Verbose).page(false), options)
+	}
+	return buffered(w, func(out io.Writer) error { return f.compare(out, ranked, options) })
+}
+
+func compareTable(w io.Writer, ranked []rankedCard, options Options) error {
+	return tablePage(w, newComparison(ranked, options.Verbose).page(true), options)
+}
+
+func compareJSON(w io.Writer, ranked []rankedCard, _ Options) error {
+	for _, r := range ranked {
+		if err := WriteJSONLine(w, r.Card); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// comparison is the view of several sellers, in rank order.
+type comparison []contender
+
+type contender struct {
+	view
+	rank  string
+	label string // its name, or its address if another seller gives the same name
+}
+
+func newComparison(ranked []rankedCard, verbose bool) comparison {
+	c, named := make(comparison, len(ranked)), map[string]int{}
+	for i, r := range ranked {
+		c[i] = contender{view: newView(r.Card, verbose), rank: strconv.Itoa(r.Rank)}
+		named[c[i].Name]++
+	}
+	for i, seller := range c {
+		address := strings.TrimPrefix(strings.TrimPrefix(seller.Target, "https://"), "http://")
+		c[i].label = cond(seller.Name == "" || named[seller.Name] > 1, address, seller.Name)
+	}
+	return c
+}
+
+// page lays the comparison out. A terminal has room for only a mark for each field.
+func (c comparison) page(marks bool) page {
+	p := page{Title: rungs.Count(len(c), "seller") + " compared", Headline: c.headline(), Sections: []section{c.ranking(marks)}}
+	if !marks {
+		p.Sections = append(p.Sections, c.fields())
+	}
+	p.Sections = append(p.Sections, c.verdicts())
+	for _, seller := range c {
+		if seller.verbose {
+			p.Sections = append(append(p.Sections, section{Title: seller.label + ", in full", Lead: seller.Verdict}), seller.sections()...)
+		}
+	}
+	p.Sections = slices.DeleteFunc(p.Sections, section.empty)
+	return p
+}
+
+func (c comparison) headline() string {
+	first, unscored := 0, 0
+	for _, seller := range c {
+		first += cond(seller.rank == "1", 1, 0)
+		unscored += cond(seller.Status != rungs.Scored, 1, 0)
+	}
+	if unscored == len(c) {
+		return "None of them could be scored."
+	}
+	lead := cond(first == 1, c[0].label+" ranks first", fmt.Sprintf("%d sellers share first place", first))
+	return fmt.Sprintf("%s, at rung %d (%s).", lead, c[0].Ceiling, c[0].Ceiling.Name()) + cond(unscored > 0, fmt.Sprintf(" %d could not be scored.", unscored), "")
+}
+
+func (c comparison) ranking(marks bool) section {
+	g := &grid{Head: []string{"#", "Seller", "Status", "Ceiling", "Capped by", "Worst cancellation"}, Flexible: []int{1, 4, 5}}
+	s := section{ID: "ranking", Grid: g, Notes: []string{"Ranked by ceiling, then by the rung that is possible, then by gates met. Sellers that tie share a rank."}}
+	if marks {
+		g.Head, g.Flexible = slices.Insert(g.Head, 5, "Fields"), []int{1, 4, 6}
+		s.Notes = slices.Insert(s.Notes, 0, "Fields, in order: "+strings.Join(c.fieldNames(), ", ")+". Y yes, ~ on some products, - not met, ? not seen.")
+	}
+	for _, seller := range c {
+		row := []cell{
+			{Text: seller.rank}, {Text: seller.label}, {statusLabel(seller.Status), cond(seller.Status == rungs.Scored, "", rungs.Unknown)},
+			{Text: seller.ceiling()}, {Text: seller.caps()}, {Text: cond(seller.Status == rungs.Scored, seller.WorstTerm(), "not seen")},
+		}
+		if marks {
+			row = slices.Insert(row, 5, cell{Text: seller.fieldMarks()})
+		}
+		g.add(row...)
+	}
+	return s
+}
+
+func (s contender) ceiling() string {
+	return rungLabel(s.Ceiling) + cond(s.Documented > s.Ceiling, fmt.Sprintf(" (%d in writing)", s.Documented), "")
+}
+
+// caps names the first gates that stand before the next rung.
+func (s contender) caps() string {
+	const shown = 2
+	var titles []string
+	for _, id := range s.CappedBy[:min(len(s.CappedBy), shown)] {
+		finding := s.Check(id)
+		titles = append(titles, strings.ToLower(finding.Rule().Title)+cond(finding.Outcome == rungs.Unknown, " (not seen)", ""))
+	}
+	if more := len(s.CappedBy) - shown; more > 0 {
+		titles = append(titles, fmt.Sprintf("%d more", more))
+	}
+	return cmp.Or(strings.Join(titles, ", "), cond(s.Ceiling == rungs.Top, "nothing", "-"))
+}
+
+func (s contender) fieldMarks() (marks string) {
+	for _, field := range s.Fields {
+		switch counts := s.Check(field.Check).Counts; {
+		case field.Outcome == rungs.Met:
+			marks += "Y"
+		case counts != nil && counts.Met > 0:
+			marks += "~"
+		case field.Outcome == rungs.Unknown:
+			marks += "?"
+		default:
+			marks += "-"
+		}
+	}
+	return marks
+}
+
+func (c comparison) fieldNames() (names []string) {
+	if len(c) > 0 {
+		for _, field := range c[0].Fields {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+func (c comparison) fields() section {
+	g := &grid{Head: append([]string{"#", "Seller"}, c.fieldNames()...), Flexible: []int{1}}
+	for _, seller := range c {
+		row := cells(seller.rank, seller.label)
+		for _, name := range g.Head[2:] {
+			field := fieldNamed(seller.Scorecard, name)
+			row = append(row, cell{field.Seen, field.Outcome})
+		}
+		g.add(row...)
+	}
+	return section{ID: "fields", Title: "The six fields", Grid: g}
+}
+
+func fieldNamed(card *rungs.Scorecard, name string) rungs.Field {
+	if i := slices.IndexFunc(card.Fields, func(f rungs.Field) bool { return f.Name == name }); i >= 0 {
+		return card.Fields[i]
+	}
+	return rungs.Field{}
+}
+
+func (c comparison) verdicts() section {
+	s := section{ID: "verdicts", Title: "Each seller"}
+	for _, seller := range c {
+		s.Items = append(s.Items, item{Marker: seller.rank + ".", Text: seller.label + ". " + seller.Verdict, Details: slices.Concat(
+			labelled(pair{Label: "DANGER", Text: seller.danger()}),
+			seller.asides(),
+			labelled(
+				pair{Label: "Scope", Text: cond(seller.Status == rungs.Scored, seller.ScopeNote, "")},
+				pair{"Address", seller.Target, true},
+				pair{Label: "Seen", Text: seller.When() + ", as " + seller.SeenAs.Summary},
+			),
+		)})
+	}
+	return s
+}
