@@ -1,17 +1,22 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
 )
@@ -33,6 +38,8 @@ func scorecardFlags() []cli.Flag {
 		outputFlag("write to this `FILE`; its extension chooses the format"),
 		verboseFlag("show every product and finding, with its evidence, and the calls made"),
 		&cli.StringFlag{Name: "evidence", Usage: "save the exchanges, without secrets, as a HAR `FILE`", Category: outputCategory},
+		&cli.StringFlag{Name: "exhibit", Usage: "bundle the documents and their evidence in a ZIP `FILE` that anyone can verify", Category: outputCategory},
+		&cli.StringFlag{Name: "font", Usage: "a TrueType `FILE` for characters that the PDF's own font lacks, such as Korean", Category: outputCategory},
 	}
 }
 
@@ -42,12 +49,13 @@ type output struct {
 	options  report.Options
 	path     string // empty for standard output
 	evidence string
+	exhibit  string
 	minRung  rungs.Rung
 }
 
 // output reads scorecardFlags. No output may replace one of the inputs.
 func (a *app) output(c *cli.Context, inputs ...string) (out output, err error) {
-	out = output{path: outputPath(c), evidence: c.String("evidence")}
+	out = output{path: outputPath(c), evidence: c.String("evidence"), exhibit: c.String("exhibit")}
 	if out.format, err = report.ChooseFormat(c.String("format"), out.path); err != nil {
 		return out, err
 	}
@@ -58,8 +66,33 @@ func (a *app) output(c *cli.Context, inputs ...string) (out output, err error) {
 		return out, fmt.Errorf("a %s cannot be shown in a terminal; name a file with -o", out.format.Name)
 	}
 	out.options = a.reportOptions(c)
-	inputs = append(inputs, c.String("answers"), c.String("token-file"), c.String("ca-file"))
-	return out, files.CheckOutputs([]string{out.path, out.evidence}, inputs)
+	if c.IsSet("font") {
+		if out.format.Name != "pdf" && out.exhibit == "" {
+			return out, errors.New("--font is for a PDF; add -o FILE.pdf or --exhibit FILE.zip")
+		}
+		if out.options.Font, err = files.Read(c.String("font"), readFont); err != nil {
+			return out, err
+		}
+	}
+	if out.exhibit == "-" {
+		return out, errors.New("--exhibit takes a file's name, such as sales.zip")
+	}
+	if c.String("format") == "" && strings.EqualFold(filepath.Ext(out.path), ".zip") {
+		return out, fmt.Errorf("-o writes one document; for a ZIP file, use --exhibit %s", out.path)
+	}
+	inputs = append(inputs, c.String("answers"), c.String("token-file"), c.String("ca-file"), c.String("font"))
+	return out, files.CheckOutputs([]string{out.path, out.evidence, out.exhibit}, inputs)
+}
+
+func readFont(file io.Reader) ([]byte, error) {
+	font, err := io.ReadAll(io.LimitReader(file, report.MaxFontBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(font) > report.MaxFontBytes {
+		return nil, fmt.Errorf("it is larger than the %d MiB that a font may be", report.MaxFontBytes>>20)
+	}
+	return font, report.CheckFont(font)
 }
 
 func outputPath(c *cli.Context) string {
@@ -104,18 +137,38 @@ func (a *app) write(path string, write func(io.Writer) error) error {
 	return err
 }
 
-// deliver writes a result's scorecard and evidence, and sets the exit code. One
-// file that fails does not cost the others.
+// deliver writes a result's scorecard, evidence and exhibit, and sets the exit code.
+// One file that fails does not cost the others.
 func (a *app) deliver(out output, result vet.Result) error {
-	err := a.write(out.path, func(w io.Writer) error { return out.format.Write(w, result.Card, out.options) })
-	if out.evidence != "" {
-		if failed := a.write(out.evidence, result.Record.WriteHAR); failed != nil {
-			return failed
+	failures := []error{a.write(out.path, func(w io.Writer) error { return out.format.Write(w, result.Card, out.options) })}
+	save := func(path string, write func(io.Writer) error, holds ...evidence.Options) {
+		if path == "" {
+			return
 		}
-		a.warnOfPrices(out.evidence, result.Card)
+		err := a.write(path, write)
+		if failures = append(failures, err); err == nil {
+			a.warnOfPrices(path, result.Card)
+			a.warnOfPlans(path, holds)
+		}
 	}
+	save(out.evidence, result.Record.WriteHAR, result.Record.Options)
+	save(out.exhibit, func(w io.Writer) error { return exhibit.Write(w, result, out.options.Font) }, result.Record.Options, result.Options)
 	a.judge(result.Card, out.minRung)
-	return err
+	return errors.Join(failures...)
+}
+
+// warnOfPlans says what a file that may go to the seller holds of the buyer's own.
+func (a *app) warnOfPlans(path string, holds []evidence.Options) {
+	var secrets []string
+	if slices.ContainsFunc(holds, func(o evidence.Options) bool { return o.Budget != nil }) {
+		secrets = append(secrets, "your budget")
+	}
+	if slices.ContainsFunc(holds, func(o evidence.Options) bool { return o.Answers != "" }) {
+		secrets = append(secrets, "your answers file, with any plan in it")
+	}
+	if len(secrets) > 0 {
+		a.tell("%s holds %s; a seller who gets it will see that", path, strings.Join(secrets, " and "))
+	}
 }
 
 func (a *app) warnOfPrices(path string, card *rungs.Scorecard) {

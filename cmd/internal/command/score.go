@@ -1,11 +1,14 @@
 package command
 
 import (
+	"bufio"
+	"io"
 	"reflect"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
@@ -13,19 +16,20 @@ import (
 
 func (a *app) scoreCommand() *cli.Command {
 	return &cli.Command{
-		Name: "score", Usage: "score saved evidence, offline", ArgsUsage: "FILE.har",
-		Description: `Scores a file from probe --evidence, or a HAR that another tool recorded. With no
-scoring flags it gives the very scorecard of the live run.
+		Name: "score", Usage: "score saved evidence, offline", ArgsUsage: "FILE.har|FILE.zip",
+		Description: `Scores a file from probe --evidence, an exhibit, or a HAR that another tool
+recorded. With no scoring flags it gives the very scorecard of the live run.
 
 Examples:
   rungcheck score sales.har
   rungcheck score sales.har --answers answers.yaml --budget 50000
-  rungcheck score sales.har --format json`,
+  rungcheck score sales.har -o sales.pdf
+  rungcheck score sales.har --exhibit sales.zip`,
 		Flags: slices.Concat(scoringFlags(), scorecardFlags(), []cli.Flag{
 			&cli.StringFlag{Name: "governance", Usage: "add a recording of your governance agent, from this HAR `FILE`", Category: scoringCategory},
 		}),
 		Action: func(c *cli.Context) error {
-			path, err := oneArgument(c, "one evidence file")
+			path, err := oneArgument(c, "one evidence file or exhibit")
 			if err != nil {
 				return err
 			}
@@ -42,28 +46,46 @@ Examples:
 	}
 }
 
-// readEvidence reads an evidence file, or standard input for "-".
-func (a *app) readEvidence(path string) (*evidence.Record, error) {
+// readInput reads a file, or standard input for "-".
+func readInput[T any](a *app, path string, read func(io.Reader) (T, error)) (T, error) {
 	if path == "-" {
-		return evidence.ReadHAR(a.Stdin)
+		return read(a.Stdin)
 	}
-	return files.Read(path, evidence.ReadHAR)
+	return files.Read(path, read)
+}
+
+// readEvidence reads an evidence file or an exhibit, with the options that it was scored with.
+func readEvidence(file io.Reader) (vet.Result, error) {
+	buffered := bufio.NewReader(file)
+	if start, _ := buffered.Peek(4); !exhibit.IsArchive(start) {
+		record, err := evidence.ReadHAR(buffered)
+		if err != nil {
+			return vet.Result{}, err
+		}
+		return vet.Result{Record: record, Options: record.Options}, nil
+	}
+	opened, err := readExhibit(buffered, exhibit.Open)
+	if err != nil {
+		return vet.Result{}, err
+	}
+	return vet.Result{Record: opened.Record, Options: opened.Options}, nil
 }
 
 // scoreFile scores saved evidence with its own options, and any flags over them.
 func (a *app) scoreFile(c *cli.Context, path string) (vet.Result, error) {
-	record, err := a.readEvidence(path)
+	saved, err := readInput(a, path, readEvidence)
 	if err != nil {
 		return vet.Result{}, err
 	}
+	record := saved.Record
 	if c.IsSet("governance") {
-		agent, err := a.readEvidence(c.String("governance"))
+		agent, err := readInput(a, c.String("governance"), readEvidence)
 		if err != nil {
 			return vet.Result{}, err
 		}
-		record.AddGovernance(agent)
+		record.AddGovernance(agent.Record)
 	}
-	options, err := scoringOptions(c, record.Options)
+	options, err := scoringOptions(c, saved.Options)
 	if err != nil {
 		return vet.Result{}, err
 	}

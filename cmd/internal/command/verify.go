@@ -1,5 +1,107 @@
 package command
 
-import "github.com/urfave/cli/v2"
+import (
+	"bytes"
+	"fmt"
+	"io"
 
-func (a *app) verifyCommand() *cli.Command { return &cli.Command{Name: "verify", Hidden: true} }
+	"github.com/urfave/cli/v2"
+
+	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/probe/evidence"
+	"rungcheck/report"
+	"rungcheck/rungs"
+)
+
+func (a *app) verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "verify", Usage: "check that an exhibit follows from its evidence, offline", ArgsUsage: "FILE.zip",
+		Description: `Checks the exhibit's digests, scores its evidence again, draws its documents
+again, and names whatever differs. Nothing is unpacked, and no seller is asked.
+
+Examples:
+  rungcheck probe sales.example --exhibit sales.zip
+  rungcheck verify sales.zip
+
+Exit codes: 0 it verifies, 1 it does not, 2 it is no exhibit, 3 it names another
+version and cannot be reproduced with this one.`,
+		Action: func(c *cli.Context) error {
+			path, err := oneArgument(c, "one exhibit")
+			if err != nil {
+				return err
+			}
+			v, err := readInput(a, path, func(file io.Reader) (*exhibit.Verification, error) { return readExhibit(file, exhibit.Verify) })
+			if err != nil {
+				return err
+			}
+			a.result = v.Result
+			return report.WriteNotice(a.Stdout, verificationNotice(v), a.reportOptions(c))
+		},
+	}
+}
+
+const maxExhibitBytes = 256 << 20
+
+// readExhibit holds an exhibit in memory, so that it may come through a pipe, and cannot
+// change between being checked and being read.
+func readExhibit[T any](file io.Reader, read func(io.ReaderAt, int64) (*T, error)) (*T, error) {
+	data, err := io.ReadAll(io.LimitReader(file, maxExhibitBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxExhibitBytes {
+		return nil, fmt.Errorf("it is larger than the %d MiB that an exhibit may be", maxExhibitBytes>>20)
+	}
+	return read(bytes.NewReader(data), int64(len(data)))
+}
+
+func verificationNotice(v *exhibit.Verification) report.Notice {
+	n := report.Notice{}
+	fact := func(label, text string) { n.Facts = append(n.Facts, report.Fact{Label: label, Text: text}) }
+	for _, fault := range append(v.Faults, v.Differences...) {
+		n.Problems = append(n.Problems, fault.String()+".")
+	}
+	switch {
+	case v.Result == rungs.Passed:
+		n.Headline = "Verified: the digests hold, and the verdict and every document follow from the evidence."
+		n.Notes = []string{"This shows that the exhibit is consistent. It does not show who made it, or that the seller really said what is recorded."}
+	case v.Result == rungs.Failed:
+		n.Headline = "NOT VERIFIED: this exhibit is not as rungcheck would have made it."
+		n.Notes = []string{"Do not rely on it. Ask for the original, or probe the seller again."}
+	case v.Claim.OtherVersion():
+		n.Headline = "NOT VERIFIED, inconclusive: the digests hold, but the exhibit names another version, and this one cannot reproduce it."
+		n.Notes = []string{"A version can be edited as easily as a verdict. Verify it with the version that it names; until then, rely only on what the evidence gives."}
+	default:
+		n.Headline = "NOT VERIFIED, inconclusive: all but the PDF follows from the evidence."
+		n.Notes = []string{fmt.Sprintf("It says that its rungcheck was compiled with %s, which may compress a PDF differently. Verify it with that build; until then, rely on scorecard.html.", evidence.Clip(v.OtherGo, 40))}
+	}
+
+	if card := v.Card; card != nil {
+		fact("Seller", card.Target)
+		fact("Seen", card.ObservedAt.UTC().Format("2006-01-02 15:04 UTC")+", as "+card.SeenAs.Summary)
+		fact("Scope", card.ScopeNote)
+	}
+	both := v.Claim != nil && (v.Result != rungs.Passed || v.Claim.OtherVersion())
+	if both {
+		fact("It says", describeVerdict(v.Claim.Verdict, v.Claim.Ceiling, v.Claim.Documented, v.Claim.ToolVersion, v.Claim.RubricVersion))
+	}
+	if card := v.Card; card != nil {
+		fact(map[bool]string{false: "Verdict", true: "The evidence gives"}[both], describeVerdict(card.Verdict, card.Ceiling, card.Documented, card.ToolVersion, card.RubricVersion))
+		fact("Evidence", card.EvidenceSHA256)
+		if card.Schemas != nil {
+			n.Notes = append(n.Notes, "Drift from the official schemas is taken as recorded, since the schemas do not travel with an exhibit.")
+		}
+	}
+	return n
+}
+
+func describeVerdict(verdict string, ceiling, documented rungs.Rung, tool string, rubric int) string {
+	figures := ""
+	if ceiling != 0 {
+		figures = fmt.Sprintf("ceiling %d; ", ceiling)
+	}
+	if documented != 0 {
+		figures += fmt.Sprintf("documented %d; ", documented)
+	}
+	return fmt.Sprintf("%s [%srungcheck %s, rubric %d]", evidence.Clip(verdict, 1000), figures, tool, rubric)
+}
