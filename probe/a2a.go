@@ -73,8 +73,6 @@ func (s *a2aSession) task(ctx context.Context, name string, args jsontext.Value)
 	})
 }
 
-func (s *a2aSession) listTools(context.Context) evidence.Toolset { return s.card.Skills }
-
 func (s *a2aSession) reopen(_ context.Context, w *wire) session {
 	return &a2aSession{wire: w, card: s.card, address: w.agent.url}
 }

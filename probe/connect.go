@@ -14,7 +14,6 @@ import (
 
 // session is a way to an AdCP agent, over MCP or A2A.
 type session interface {
-	listTools(ctx context.Context) evidence.Toolset
 	task(ctx context.Context, name string, args jsontext.Value) *evidence.Call
 	// reopen starts a session of the same kind on another wire, or returns nil.
 	reopen(ctx context.Context, w *wire) session

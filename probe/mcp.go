@@ -194,9 +194,17 @@ func (s *mcpSession) renew(ctx context.Context) transport.HTTPConnection {
 	return s.carrier
 }
 
-func (s *mcpSession) listTools(ctx context.Context) evidence.Toolset {
+func (s *mcpSession) toolPage(ctx context.Context, cursor *string) *evidence.Call {
+	return s.request(inLane(ctx, laneTools), evidence.MethodListTools, mcpParams{Cursor: cursor})
+}
+
+// listTools reads every page of tools. The first may have been fetched already.
+func (s *mcpSession) listTools(ctx context.Context, first *evidence.Call) evidence.Toolset {
 	return evidence.ReadToolset(func(cursor *string) *evidence.Call {
-		return s.request(ctx, evidence.MethodListTools, mcpParams{Cursor: cursor})
+		if cursor == nil && first != nil {
+			return first
+		}
+		return s.toolPage(ctx, cursor)
 	})
 }
 

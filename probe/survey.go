@@ -18,6 +18,8 @@ type survey struct {
 	session session
 	tools   evidence.Toolset
 	caps    evidence.Capabilities
+
+	oneAtATime bool // the server cannot take calls side by side
 }
 
 // surveySeller makes the whole call sequence. Against an ordinary seller that is
@@ -46,6 +48,9 @@ func surveySeller(ctx context.Context, w *wire) {
 			defer stop()
 			read(ctx)
 		})
+		if s.oneAtATime {
+			asides.Wait()
+		}
 	}
 	// Schemas are read here, before the goroutines start, because reading caches them.
 	for _, tool := range s.tools.Among(evidence.GetCapabilities, evidence.ListAccounts, evidence.ListCreatives) {
@@ -72,28 +77,33 @@ func surveyGovernor(ctx context.Context, w *wire) {
 	}
 }
 
-// introduce reads the tools and capabilities, side by side. It returns false,
-// having called no task, if the server is an AAMP seller's console.
+// introduce reads the tools and capabilities. It returns false, having called no
+// task, if the server is an AAMP seller's console.
 func (s *survey) introduce(ctx context.Context) bool {
-	readCapabilities := func(args jsontext.Value) {
+	capabilities := func(ctx context.Context) *evidence.Call {
 		ctx, stop := s.budget.aside(inLane(ctx, laneCapabilities))
 		defer stop()
-		s.caps = evidence.ReadCapabilities(s.session.task(ctx, evidence.GetCapabilities, args))
+		return s.session.task(ctx, evidence.GetCapabilities, s.wrap(evidence.GetCapabilities, arguments{}))
 	}
-	over, isMCP := s.session.(*mcpSession)
-	suspect := isMCP && evidence.IsStorefront(over.name, &s.tools)
-	var overlap sync.WaitGroup
-	if !suspect {
-		overlap.Go(func() { readCapabilities(jsontext.Value("{}")) })
+	var first [2]*evidence.Call // the first page of tools, and the capabilities
+	switch over := s.session.(type) {
+	case *a2aSession:
+		s.tools = over.card.Skills
+	case *mcpSession:
+		if !evidence.IsStorefront(over.name, &s.tools) {
+			firstPage := func(ctx context.Context) *evidence.Call { return over.toolPage(ctx, nil) }
+			var coped bool
+			first, coped = s.sideBySide(ctx, [2]func(context.Context) *evidence.Call{firstPage, capabilities})
+			s.oneAtATime = !coped
+		}
+		s.tools = over.listTools(ctx, first[0])
+		if evidence.IsStorefront(over.name, &s.tools) {
+			s.storefront.Store(true)
+			return false
+		}
 	}
-	s.tools = s.session.listTools(inLane(ctx, laneTools))
-	overlap.Wait()
-	if isMCP && evidence.IsStorefront(over.name, &s.tools) {
-		s.storefront.Store(true)
-		return false
-	}
-	if tool := s.tools.Find(evidence.GetCapabilities); !s.caps.Read && (suspect || tool != nil && tool.Schema().Wrapper != "") {
-		readCapabilities(s.wrap(evidence.GetCapabilities, arguments{}))
+	if s.caps = evidence.ReadCapabilities(first[1]); first[1] == nil || !s.caps.Read && s.schema(evidence.GetCapabilities).Wrapper != "" {
+		s.caps = evidence.ReadCapabilities(capabilities(ctx))
 	}
 	return true
 }
@@ -131,7 +141,7 @@ func (w *wire) surveyStorefront(ctx context.Context, base *url.URL, listTools bo
 		asides.Go(func() {
 			ctx := inLane(asideCtx, laneTools)
 			if console, _ := w.openMCP(ctx, below(base, "/mcp/"), streamable); console != nil {
-				console.listTools(ctx)
+				console.listTools(ctx, nil)
 				console.close()
 			}
 		})

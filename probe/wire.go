@@ -144,8 +144,8 @@ func (w *wire) addCredentials(request *http.Request) error {
 	return err
 }
 
-// redirect returns where a reply sends us, if that may be followed. Another origin
-// gets only a first contact: no credentials, no session, no arguments.
+// redirect returns where a reply sends us, if that may be followed. Only a first
+// contact may move to another origin, which is never sent credentials.
 func (w *wire) redirect(r *reply, hop int) *url.URL {
 	moves := []int{http.StatusMovedPermanently, http.StatusFound, http.StatusTemporaryRedirect, http.StatusPermanentRedirect}
 	if r.response == nil || hop >= maxRedirects || !slices.Contains(moves, r.response.StatusCode) {

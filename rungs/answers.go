@@ -154,6 +154,8 @@ func ParseAnswers(text string) (*Answers, error) {
 		return nil, mistake(version.Line, "this rungcheck reads answers format %d, not %s; upgrade rungcheck", AnswersVersion, evidence.Clip(version.Text, 20))
 	case err != nil:
 		return nil, err
+	case new(evidence.Redactor).AddURL(answers.Seller.Text):
+		return nil, mistake(answers.Seller.Line, "the address holds a secret, and this file goes into exhibits; write %s", evidence.RedactURL(answers.Seller.Text))
 	case answers.Seller.Text == "":
 		return nil, mistake(0, "the file does not name its seller; add a line such as `seller: https://sales.example/mcp`")
 	}

@@ -26,6 +26,7 @@ func TestMistakesInAnswersAreNamedWithTheirLine(t *testing.T) {
 		head + "plan:\n\ttotal: 5":                                   "not valid YAML",
 		head + "---\nplan: {total: 5}":                               "a second document",
 		"format_version: 2\nnew_key: 1":                              "upgrade rungcheck",
+		"seller: https://sales.example/mcp?key=hunter22":             "write https://sales.example/mcp?key=REDACTED",
 		"plan: {total: 5}":                                           "does not name its seller",
 		"# nothing":                                                  "the file is empty",
 		"just words":                                                 "not an answers file",

@@ -90,7 +90,7 @@ func (v *values) amount(e Entry) (amount, currency string) {
 	case errors.Is(err, errNotANumber) && !strings.ContainsAny(e.Text, "0123456789"):
 		v.earnsNothing(e.Line, "%q is not a number", evidence.Clip(e.Text, 60))
 	case err != nil:
-		v.fail(e.Line, "%q %s; give one number, such as 10 or 2500", evidence.Clip(e.Text, 60), err)
+		v.fail(e.Line, "%q %s", evidence.Clip(e.Text, 60), err)
 	default:
 		return number.String(), currency
 	}

@@ -34,7 +34,7 @@ func (f *facts) fields(card *Scorecard) []Field {
 // seen puts a finding in a few words.
 func seen(result Finding, products int) string {
 	if counts := result.Counts; counts != nil && counts.Met > 0 && products > 1 {
-		return fmt.Sprintf("on %d of %d", counts.Met, products)
+		return fmt.Sprintf("met on %d of %d", counts.Met, products)
 	}
 	switch {
 	case result.Outcome == Met:

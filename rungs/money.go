@@ -19,7 +19,7 @@ func Money(amount decimal.Decimal, currency string) string {
 	return strings.TrimSpace(strings.TrimSuffix(whole+"."+cents, ".00") + " " + currency)
 }
 
-var errNotANumber = errors.New("is not a number")
+var errNotANumber = errors.New("is not a number; write one such as 2500 or 2,500.50 USD")
 
 var numberForms = sync.OnceValue(func() (forms struct{ amount, point, comma, ambiguous *regexp.Regexp }) {
 	forms.amount = regexp.MustCompile(`^([A-Z]{3}|[$€£¥₩])?\s*([0-9][0-9.,' ]*?)\s*([A-Z]{3}|[$€£¥₩])?$`)
@@ -41,7 +41,7 @@ func ParseAmount(text string) (amount decimal.Decimal, currency string, err erro
 		// The dollar and yen signs each stand for several currencies.
 		code := strings.NewReplacer("€", "EUR", "£", "GBP", "₩", "KRW", "$", "", "¥", "").Replace(mark)
 		if code != "" && currency != "" && code != currency {
-			return amount, "", errors.New("names two currencies")
+			return amount, "", errors.New("names two currencies; keep one")
 		} else if code != "" {
 			currency = code
 		}

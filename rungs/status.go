@@ -3,6 +3,7 @@ package rungs
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rungcheck/probe/evidence"
@@ -77,17 +78,18 @@ var diagnoses = map[evidence.FaultKind]diagnosis{
 // diagnose says why there is nothing to score.
 func (f *facts) diagnose(missing []string) (Status, *Problem) {
 	fault := cmp.Or(f.Fault, f.Catalogue.Fault, f.Tools.Fault, &evidence.Fault{Kind: evidence.FaultFailed, Message: "no catalogue was asked for"})
-	sells := f.Protocol == evidence.AAMP || f.Tools.Has(evidence.GetProducts) || f.Tools.Has(evidence.ListProducts)
 	switch {
 	case len(f.Catalogue.Products) > 0:
 		fault = &evidence.Fault{Kind: NoSuchProduct, Message: list(missing, 5), Place: f.Catalogue.Place}
-	case f.Fault == nil && !sells && (f.Tools.Complete && (f.Catalogue.Fault == nil || !offersMore(fault)) || fault.Kind == evidence.FaultNoTool && f.Capabilities.Read):
-		detail := "This is a working agent, but it has no product catalogue"
+	case f.sellsNothing():
+		detail, next := "This is a working agent, but it has no product catalogue", "Ask the company for the address of its sales agent."
+		if f.Identity.Anonymous() {
+			detail, next = "This is a working agent, but it shows no product catalogue to an anonymous caller", next+" If this is it, ask for credentials."
+		}
 		if len(f.Capabilities.Protocols) > 0 {
 			detail += " (it declares " + list(f.Capabilities.Protocols, 4) + ")"
 		}
-		return NotASeller, &Problem{Reason: evidence.FaultNoTool, Detail: detail + ".", Evidence: ref(f.Tools.Place),
-			Next: "Ask the company for the address of its sales agent. A governance agent goes in --governance."}
+		return NotASeller, &Problem{Reason: evidence.FaultNoTool, Detail: detail + ".", Evidence: ref(f.Tools.Place), Next: next}
 	}
 	d, known := diagnoses[fault.Kind]
 	switch {
@@ -109,9 +111,19 @@ func (f *facts) diagnose(missing []string) (Status, *Problem) {
 	}
 }
 
-// offersMore reports whether an unlisted catalogue tool failed in a way that shows it to be there.
-func offersMore(fault *evidence.Fault) bool {
-	return fault.Kind == evidence.FaultEmpty || fault.Kind == evidence.FaultPending || fault.Kind == evidence.FaultAccount
+// sellsNothing reports whether the agent has no catalogue tool, listed or not.
+func (f *facts) sellsNothing() bool {
+	switch tried := f.Catalogue.Fault; {
+	case f.Fault != nil || f.Protocol == evidence.AAMP || f.Tools.Has(evidence.GetProducts) || f.Tools.Has(evidence.ListProducts):
+		return false
+	case tried == nil:
+		return f.Tools.Complete
+	case tried.Kind == evidence.FaultNoTool:
+		return f.Tools.Complete || f.Capabilities.Read
+	default:
+		// An unlisted tool that failed in another way may well be there.
+		return f.Tools.Complete && !slices.Contains(f.Capabilities.Protocols, "media_buy") && tried.Kind != evidence.FaultEmpty && tried.Kind != evidence.FaultPending
+	}
 }
 
 func (f *facts) credentialsAdvice(fault *evidence.Fault) string {

@@ -23,7 +23,7 @@ const (
 func NewBudget(text string) (*evidence.Budget, error) {
 	amount, currency, err := ParseAmount(text)
 	if err != nil {
-		return nil, fmt.Errorf("the budget %q %w; give an amount such as 50000 or \"50,000 USD\"", evidence.Clip(text, 40), err)
+		return nil, fmt.Errorf("the budget %q %w", evidence.Clip(text, 40), err)
 	}
 	return &evidence.Budget{
 		Amount: amount.String(), Currency: currency,

@@ -54,6 +54,10 @@ func ReadCard(c *Call) *Card {
 		return card.Skills.Complete
 	})
 	card.Skills.describe()
+	// An extended card, for callers who have signed in, may have more skills.
+	if isTrue(get(c.answer, "supportsAuthenticatedExtendedCard")) || isTrue(get(capabilities, "extendedAgentCard")) {
+		card.Skills.Complete = false
+	}
 	if slices.Contains(names(get(capabilities, "protocols")), "opendirect21") && !card.Skills.Has(GetProducts) {
 		card.Protocol = AAMP
 		return card

@@ -112,7 +112,7 @@ func (c *Call) httpFault() *Fault {
 	case fault.Kind == FaultCredentials, fault.Kind == FaultAccount, fault.Kind == FaultVersion:
 	case status >= 500 && status != http.StatusNotImplemented:
 		fault.Kind = FaultServer
-	case status == http.StatusNotFound && x.RequestHeader.Get("Mcp-Session-Id") != "":
+	case x.RequestHeader.Get("Mcp-Session-Id") != "" && (status == http.StatusNotFound || containsAny(fault.Message, "session")):
 		fault.Kind = FaultSession
 	case c.Tool == "" && !message.isReply && status != http.StatusBadRequest, !said && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
 		fault.Kind = FaultNotHere

@@ -87,6 +87,8 @@ func TestFilesThatAreNoEvidence(t *testing.T) {
 
 func FuzzRedactor(f *testing.F) {
 	f.Add("s3cret/+token", `before \`, `after"`)
+	f.Add(" leading space", "0", "")
+	f.Add("looks%25escaped", "", "")
 	f.Fuzz(func(t *testing.T, secret, before, after string) {
 		if len(secret) < looseSecret || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) || strings.Contains(Redacted, secret[:1]) || strings.Contains(Redacted, secret[len(secret)-1:]) {
 			return

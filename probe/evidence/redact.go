@@ -78,7 +78,7 @@ func (r *Redactor) addNamed(name, value string) {
 func (r *Redactor) AddURL(address string) (found bool) {
 	hideInURL(address, func(name, value string) {
 		r.addNamed(name, value)
-		found = found || isSecretName(name) || len(value) >= 2*looseSecret
+		found = found || value != Redacted && isSecretName(name) || len(value) >= 2*looseSecret
 	})
 	return found
 }
@@ -138,11 +138,13 @@ func isSecretName(name string) bool {
 		containsAny(name, "auth", "token", "key", "secret", "pass", "cookie", "signature", "credential", "session", "jwt")
 }
 
+var plainNames = []string{"limit", "offset", "env", "site", "network", "org", "brand", "property", "country", "mode", "format", "accept", "user-agent", "host"}
+
 // IsPlainName reports whether a header or query value of this name only selects a
 // tenant or a page, and so is no secret.
 func IsPlainName(name string) bool {
 	return !isSecretName(name) && (containsAny(name, "tenant", "publisher", "seller", "version", "transport", "region", "language") ||
-		slices.Contains([]string{"limit", "offset", "env", "site", "network", "accept", "user-agent", "host"}, strings.ToLower(name)))
+		slices.Contains(plainNames, strings.ToLower(name)))
 }
 
 // Header returns a copy of the header without its secrets.
@@ -183,7 +185,7 @@ func replaceSecret(text, secret string) string {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(text); i++ {
-		if b := text[i]; b != secret[0] && b != '\\' && b != '%' {
+		if b := text[i]; b != secret[0] && b != '\\' && b != '%' && b != '+' {
 			continue
 		}
 		end := matchSecret(text, i, secret)
@@ -210,6 +212,9 @@ func replaceSecret(text, secret string) string {
 // matchSecret returns where the secret ends if it starts at text[at], or -1. Each
 // character may be literal, JSON-escaped (also twice) or percent-encoded.
 func matchSecret(text string, at int, secret string) int {
+	if strings.HasPrefix(text[at:], secret) && !strings.HasSuffix(secret, `\`) {
+		return at + len(secret) // as it stands, though it may look like an escape
+	}
 	for len(secret) > 0 {
 		char, size := utf8.DecodeRuneInString(secret)
 		rest := text[at:]

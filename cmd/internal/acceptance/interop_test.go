@@ -87,6 +87,8 @@ func TestReachingTheSeller(t *testing.T) {
 		{name: "09 a stream resumed by GET", trial: of(resuming), want: want{"ceiling": 4, "transport": "Streamable HTTP"}},
 		{name: "10 a lost session", trial: of(on(fixtures.Full(), "get_products", when(firstTime, status(404, "session not found")))), want: want{"ceiling": 4, "#initialize": 2}},
 		{name: "10 a session lost for good", trial: of(on(fixtures.Full(), "get_products", status(404, "session not found"))), want: want{"status": "protocol_error", "#initialize": 2}},
+		{name: "10 a lost session answered 400", trial: of(on(fixtures.Full(), "get_products", when(firstTime, status(400, "Bad Request: No valid session ID")))), want: rung4},
+		{name: "11 a reply lost when calls overlap", trial: of(on(fixtures.Full(), "tools/list", when(firstTime, hang))), want: want{"ceiling": 4, "#tools/list": 2}},
 		{name: "11 one session, closed", trial: of(fixtures.Full()), want: want{"#initialize": 1, "#DELETE": 1, "#POST": 5}},
 		{name: "11 a DELETE that hangs", trial: of(on(fixtures.Full(), "", when(func(c *call) bool { return c.Method == http.MethodDelete }, hang))), want: rung4},
 		{name: "12 stateless only", trial: of(over(fixtures.Stateless)), want: want{"ceiling": 4, "transport": "stateless HTTP", "#DELETE": 0}},
@@ -197,6 +199,8 @@ func TestToolSchemas(t *testing.T) {
 		{name: "29 odd tools", trial: of(on(fixtures.Full(), "tools/list", result(object{"tools": []any{
 			7, nil, object{"name": 3}, object{"name": "odd", "inputSchema": "x", "annotations": object{"readOnlyHint": "yes"}}, tools[1], tools[2], tools[3], tools[7],
 		}}))), want: rung4},
+		{name: "30 a product tool hidden from strangers", trial: of(fixtures.Full().Without("get_products").With(func(s *seller) { s.Token, s.OpenTools = token, true })), want: want{"status": "auth_required"}},
+		{name: "30 declared, but not there", trial: of(fixtures.Full().Without("get_products")), want: want{"status": "not_a_seller"}},
 		{name: "30 no product tool", trial: of(fixtures.Governor(30)), want: want{"status": "not_a_seller", "possible": 0, "#get_products": 0}},
 	})
 }
@@ -247,7 +251,7 @@ func TestArgumentsAndVersions(t *testing.T) {
 				}
 			}},
 		{name: "38 half-broken capabilities", trial: of(full(func(s *seller) { s.Capabilities["adcp"], s.Capabilities["specialisms"] = "three", 7 })), want: want{"governance_enforced": "met", "scope": "catalogue"}},
-		{name: "38 capabilities that hang", trial: trial{seller: on(fixtures.Full(), "get_adcp_capabilities", hang), request: probe.Request{Timeout: 4 * time.Second}}, want: want{"ceiling": 4, "governance_enforced": "unknown"}},
+		{name: "38 capabilities that hang", trial: trial{seller: on(fixtures.Full(), "get_adcp_capabilities", hang), request: probe.Request{Timeout: 6 * time.Second}}, want: want{"ceiling": 4, "governance_enforced": "unknown"}},
 	})
 }
 

@@ -88,9 +88,16 @@ Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 inconclusive.`,
 	return exitUsage
 }
 
-// tell writes a line for the person at the terminal, apart from the output.
+// tell writes a line for the person at the terminal, apart from the output. An
+// address typed in the wrong place may hold a secret, so each is redacted.
 func (a *app) tell(format string, args ...any) {
-	fmt.Fprintln(a.Stderr, "rungcheck: "+report.Clean(fmt.Sprintf(format, args...)))
+	words := strings.Split(fmt.Sprintf(format, args...), " ")
+	for i, word := range words {
+		if address := strings.TrimRight(word, `:;,.)"?`); strings.Contains(address, "://") {
+			words[i] = evidence.RedactURL(address) + word[len(address):]
+		}
+	}
+	fmt.Fprintln(a.Stderr, "rungcheck: "+report.Clean(strings.Join(words, " ")))
 }
 
 func noCommand(c *cli.Context) error {
