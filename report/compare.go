@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 )
 
@@ -31,6 +32,11 @@ func rankCards(cards []*rungs.Scorecard) []rankedCard {
 // WriteComparison renders several sellers, the best first.
 func (f Format) WriteComparison(w io.Writer, cards []*rungs.Scorecard, options Options) error {
 	ranked := rankCards(cards)
+	for _, card := range cards {
+		if card.ObservedAt.After(options.dated) {
+			options.dated = card.ObservedAt
+		}
+	}
 	if f.compare == nil {
 		return f.writePage(w, newComparison(ranked, options.Verbose).page(false), options)
 	}
@@ -59,15 +65,18 @@ type contender struct {
 	label string // its name, or its address if another seller gives the same name
 }
 
+const maxLabel = 60
+
 func newComparison(ranked []rankedCard, verbose bool) comparison {
 	c, named := make(comparison, len(ranked)), map[string]int{}
 	for i, r := range ranked {
 		c[i] = contender{view: newView(r.Card, verbose), rank: strconv.Itoa(r.Rank)}
-		named[c[i].Name]++
+		c[i].label = evidence.Clip(c[i].Name, maxLabel)
+		named[c[i].label]++
 	}
 	for i, seller := range c {
 		address := strings.TrimPrefix(strings.TrimPrefix(seller.Target, "https://"), "http://")
-		c[i].label = cond(seller.Name == "" || named[seller.Name] > 1, address, seller.Name)
+		c[i].label = cond(seller.Name == "" || named[seller.label] > 1, evidence.Clip(address, 2*maxLabel), seller.label)
 	}
 	return c
 }
@@ -78,7 +87,7 @@ func (c comparison) page(marks bool) page {
 	if !marks {
 		p.Sections = append(p.Sections, c.fields())
 	}
-	p.Sections = append(p.Sections, c.verdicts())
+	p.Sections = append(p.Sections, c.verdicts(!marks))
 	for _, seller := range c {
 		if seller.verbose {
 			p.Sections = append(append(p.Sections, section{Title: seller.label + ", in full", Lead: seller.Verdict}), seller.sections()...)
@@ -105,8 +114,11 @@ func (c comparison) ranking(marks bool) section {
 	g := &grid{Head: []string{"#", "Seller", "Status", "Ceiling", "Capped by", "Worst cancellation"}, Flexible: []int{1, 4, 5}}
 	s := section{ID: "ranking", Grid: g, Notes: []string{"Ranked by ceiling, then by the rung that is possible, then by gates met. Sellers that tie share a rank."}}
 	if marks {
-		g.Head, g.Flexible = slices.Insert(g.Head, 5, "Fields"), []int{1, 4, 6}
+		g.Head, g.Flexible = slices.Insert(g.Head, 5, "Fields"), []int{1, 2, 4, 6}
 		s.Notes = slices.Insert(s.Notes, 0, "Fields, in order: "+strings.Join(c.fieldNames(), ", ")+". Y yes, ~ on some products, - not met, ? not seen.")
+	}
+	if slices.ContainsFunc(c, func(seller contender) bool { return seller.Documented > seller.Ceiling }) {
+		s.Notes = append(s.Notes, "A rung in brackets rests on written answers, and does not count in the ranking.")
 	}
 	for _, seller := range c {
 		row := []cell{
@@ -122,7 +134,7 @@ func (c comparison) ranking(marks bool) section {
 }
 
 func (s contender) ceiling() string {
-	return rungLabel(s.Ceiling) + cond(s.Documented > s.Ceiling, fmt.Sprintf(" (%d in writing)", s.Documented), "")
+	return rungLabel(s.Ceiling) + cond(s.Documented > s.Ceiling, fmt.Sprintf(" (%d)", s.Documented), "")
 }
 
 // caps names the first gates that stand before the next rung.
@@ -174,7 +186,9 @@ func (c comparison) fields() section {
 		}
 		g.add(row...)
 	}
-	return section{ID: "fields", Title: "The six fields", Grid: g}
+	return section{ID: "fields", Title: "The six fields", Grid: g, Notes: []string{
+		"Not shown: the seller's answer was read, and lacks it. Not seen, or hidden: it could not be looked for, which is no failing of the seller's.",
+	}}
 }
 
 func fieldNamed(card *rungs.Scorecard, name string) rungs.Field {
@@ -184,7 +198,7 @@ func fieldNamed(card *rungs.Scorecard, name string) rungs.Field {
 	return rungs.Field{}
 }
 
-func (c comparison) verdicts() section {
+func (c comparison) verdicts(provenance bool) section {
 	s := section{ID: "verdicts", Title: "Each seller"}
 	for _, seller := range c {
 		s.Items = append(s.Items, item{Marker: seller.rank + ".", Text: seller.label + ". " + seller.Verdict, Details: slices.Concat(
@@ -194,6 +208,8 @@ func (c comparison) verdicts() section {
 				pair{Label: "Scope", Text: cond(seller.Status == rungs.Scored, seller.ScopeNote, "")},
 				pair{"Address", seller.Target, true},
 				pair{Label: "Seen", Text: seller.When() + ", as " + seller.SeenAs.Summary},
+				pair{Label: "Made by", Text: cond(provenance, seller.MadeBy(), "")},
+				pair{"Evidence", cond(provenance, seller.EvidenceSHA256, ""), true},
 			),
 		)})
 	}

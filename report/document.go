@@ -50,6 +50,7 @@ type item struct {
 	Marker   string // a number or a dash
 	Label    string
 	Tone     rungs.Outcome // of the label
+	Title    string        // in a document, a line above the text
 	Text     string
 	Details  []pair
 	Evidence *rungs.Ref

@@ -58,7 +58,7 @@ func writePDF(w io.Writer, card *rungs.Scorecard, options Options) error {
 
 func pdfPage(w io.Writer, p page, options Options) error {
 	return drawPDF(w, options, func(d *pdfDocument) {
-		d.describe(p.Title, time.Unix(0, 0)) // it has no one date, and fpdf would read the clock
+		d.describe(p.Title, options.dated)
 		d.newPage()
 		d.title("rungcheck", p.Title)
 		if p.Headline != "" {
@@ -96,6 +96,9 @@ func drawPDF(w io.Writer, options Options, draw func(*pdfDocument)) (err error) 
 }
 
 func (d *pdfDocument) describe(title string, date time.Time) {
+	if date.IsZero() {
+		date = time.Unix(0, 0) // or fpdf would read the clock
+	}
 	d.SetTitle(metadata(title), true)
 	d.SetCreator("rungcheck", false)
 	d.SetLang("en")
@@ -117,6 +120,8 @@ func (d *pdfDocument) need(height float64) {
 	}
 }
 
+const speltNote = "A character that the font lacks is shown as its Unicode number, in brackets. A wider font (--font FILE) can draw most, but not emoji."
+
 // footers goes back over the pages, now that their number is known.
 func (d *pdfDocument) footers(text string) {
 	style, pages := textStyle{regularFont, 7, mutedColour}, d.PageCount()
@@ -128,7 +133,7 @@ func (d *pdfDocument) footers(text string) {
 		number := fmt.Sprintf("Page %d of %d", page, pages)
 		d.print(pageLeft+textWidth-d.measure(number, style), pageBottom+17, number, style)
 		if d.speltOn[page] {
-			d.print(pageLeft, pageBottom+28, "A character that the font lacks is shown as its Unicode number, in brackets. To draw it, give rungcheck a wider font with --font FILE.", style)
+			d.print(pageLeft, pageBottom+28, speltNote, style)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (d *pdfDocument) cover(c *cover) (cut bool) {
 // inFull repeats a cover whose text was cut.
 func (c *cover) inFull() section {
 	return section{Title: "Page 1 in full", Pairs: slices.Concat(
-		labelled(pair{Label: "Seller", Text: c.Title}, pair{Label: "Verdict", Text: c.Verdict}, pair{Label: "Danger", Text: c.Danger}), c.Asides, c.Terms, c.Facts,
+		labelled(pair{Label: "Seller", Text: c.Title}, pair{Label: "Verdict", Text: c.Verdict}, pair{Label: "Danger", Text: c.Danger}), c.Asides, c.Dials, c.Terms, c.Facts,
 	)}
 }
 
@@ -33,18 +33,19 @@ func (d *pdfDocument) drawCover(c *cover) {
 	d.verdict(c)
 	if c.Danger != "" {
 		d.y += 8
-		d.paragraph("Danger. "+c.Danger, textStyle{boldFont, 9, unmetColour})
+		d.paragraph("Danger. "+c.Danger, strongStyle.in(unmetColour))
 	}
 	if len(c.Stairs) > 0 {
 		d.heading("What your agent may do")
 		d.stairs(c.Stairs)
+		d.pairs(c.Dials)
 	}
 	if len(c.Terms) > 0 {
 		d.section(section{Title: "Terms, as published", Pairs: c.Terms})
 	}
 	d.section(section{Title: "What was examined", Pairs: c.Facts})
 	if d.cut {
-		d.paragraph("Text that is cut short here is given in full below or overleaf.", noteStyle)
+		d.paragraph("Some text is cut short here. The next section gives it in full.", noteStyle)
 	}
 }
 
@@ -110,4 +111,5 @@ func (d *pdfDocument) stairs(stairs []stair) {
 	}
 	d.y = floor + 5
 	d.draw(2, may, undo)
+	d.y += 6
 }

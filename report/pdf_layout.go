@@ -12,6 +12,7 @@ var (
 	titleStyle    = textStyle{boldFont, 22, inkColour}
 	headingStyle  = textStyle{boldFont, 11.5, brandColour}
 	headlineStyle = textStyle{boldFont, 11, inkColour}
+	strongStyle   = textStyle{boldFont, 9, inkColour}
 	bodyStyle     = textStyle{regularFont, 9, inkColour}
 	smallStyle    = textStyle{regularFont, 8, inkColour}
 	noteStyle     = textStyle{regularFont, 8, mutedColour}
@@ -56,7 +57,7 @@ func (b band) depth() (lines int) {
 func (b band) height() float64 { return float64(b.depth()) * b[0].style.leading() }
 
 // maxKept is the height up to which a block is kept on one page.
-const maxKept = 200
+const maxKept = 240
 
 // draw sets bands one below the other, on one page unless they are very tall.
 func (d *pdfDocument) draw(gap float64, bands ...band) {
@@ -105,6 +106,9 @@ func (d *pdfDocument) heading(title string) {
 
 func (d *pdfDocument) section(s section) {
 	if s.Title != "" {
+		if s.Grid != nil && len(s.Grid.Rows) <= 10 { // a short table is not worth splitting
+			d.need(float64(60 + 17*len(s.Grid.Rows)))
+		}
 		d.heading(s.Title)
 	}
 	if s.Lead != "" {
@@ -146,6 +150,9 @@ func (d *pdfDocument) items(items []item) {
 	x, width := pageLeft+markers+labels, textWidth-markers-labels
 	for i, entry := range items {
 		bands := append([]band{{d.column(x, width, entry.Text, bodyStyle)}}, d.pairBands(x, width, 68, slices.Concat(entry.Details, entry.Proof()), smallStyle)...)
+		if entry.Title != "" {
+			bands = slices.Insert(bands, 0, band{d.column(x, width, entry.Title, strongStyle)})
+		}
 		label, height := band{d.column(pageLeft+markers, 62, entry.Label, smallStyle.toned(entry.Tone))}, 0.0
 		for _, b := range bands {
 			height += b.height() + 1.5
@@ -156,7 +163,7 @@ func (d *pdfDocument) items(items []item) {
 		}
 		top, page := d.y, d.PageNo()
 		if entry.Marker != "-" {
-			d.print(pageLeft, top, entry.Marker, textStyle{boldFont, bodyStyle.size, inkColour})
+			d.print(pageLeft, top, entry.Marker, strongStyle)
 		}
 		d.y++
 		d.draw(0, label)

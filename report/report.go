@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"rungcheck/rungs"
 )
@@ -43,6 +44,8 @@ type Options struct {
 	Verbose bool // every product, finding, evidence pointer and call
 
 	Font []byte // a TrueType font, for the characters of a PDF that the Go fonts lack
+
+	dated time.Time // of a page, where it has a date
 }
 
 // ChooseFormat returns the named format, else the one that a file's extension

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rungcheck/rungs"
@@ -19,6 +20,7 @@ type cover struct {
 	Danger   string // the loudest warning
 	Asides   []pair // what qualifies the verdict
 	Stairs   []stair
+	Dials    []pair
 	Terms    []pair
 	Facts    []pair
 }
@@ -49,10 +51,12 @@ func (v view) cover() *cover {
 		c.Stairs = v.stairs()
 	}
 	if len(v.Groups) > 0 {
-		c.Terms = append([]pair{
+		c.Dials = v.dials().Pairs
+		c.Terms = []pair{
+			{Label: "Products", Text: v.productNames()},
 			{Label: "Changes", Text: v.lowestChanges()},
-			{Label: "Cancelling", Text: cond(len(v.Groups) > 1, "At worst: ", "") + v.WorstTerm() + "."},
-		}, v.dials().Pairs...)
+			{Label: "Cancelling", Text: capital(cond(len(v.Groups) > 1 && v.anyPolicy(), "at worst, ", "")+v.WorstTerm()) + "."},
+		}
 	}
 	return c
 }
@@ -64,14 +68,32 @@ func (v view) danger() string {
 	return ""
 }
 
-func (v view) lowestChanges() string {
-	lowest := v.Groups[0]
-	changes := describeChanges(lowest.Standing, false) + "."
-	if len(v.Groups) > 1 {
-		return fmt.Sprintf("On %d of %s, at the lowest rung: %s", lowest.Count, rungs.Count(len(v.Products), "product"), changes)
-	}
-	return changes
+func (v view) anyPolicy() bool {
+	return slices.ContainsFunc(v.Groups, func(g *rungs.Group) bool { return g.Policy != nil })
 }
+
+// productNames names the first few products.
+func (v view) productNames() string {
+	const shown = 6
+	var ids []string
+	for _, p := range v.Products[:min(len(v.Products), shown)] {
+		ids = append(ids, p.ID)
+	}
+	more := len(v.Products) - shown
+	return strings.Join(ids, ", ") + cond(more > 0, fmt.Sprintf(" and %d more, under \"Every product\"", more), "") + "."
+}
+
+// lowestChanges gives the changes that are allowed on the products that set the ceiling.
+func (v view) lowestChanges() string {
+	changes, alike := describeChanges(v.Groups[0].Standing, false), 0
+	for _, group := range v.Groups {
+		alike += cond(describeChanges(group.Standing, false) == changes, group.Count, 0)
+	}
+	return capital(changes) + cond(alike < len(v.Products), fmt.Sprintf(" (%d of %d products; the rest are no lower)", alike, len(v.Products)), "") + "."
+}
+
+// capital starts one of our own phrases as a sentence.
+func capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
 
 // labelled drops the pairs that have no text.
 func labelled(all ...pair) (pairs []pair) {
@@ -107,7 +129,7 @@ func (v view) facts() []pair {
 		pair{"Governance", v.Governance, true},
 		pair{Label: "Observed", Text: v.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC") + v.over() + cond(v.sawAnything() && v.Release.Yardstick != "", ", against AdCP "+v.Release.Yardstick, "")},
 		pair{Label: "Seen as", Text: v.SeenAs.Summary},
-		pair{Label: "Scope", Text: v.ScopeNote},
+		pair{Label: "Scope", Text: cond(len(v.Products) == 0, "No products were seen.", v.ScopeNote)},
 		pair{Label: "Named", Text: strings.Join(v.Options.Products, ", ")},
 		pair{Label: "Not returned", Text: strings.Join(v.MissingProducts, ", ")},
 		pair{Label: "Brief", Text: v.Options.Brief},

@@ -25,8 +25,8 @@ func (v view) findingItem(f rungs.Finding) item {
 		}
 	}
 	if v.formal {
-		entry.Text = f.Rule().Title + " (" + f.ID + "). " + strings.TrimSpace(f.Detail+" "+f.Note)
-		if metWhen := f.Rule().MetWhen; metWhen != "" {
+		entry.Title, entry.Text = f.Rule().Title+" ("+f.ID+")", strings.TrimSpace(f.Detail+" "+f.Note)
+		if metWhen := f.Rule().MetWhen; metWhen != "" && v.Protocol != evidence.AAMP { // it is worded for AdCP
 			entry.Details = append(entry.Details, pair{Label: "Met when", Text: metWhen})
 		}
 	}
@@ -72,7 +72,7 @@ func (v view) negotiation() section {
 		return section{}
 	}
 	s := section{ID: "negotiation", Title: "Negotiation", Lead: n.Summary}
-	if v.Protocol != evidence.AAMP && !v.verbose {
+	if v.Protocol != evidence.AAMP && (!v.verbose || v.formal) {
 		return s
 	}
 	for _, fact := range n.Facts {

@@ -43,6 +43,13 @@ func sizeLimit(name string) uint64 {
 	return 0
 }
 
+func describeLimit(name string) string {
+	if limit := sizeLimit(name); limit >= 1<<20 {
+		return fmt.Sprintf("%d MiB", limit>>20)
+	}
+	return fmt.Sprintf("%d KiB", sizeLimit(name)>>10)
+}
+
 // IsArchive reports whether a file that starts with these bytes is a ZIP file, as an exhibit is.
 func IsArchive(start []byte) bool { return bytes.HasPrefix(start, []byte("PK\x03\x04")) }
 
@@ -82,7 +89,7 @@ func openArchive(r io.ReaderAt, size int64) (*archive, error) {
 		case !file.Mode().IsRegular():
 			a.fault(file.Name, "is not a plain file")
 		case file.UncompressedSize64 > limit:
-			return nil, fmt.Errorf("its %s unpacks to more than the limit of %d KiB; ask for an exhibit of fewer products", file.Name, limit>>10)
+			return nil, fmt.Errorf("its %s unpacks to more than the limit of %s, so rungcheck did not make it; ask for the original", file.Name, describeLimit(file.Name))
 		default:
 			a.files[file.Name] = file
 		}
@@ -137,20 +144,20 @@ func (a *archive) readManifest() error {
 
 // checkSums compares the members with SHA256SUMS, in both directions.
 func (a *archive) checkSums() {
-	listed := map[string]bool{}
+	listed, strays := map[string]bool{}, 0
 	for line := range strings.Lines(string(a.bytes(sumsName))) {
 		digest, name, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch name = strings.TrimLeft(name, " *"); {
 		case digest == "":
-		case sizeLimit(name) == 0 || name == sumsName:
-			if !listed[""] {
-				a.fault(sumsName, "has a line for something that is no part of an exhibit")
-			}
-			name = ""
+		case sizeLimit(name) == 0 || name == sumsName || listed[name]:
+			strays++
 		case a.has(name) && !strings.EqualFold(digest, a.digests[name]):
 			a.fault(name, "does not match its digest in %s", sumsName)
 		}
-		listed[name] = digest != "" || listed[name]
+		listed[name] = true
+	}
+	if strays > 0 {
+		a.fault(sumsName, "has %s too many", rungs.Count(strays, "line"))
 	}
 	for _, name := range []string{readmeName, pdfName, htmlName, cardName, evidenceName, answersName, fontName, manifestName, sumsName} {
 		optional := name == answersName || name == fontName

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
 )
@@ -95,12 +96,25 @@ func Write(w io.Writer, result vet.Result, font []byte) error {
 			return err
 		}
 		hash := sha256.New()
-		if err := m.write(io.MultiWriter(file, hash)); err != nil {
+		if err := m.write(io.MultiWriter(&capped{name: m.name}, file, hash)); err != nil {
 			return err
 		}
 		fmt.Fprintf(&sums, "%x  %s\n", hash.Sum(nil), m.name)
 	}
 	return archive.Close()
+}
+
+// capped fails once a member has grown too large to be verified.
+type capped struct {
+	name string
+	size uint64
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	if c.size += uint64(len(p)); c.size > sizeLimit(c.name) {
+		return 0, fmt.Errorf("its %s would be past the limit of %s; narrow the scope with --product or --brief", c.name, describeLimit(c.name))
+	}
+	return len(p), nil
 }
 
 func readme(card *rungs.Scorecard) string {
@@ -134,5 +148,5 @@ A digest shows that a file is unchanged. It does not show that the seller
 really said what is recorded. If you are the seller and disagree, compare
 evidence.har with your own logs, or run "rungcheck probe" on your agent
 with --exhibit and send the result back.
-`, report.Clean(card.Target), card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), report.Clean(card.ToolVersion), card.RubricVersion)
+`, report.Clean(evidence.Clip(card.Target, 2000)), card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), report.Clean(card.ToolVersion), card.RubricVersion)
 }
