@@ -77,10 +77,10 @@ type Action struct {
 	Limits        []Limit  `json:"limits,omitempty"`
 	Ignored       string   `json:"ignored,omitzero"` // why the entry earns nothing
 
-	kind       string
-	position   int
-	badLimits  error
-	limitsFrom string // the document that supplied them, if not the wire
+	kind             string
+	position         int
+	badLimits        error
+	from, limitsFrom string // the documents that supplied the action and its limits, if not the wire
 }
 
 // Limit is one bound on an action.

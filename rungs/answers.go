@@ -261,7 +261,7 @@ func decodeKeys(node *yaml.Node, into reflect.Value) error {
 
 // normalWord spells a key or a choice one way.
 func normalWord(word string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(word), func(r rune) bool { return r == ' ' || r == '-' || r == '_' || r == '\u00a0' }), "_")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(word, ".")), func(r rune) bool { return r == ' ' || r == '-' || r == '_' || r == '\u00a0' }), "_")
 }
 
 func unknownWord(what, word string, known []string) string {

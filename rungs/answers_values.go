@@ -100,7 +100,7 @@ func (v *values) amount(e Entry) (amount, currency string) {
 func (v *values) percent(e Entry) string {
 	text, marked := strings.CutSuffix(strings.TrimPrefix(e.Text, "±"), "%")
 	number, _ := v.amount(Entry{text, e.Line})
-	if value := exact(number); !marked && value.Sign() > 0 && value.LessThan(decimal.NewFromInt(1)) {
+	if value := exact(number); !marked && value.Sign() > 0 && value.LessThanOrEqual(decimal.NewFromInt(1)) {
 		v.fail(e.Line, "%s could mean %s%% or %s%%; write it with its %% sign", number, number, value.Shift(2))
 	}
 	return number

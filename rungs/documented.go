@@ -17,8 +17,12 @@ type Documents struct {
 	Warnings []Warning `json:"warnings"` // conflicts, answers that earn nothing, and weak plans
 }
 
-func documented(source, format string, args ...any) Finding {
-	return met(evidence.Place{}, format, args...).from(source)
+// resting marks a finding with the documents, if any, that supplied these actions.
+func (f Finding) resting(actions ...Action) Finding {
+	for _, action := range actions {
+		f = f.from(action.from)
+	}
+	return f
 }
 
 // from marks a finding as resting on a document, if a source is given.
@@ -47,7 +51,7 @@ func (w *written) settle(rule *Rule, wire Finding) Finding {
 		}
 		return wire
 	case answer.value:
-		return documented(answer.source, "The seller states that it honours %s", rule.ID)
+		return met(evidence.Place{}, "The seller states that it honours %s", rule.ID).from(answer.source)
 	}
 	return finding(Unmet, ReasonDocumented, evidence.Place{}, "The seller states that it does not honour %s", rule.ID).from(answer.source)
 }
@@ -81,7 +85,8 @@ func (w *written) supplement(wire *terms) *terms {
 	for _, action := range applicable(w.actions, id, w.named[id]) {
 		switch i := position(action.value.Name); {
 		case wire.first.Actions == "" && i < 0:
-			t.actions, t.actionsFrom = append(t.actions, action.value), action.source
+			action.value.from = action.source
+			t.actions = append(t.actions, action.value)
 		case wire.first.Actions == "":
 		case i < 0:
 			w.conflict(action.line, id+" has its own list of allowed changes, without a valid "+action.value.Name)
@@ -115,7 +120,7 @@ func (w *written) supplement(wire *terms) *terms {
 }
 
 // document judges the seller again with the answers, and leaves the wire's result as it is.
-func (f *facts) document(card *Scorecard, w *written) {
+func (f *facts) document(card *Scorecard, w *written, raised []Warning) {
 	with := *f
 	with.written, with.groups = w, make([]*terms, len(f.groups))
 	for i, t := range f.groups {
@@ -150,12 +155,8 @@ func (f *facts) document(card *Scorecard, w *written) {
 	default:
 		d.Verdict += ", and no more, because " + clause(blocking[0].Detail) + "."
 	}
-	for _, warning := range j.warnings {
-		if warning.ID == "steep_fee" || warning.ID == "campaign_notice" || warning.ID == "raise_without_stop" {
-			d.Warnings = append(d.Warnings, warning)
-		}
-	}
-	d.Warnings = slices.Concat(w.notes, f.unmatched(w), d.Warnings, planWarnings(w.plan, card.Check(aggregationGate.ID)))
+	further := slices.DeleteFunc(j.warnings, func(warning Warning) bool { return slices.Contains(raised, warning) })
+	d.Warnings = slices.Concat(w.notes, f.unmatched(w), further, planWarnings(w.plan, card.Check(aggregationGate.ID)))
 	card.Documents = d
 }
 

@@ -16,8 +16,8 @@ var allowedActionsGate = Rule{
 	product: func(f *facts, t *terms) Finding {
 		const subject = "The list of allowed changes (allowed_actions)"
 		switch {
-		case t.actionsFrom != "":
-			return documented(t.actionsFrom, "%s is given in writing", subject)
+		case len(t.actions) > 0 && t.actions[0].from != "":
+			return met(evidence.Place{}, "%s is given in writing", subject).resting(t.actions...)
 		case t.badActions != nil:
 			return finding(Unmet, ReasonInvalid, t.actionsPlace(), "%s is invalid, because %s", subject, t.badActions)
 		case len(t.actions) == 0:
@@ -55,7 +55,7 @@ var selfServeGate = Rule{
 		if len(free) == 0 {
 			return finding(Unmet, ReasonApproval, t.actionsPlace(), "No change to the budget, dates or targeting of a live buy is self-serve")
 		}
-		return met(t.actionPlace(free[0]), "The agent may %s unaided", actionNames(free)).from(t.actionsFrom)
+		return met(t.actionPlace(free[0]), "The agent may %s unaided", deeds(free)).resting(free...)
 	},
 }
 
@@ -81,7 +81,7 @@ var tolerancesGate = Rule{
 			return finding(Unmet, ReasonInvalid, t.actionsPlace(), "The limits of %s are invalid, because %s", bad.Name, bad.badLimits)
 		}
 		if open := t.where(Action.needsLimits); len(open) > 0 {
-			result := finding(Unknown, ReasonDocument, t.actionPlace(open[0]), "The limits within which the agent may %s are not given as numbers", actionNames(open))
+			result := finding(Unknown, ReasonDocument, t.actionPlace(open[0]), "The limits within which the agent may %s are not given as numbers", deeds(open))
 			result.Ask = "Give the limits of " + actionNames(open) + " as numbers: in constraints, or in writing."
 			return result
 		}
@@ -117,9 +117,9 @@ var exitGate = Rule{
 		var result Finding
 		switch instant, timed := slices.IndexFunc(stops, Action.Instant), slices.IndexFunc(stops, func(a Action) bool { return a.CompletionMax != "" }); {
 		case instant >= 0:
-			return met(t.actionPlace(stops[instant]), "The agent may %s a live buy at once", stops[instant].Name).from(t.actionsFrom)
+			return met(t.actionPlace(stops[instant]), "The agent may %s a live buy at once", stops[instant].Name).resting(stops[instant])
 		case timed >= 0:
-			result = met(t.actionPlace(stops[timed]), "The seller will %s a live buy within %s", stops[timed].Name, describePeriod(stops[timed].CompletionMax)).from(t.actionsFrom)
+			result = met(t.actionPlace(stops[timed]), "The seller will %s a live buy within %s", stops[timed].Name, describePeriod(stops[timed].CompletionMax)).resting(stops[timed])
 		case len(stops) > 0:
 			result = finding(Unmet, ReasonApproval, t.actionPlace(stops[0]), "Stopping a live buy waits for the seller, with no promised time")
 		default:

@@ -42,7 +42,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 		t.group.Standing = wire.groups[i]
 	}
 	if answers != nil {
-		f.document(card, answers)
+		f.document(card, answers, wire.warnings)
 	}
 	f.placeProducts(card, products, membership)
 	if len(f.groups) == 0 {

@@ -23,7 +23,7 @@ type terms struct {
 	policy     *Policy
 	badPolicy  error
 
-	actionsFrom, policyFrom string // the document that supplied them, if not the wire
+	policyFrom string // the document that supplied it, if not the wire
 }
 
 // place points at one of the product's fields or, where it is missing, at the product.
@@ -37,7 +37,7 @@ func (t *terms) place(field, raw string) evidence.Place {
 func (t *terms) actionsPlace() evidence.Place { return t.place("allowed_actions", t.first.Actions) }
 
 func (t *terms) actionPlace(a Action) evidence.Place {
-	if t.actionsFrom != "" {
+	if a.from != "" {
 		return evidence.Place{}
 	}
 	return t.first.Place.At("/allowed_actions/"+strconv.Itoa(a.position), a.String())
@@ -46,6 +46,9 @@ func (t *terms) actionPlace(a Action) evidence.Place {
 func (t *terms) where(keep func(Action) bool) []Action {
 	return slices.DeleteFunc(slices.Clone(t.actions), func(a Action) bool { return !keep(a) })
 }
+
+// deeds names actions as they follow "may": "increase budget and extend flight".
+func deeds(actions []Action) string { return strings.ReplaceAll(actionNames(actions), "_", " ") }
 
 func actionNames(actions []Action) string {
 	names := make([]string, len(actions))
