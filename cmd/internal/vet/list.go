@@ -19,6 +19,25 @@ type Job struct {
 	Listing discovery.Listing
 	Request probe.Request
 	Options evidence.Options
+	Note    string // what came of looking for a publisher's agents, if the user should know
+}
+
+// Typed returns the job for a request whose address the user typed.
+func Typed(request probe.Request, options evidence.Options) Job {
+	listing := discovery.Listing{URL: request.URL, Brand: request.Brand, Operator: request.Operator, Account: request.Account}
+	return Job{Listing: listing, Request: request, Options: options}
+}
+
+// FileName is a name for the seller's files, without an extension, that no other job has.
+func (j Job) FileName() string {
+	host, _ := hostOf(j.Request.URL)
+	host = strings.Map(func(char rune) rune {
+		if char >= 'a' && char <= 'z' || char >= '0' && char <= '9' {
+			return char
+		}
+		return '-'
+	}, host)
+	return strings.TrimLeft(host[:min(len(host), 60)]+"-"+j.Listing.Key(), "-")
 }
 
 // List turns listings into jobs.
@@ -34,7 +53,7 @@ type List struct {
 
 // Job returns the job for one listing. An error is that row's problem alone.
 func (l List) Job(listing discovery.Listing) (job Job, err error) {
-	job = Job{listing, l.Request, l.Options}
+	job = Job{Listing: listing, Request: l.Request, Options: l.Options}
 	r := &job.Request
 	r.URL, r.Account, r.Credentials, job.Options.Answers = listing.URL, listing.Account, probe.Credentials{}, ""
 	r.Brand, r.Operator = cmp.Or(listing.Brand, r.Brand), cmp.Or(listing.Operator, r.Operator)

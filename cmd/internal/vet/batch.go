@@ -1,0 +1,144 @@
+package vet
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"rungcheck/probe"
+	"rungcheck/probe/evidence"
+)
+
+// How many sellers are probed at once: in all, and on one host.
+const (
+	DefaultConcurrency = 32
+	MaxConcurrency     = 1024
+	DefaultPerHost     = 4
+)
+
+// maxRest bounds the pause that a host may ask for between its sellers.
+const maxRest = time.Minute
+
+// Batch probes many sellers side by side, each once.
+type Batch struct {
+	Concurrency, PerHost int
+	// Done holds the keys of listings that are not to be probed again.
+	Done map[string]bool
+
+	// Seller is given each record, with the job's options in it, on the goroutine that
+	// made it. A probe that was cut off never reaches it.
+	Seller func(*Job, *evidence.Record) error
+	// Publisher is told of each publisher before its agents are probed, and of how many
+	// of them are new to the batch. Calls do not overlap.
+	Publisher func(publisher Publisher, added int) error
+}
+
+// ended is what a worker reports.
+type ended struct {
+	host      *host
+	rest      time.Duration
+	publisher *Publisher
+	err       error
+}
+
+// Run probes jobs that have passed Check, and stops early only on a callback's error or
+// a cancelled context.
+func (b Batch) Run(ctx context.Context, jobs []Job) (err error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	q, known := &queue{perHost: cmp.Or(b.PerHost, DefaultPerHost), hosts: map[string]*host{}}, map[string]bool{}
+	add := func(jobs []Job) (added int) {
+		for i := range jobs {
+			if key := jobs[i].Listing.Key(); !known[key] && !b.Done[key] {
+				known[key], added = true, added+1
+				q.add(&jobs[i])
+			}
+		}
+		return added
+	}
+	add(jobs)
+
+	large, ends, rested := make(seats, largeSeats), make(chan ended), make(chan *host)
+	running, cancelled := 0, ctx.Done()
+	for running > 0 || q.waiting > 0 && cancelled != nil {
+		for running < cmp.Or(b.Concurrency, DefaultConcurrency) && ctx.Err() == nil {
+			job, h := q.take()
+			if job == nil {
+				break
+			}
+			running++
+			go func() { ends <- b.work(ctx, job, h, large) }()
+		}
+		select {
+		case <-cancelled:
+			cancelled = nil
+		case h := <-rested:
+			h.resting--
+			q.update(h)
+		case end := <-ends:
+			running--
+			end.host.running--
+			if end.rest > 0 {
+				end.host.resting++
+				go sendAfter(ctx, end.rest, rested, end.host)
+			}
+			q.update(end.host)
+			if end.publisher != nil {
+				end.err = b.Publisher(*end.publisher, add(end.publisher.Agents))
+			}
+			if err = cmp.Or(err, end.err); err != nil {
+				stop()
+			}
+		}
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+func sendAfter(ctx context.Context, wait time.Duration, to chan<- *host, h *host) {
+	select {
+	case <-time.After(wait):
+	case <-ctx.Done():
+	}
+	select {
+	case to <- h:
+	case <-ctx.Done():
+	}
+}
+
+func (b Batch) work(ctx context.Context, job *Job, h *host, large seats) ended {
+	done := make(chan struct{})
+	defer close(done)
+	request := job.Request
+	request.Admit = func(ctx context.Context) { large.take(ctx, done) }
+	record, err := probe.Run(ctx, request)
+	if err != nil {
+		return ended{host: h, err: err}
+	}
+	end := ended{host: h, rest: restAskedFor(record)}
+	if job.mayBePublisher(record) {
+		publisher, err := job.resolve(ctx, request.Admit)
+		if end.publisher, end.err = publisher, ctx.Err(); publisher != nil || end.err != nil {
+			return end
+		}
+		job.Note = err.Error()
+	}
+	record.SetOptions(job.Options)
+	end.err = b.Seller(job, record)
+	return end
+}
+
+// restAskedFor returns the Retry-After with which a seller was still refusing at the end.
+func restAskedFor(record *evidence.Record) time.Duration {
+	for _, x := range slices.Backward(record.Exchanges) {
+		if x.Role != "" || x.Method == http.MethodDelete {
+			continue
+		}
+		if fault := x.Call().Fault; fault != nil {
+			return min(fault.RetryAfter, maxRest)
+		}
+		break
+	}
+	return 0
+}
