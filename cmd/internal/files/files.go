@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,11 +17,30 @@ import (
 // Write creates or replaces a file in one step, readable by its owner only. If
 // anything fails, what was there before is untouched.
 func Write(path string, write func(io.Writer) error) error {
-	if err := replace(path, write); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, cause(err))
-	}
-	return nil
+	return CannotWrite(path, replace(path, write))
 }
+
+// WriteUnsynced is Write for one of many new files. It does not wait for the disk, so the
+// file is whole or absent if the process is killed, but not if the power fails.
+func WriteUnsynced(path string, write func(io.Writer) error) error {
+	return CannotWrite(path, swapIn(path, write, false))
+}
+
+// CannotWrite words a failure to write a file. It returns nil if there was none.
+func CannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", path, Cause(err))
+}
+
+const temporaryPrefix = ".rungcheck-"
+
+// CreateTemporary creates a file that is not meant to last, readable by its owner only.
+func CreateTemporary(dir string) (*os.File, error) { return os.CreateTemp(dir, temporaryPrefix) }
+
+// IsTemporary reports whether a file's name is one that CreateTemporary gives.
+func IsTemporary(name string) bool { return strings.HasPrefix(name, temporaryPrefix) }
 
 func replace(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
@@ -33,11 +53,15 @@ func replace(path string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".rungcheck-*")
+	return swapIn(path, write, true)
+}
+
+func swapIn(path string, write func(io.Writer) error, sync bool) error {
+	temporary, err := CreateTemporary(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	if err = write(temporary); err == nil {
+	if err = write(temporary); err == nil && sync {
 		err = temporary.Sync()
 	}
 	if closeErr := temporary.Close(); err == nil {
@@ -52,8 +76,8 @@ func replace(path string, write func(io.Writer) error) error {
 	return err
 }
 
-// cause strips the operation and the path, which the caller words better.
-func cause(err error) error {
+// Cause strips the operation and the path, which the caller words better.
+func Cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}
@@ -101,7 +125,7 @@ func Read[T any](path string, read func(io.Reader) (T, error)) (value T, err err
 		value, err = read(file)
 	}
 	if err != nil {
-		return value, fmt.Errorf("cannot read %s: %w", path, cause(err))
+		return value, fmt.Errorf("cannot read %s: %w", path, Cause(err))
 	}
 	return value, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/report"
 )
 
 // FormatVersion is the version of a sweep folder's layout and manifest.
@@ -40,6 +41,8 @@ type Manifest struct {
 	Source       string            `json:"source"`
 	SourceDigest string            `json:"source_digest"`
 	Settings     map[string]string `json:"settings"` // the flags that change a result
+
+	Found *report.Sweep `json:"found,omitzero"` // once it has finished
 }
 
 // Done reports whether the sweep finished. Until then sellers are missing from the

@@ -118,7 +118,7 @@ func (b Batch) work(ctx context.Context, job *Job, h *host, large seats) ended {
 	}
 	end := ended{host: h, rest: restAskedFor(record)}
 	if job.mayBePublisher(record) {
-		publisher, err := job.resolve(ctx, request.Admit)
+		publisher, err := job.resolve(ctx, request)
 		if end.publisher, end.err = publisher, ctx.Err(); publisher != nil || end.err != nil {
 			return end
 		}

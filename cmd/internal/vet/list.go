@@ -28,6 +28,24 @@ func Typed(request probe.Request, options evidence.Options) Job {
 	return Job{Listing: listing, Request: request, Options: options}
 }
 
+// Name is what the listing calls the seller, if anything. A name may be a second copy of
+// the address, secrets and all.
+func (j Job) Name() string {
+	name := j.Listing.Name
+	if strings.Contains(name, "://") || strings.Contains(name, "?") && strings.Contains(name, "=") {
+		name = evidence.RedactURL(name)
+	}
+	return evidence.Clip(name, 200)
+}
+
+// Named returns a scorecard to show, under the listing's name if it has one. Many agents
+// call themselves after the software that they run.
+func (j Job) Named(card *rungs.Scorecard) *rungs.Scorecard {
+	named := *card
+	named.Name = cmp.Or(j.Name(), card.Name)
+	return &named
+}
+
 // FileName is a name for the seller's files, without an extension, that no other job has.
 func (j Job) FileName() string {
 	host, _ := hostOf(j.Request.URL)

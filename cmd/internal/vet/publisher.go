@@ -39,14 +39,11 @@ func (j *Job) mayBePublisher(record *evidence.Record) bool {
 }
 
 // resolve reads the files of the publisher at the job's address. The error says why they name no agent.
-func (j *Job) resolve(ctx context.Context, admit func(context.Context)) (*Publisher, error) {
+func (j *Job) resolve(ctx context.Context, request probe.Request) (*Publisher, error) {
 	ctx, stop := context.WithTimeout(ctx, cmp.Or(j.Request.Timeout, probe.DefaultTimeout))
 	defer stop()
-	site := publisherSite{j.Request, originOf(j.Request.URL), admit}
-	if site.Network == nil {
-		site.Network, _ = probe.NewNetwork(nil) // only extra roots can fail
-	}
-	found, err := discovery.ResolvePublisher(ctx, site, site.origin)
+	origin := originOf(request.URL)
+	found, err := discovery.ResolvePublisher(ctx, Documents(request), origin)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +51,7 @@ func (j *Job) resolve(ctx context.Context, admit func(context.Context)) (*Publis
 	for _, listing := range found.Sellers {
 		agent := j.agent(listing)
 		err := agent.Check()
-		if evidence.SameURL(listing.URL, site.origin) {
+		if evidence.SameURL(listing.URL, origin) {
 			err = errors.New("it is the publisher's own site, where no agent answered")
 		}
 		if err != nil {
@@ -86,19 +83,23 @@ func (j *Job) agent(listing discovery.Listing) Job {
 	return agent
 }
 
-// publisherSite fetches a publisher's files, without credentials. Only an origin that
-// the user typed may be private.
-type publisherSite struct {
-	probe.Request
-	origin string
-	admit  func(context.Context)
+// Documents returns a transport for the documents at a request's address, such as a
+// publisher's files. It sends no credentials, and only an origin that the user typed
+// may be private.
+func Documents(request probe.Request) http.RoundTripper {
+	if request.Network == nil {
+		request.Network, _ = probe.NewNetwork(nil) // only extra roots can fail
+	}
+	return documents{request}
 }
 
-func (s publisherSite) RoundTrip(request *http.Request) (*http.Response, error) {
-	typed := !s.Listed && evidence.OriginOf(request.URL.String()) == s.origin
-	response, err := s.Network.Transport(s.AllowPrivate || typed).RoundTrip(request)
-	if err == nil {
-		response.Body = &admittedBody{ReadCloser: response.Body, admit: func() { s.admit(request.Context()) }}
+type documents struct{ probe.Request }
+
+func (d documents) RoundTrip(request *http.Request) (*http.Response, error) {
+	typed := !d.Listed && evidence.OriginOf(request.URL.String()) == originOf(d.URL)
+	response, err := d.Network.Transport(d.AllowPrivate || typed).RoundTrip(request)
+	if err == nil && d.Admit != nil {
+		response.Body = &admittedBody{ReadCloser: response.Body, admit: func() { d.Admit(request.Context()) }}
 	}
 	return response, err
 }
