@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+// contender is a command to time as a whole process.
+type contender struct {
+	name    string
+	command []string
+	stdin   string
+	// before and after run outside the timing. An error from either ends the benchmark.
+	before, after func() error
+}
+
+// figures are the medians of a contender's runs, and the highest memory of any.
+type figures struct {
+	wall, cpu time.Duration
+	peak      int64 // bytes; 0 where the system does not say
+}
+
+func (f figures) String() string {
+	memory := "-"
+	if f.peak > 0 {
+		memory = fmt.Sprintf("%.0f MiB", float64(f.peak)/(1<<20))
+	}
+	return fmt.Sprintf("%.3f s\t%.3f s\t%s", f.wall.Seconds(), f.cpu.Seconds(), memory)
+}
+
+// measure runs the contenders in turns, so that a change in the machine's load falls on all alike.
+func (b *bench) measure(runs int, contenders ...contender) ([]figures, error) {
+	samples := make([][]figures, len(contenders))
+	for range cmp.Or(b.runs, runs) {
+		for i, c := range contenders {
+			sample, err := b.once(c)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", c.name, err)
+			}
+			samples[i] = append(samples[i], sample)
+		}
+	}
+	results := make([]figures, len(contenders))
+	for i, s := range samples {
+		results[i] = summarise(s)
+	}
+	return results, nil
+}
+
+func summarise(samples []figures) (f figures) {
+	var walls, cpus []time.Duration
+	for _, s := range samples {
+		walls, cpus, f.peak = append(walls, s.wall), append(cpus, s.cpu), max(f.peak, s.peak)
+	}
+	f.wall, f.cpu = median(walls), median(cpus)
+	return f
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
+}
+
+func (b *bench) once(c contender) (figures, error) {
+	if c.before != nil {
+		if err := c.before(); err != nil {
+			return figures{}, err
+		}
+	}
+	var complaints bytes.Buffer
+	process := exec.CommandContext(b.ctx, c.command[0], c.command[1:]...)
+	process.Dir, process.Stdin, process.Stderr = b.dir, strings.NewReader(c.stdin), &complaints
+	process.Env = append(os.Environ(), "HOME="+b.dir, "ADCP_SKIP_VERSION_CHECK=1") // the adcp CLI would read its user's settings, and go to the network
+	started := time.Now()
+	err := process.Run()
+	wall := time.Since(started)
+	if err != nil {
+		return figures{}, fmt.Errorf("%w\n%.2000s", err, complaints.String())
+	}
+	if c.after != nil {
+		err = c.after()
+	}
+	state := process.ProcessState
+	return figures{wall, state.UserTime() + state.SystemTime(), peakMemory(state)}, err
+}
+
+// table prints rows whose cells are split by tabs.
+func table(title string, rows []string) {
+	fmt.Printf("\n%s\n", title)
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(out, "  "+row)
+	}
+	_ = out.Flush()
+}
