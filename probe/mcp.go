@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,7 +33,8 @@ type mcpSession struct {
 	*wire
 	kind     mcpKind
 	address  *url.URL
-	name     string          // the server's own
+	name     string // the server's own
+	listed   evidence.Toolset
 	streamOn context.Context // legacy SSE: ends with the stream
 	hangUp   func()
 
@@ -148,6 +150,12 @@ func (s *mcpSession) send(ctx context.Context, carrier transport.HTTPConnection,
 		if params.Name != "" {
 			request.Header.Set(mcp.HeaderName, params.Name)
 		}
+		// A schema may ask for arguments to be mirrored in headers.
+		if tool := s.listed.Find(params.Name); tool != nil && len(tool.Input()) < 1<<20 && strings.Contains(tool.Input(), "x-mcp-header") {
+			for name, value := range mcp.GenerateParamHeaders(&mcp.Tool{RawInputSchema: []byte(tool.Input())}, []byte(encode(params))) {
+				request.Header.Set(name, value)
+			}
+		}
 	}
 	request.Params = encode(params)
 	if s.streamOn != nil {
@@ -200,12 +208,13 @@ func (s *mcpSession) toolPage(ctx context.Context, cursor *string) *evidence.Cal
 
 // listTools reads every page of tools. The first may have been fetched already.
 func (s *mcpSession) listTools(ctx context.Context, first *evidence.Call) evidence.Toolset {
-	return evidence.ReadToolset(func(cursor *string) *evidence.Call {
+	s.listed = evidence.ReadToolset(func(cursor *string) *evidence.Call {
 		if cursor == nil && first != nil {
 			return first
 		}
 		return s.toolPage(ctx, cursor)
 	})
+	return s.listed
 }
 
 // relist lists the tools again under stateless MCP, where the official SDK shows

@@ -43,7 +43,7 @@ func (r *reply) handOver() (*http.Response, error) {
 		return response, nil
 	}
 	r.readAll()
-	if r.exchange.Failure != nil {
+	if r.exchange.Failure != nil || r.request.Method == http.MethodGet { // a document, where mcp-go would wait for events
 		return nil, errRecorded
 	}
 	response.Header.Set("Content-Type", "application/json")

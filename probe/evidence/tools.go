@@ -38,6 +38,9 @@ func (t *Tool) Schema() *Schema {
 	return t.schema
 }
 
+// Input returns the input schema as JSON text.
+func (t *Tool) Input() string { return t.input.Raw }
+
 // Find returns the tool of that name, or nil.
 func (s *Toolset) Find(name string) *Tool {
 	if i := slices.IndexFunc(s.Tools, func(t *Tool) bool { return t.Name == name }); i >= 0 {
