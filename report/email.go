@@ -65,13 +65,15 @@ func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
 	}
 
 	if asks := v.sellerAsks(); len(asks) > 0 {
-		say("WHAT WE WOULD LIKE YOU TO PUBLISH")
+		say("WHAT WE ARE ASKING FOR")
 		if slices.ContainsFunc(asks, func(f rungs.Finding) bool { return v.emailExample(f) != "" }) {
 			say("The examples show the shape only; the values are yours to set.")
 		}
+		// Findings are worded for the buyer.
+		toSeller := strings.NewReplacer("your ", "our ", "the seller hides", "your agent hides", "waits for the seller", "waits for you", "this seller's", "your", "…", "...")
 		for _, f := range asks {
 			fmt.Fprintln(t)
-			t.item(item{Marker: "*", Text: f.Ask, Details: []pair{{Label: "We saw", Text: strings.ReplaceAll(f.Detail, "…", "...")}}})
+			t.item(item{Marker: "*", Text: toSeller.Replace(f.Ask), Details: []pair{{Label: "We saw", Text: toSeller.Replace(f.Detail)}}})
 			if example := v.emailExample(f); example != "" {
 				fmt.Fprintf(t, "\n      %s\n", strings.ReplaceAll(example, "\n", "\n      "))
 			}
@@ -84,7 +86,7 @@ func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
 		for _, q := range questions {
 			fmt.Fprintln(t)
 			t.item(item{Marker: fmt.Sprintf("%d.", q.Number), Text: q.Text + cond(q.Deciding, " This one matters most to us.", ""), Details: []pair{{Label: "What would help", Text: q.Good}}})
-			if q.Number == 1 && v.Protocol != evidence.AAMP {
+			if q.Number == 1 {
 				for rung := rungs.Rung(1); rung <= rungs.Top; rung++ {
 					t.paragraph(fmt.Sprintf("       Rung %d: ", rung), "our agent may "+rung.May(), "")
 				}
@@ -96,8 +98,11 @@ func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
 }
 
 func (v view) emailExample(f rungs.Finding) string {
-	if f.Reason == rungs.ReasonNotInAAMP || f.Reason == rungs.ReasonOlderRelease || v.Protocol == evidence.A2A && !f.Rule().PerProduct() {
-		return ""
+	switch {
+	case f.Reason == rungs.ReasonOlderRelease,
+		v.Protocol == evidence.AAMP && f.Rule().Kind == rungs.Gate,
+		v.Protocol == evidence.A2A && slices.Contains(rungs.ToolFieldNames, f.ID):
+		return "" // publishing the field is not the remedy
 	}
 	return emailExamples[f.ID]
 }

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/text/encoding/unicode"
+
+	"rungcheck/fixtures"
+	"rungcheck/probe"
+	"rungcheck/probe/evidence"
+)
+
+// pdfPages returns each page's text, and fails if any of it starts outside the margins.
+func pdfPages(t *testing.T, pdf string) (pages []string) {
+	t.Helper()
+	shows := regexp.MustCompile(`BT ([-\d.]+) ([-\d.]+) Td \(((?:[^\\)]|\\.)*)\) Tj`)
+	unescape, decoder := strings.NewReplacer(`\\`, `\`, `\(`, "(", `\)`, ")", `\r`, "\r"), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	for _, object := range strings.Split(pdf, "<</Type /Page\n")[1:] {
+		_, stream, _ := strings.Cut(object, "stream\n")
+		inflater, err := zlib.NewReader(strings.NewReader(stream))
+		if err != nil {
+			t.Fatal(err)
+		}
+		content, _ := io.ReadAll(inflater)
+		text, baseline := "", ""
+		for _, show := range shows.FindAllStringSubmatch(string(content), -1) {
+			run, _ := decoder.String(unescape.Replace(show[3]))
+			x, _ := strconv.ParseFloat(show[1], 64)
+			y, _ := strconv.ParseFloat(show[2], 64)
+			if inFooter := y < 45 && y > 25; x < pageLeft || x > pageLeft+textWidth || y < pageHeight-pageBottom && !inFooter {
+				t.Errorf("page %d has %q at %v, %v", len(pages)+1, run, x, y)
+			}
+			text, baseline = text+cond(show[2] == baseline, "|", "\n")+run, show[2]
+		}
+		pages = append(pages, text)
+	}
+	return pages
+}
+
+// fontWithHangul returns a TrueType font whose only character is 한.
+func fontWithHangul() []byte {
+	font := bytes.Clone(goregular.TTF)
+	const han, glyph = 0xd55c, 36
+	cmap := []uint16{0, 1, 3, 1, 0, 12, 4, 32, 0, 4, 4, 1, 0, han, 0xffff, 0, han, 0xffff, 0x10000 + glyph - han, 1, 0, 0}
+	_, _ = binary.Encode(fontTable(font, "cmap"), binary.BigEndian, cmap)
+	return font
+}
+
+func fontTable(font []byte, name string) []byte {
+	return font[binary.BigEndian.Uint32(font[bytes.Index(font, []byte(name))+8:]):]
+}
+
+func TestPDFPageOneStandsAlone(t *testing.T) {
+	long := strings.Repeat("WWWW 한", 300)
+	for name, c := range map[string]struct {
+		seller  *fixtures.Seller
+		request probe.Request
+	}{
+		"plain": {docDemo("rung-2"), probe.Request{}},
+		"long": {docDemo("rung-2").With(func(s *fixtures.Seller) {
+			s.Name, s.Products[0]["product_id"], s.Tool("create_media_buy").ReadOnly = long, long, new(true)
+		}), probe.Request{URL: "?" + strings.Repeat("page=1&", 300), Brief: long + "the end"}},
+	} {
+		record := docRecord(t, c.seller, c.request)
+		card := docScore(t, record, docOptions(record))
+		if name == "long" {
+			card.Target, card.Governance, card.SeenAs.Summary, card.Options.Products, card.MissingProducts = long, long, long, []string{long}, []string{long}
+		}
+		pages := pdfPages(t, docRender(t, "pdf", card, Options{}))
+		docWants(t, pages[0], "Endpoint|http://127.0.0.1", card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), "Seen as|", "Scope|", "Rung 2 (Propose) is the highest",
+			"CEILING", "In writing only", "Cancelling|At worst, 14 days notice", "rubric "+strconv.Itoa(card.RubricVersion), "Evidence SHA-256|"+card.EvidenceSHA256)
+		for i, page := range pages {
+			docWants(t, page, fmt.Sprintf("%s|Page %d of %d", card.EvidenceSHA256, i+1, len(pages)))
+		}
+		rest := strings.Join(pages[1:], "\n")
+		docWants(t, rest, "The exact payload is approved in our console.", "7,321 USD", "The method and its limits", cond(name == "long", "the end", ""))
+		if strings.Contains(rest, "Page 1 in full") != (name == "long") {
+			t.Errorf("%s: page 1 is repeated only when it is cut", name)
+		}
+	}
+}
+
+func TestPDFNamesEveryProductAndRepeatsItself(t *testing.T) {
+	card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = fixtures.ManyProducts(500) }))
+	pdf := docRender(t, "pdf", card, Options{})
+	text := strings.Join(pdfPages(t, pdf), "\n")
+	for _, p := range card.Products {
+		if row := fmt.Sprintf("\n%s|%s|%s|%d|", p.ID, p.Name, termsLabel(p.Group), p.Ceiling); !strings.Contains(text, row) {
+			t.Fatalf("no row %q", row)
+		}
+	}
+	if !strings.Contains(pdf, "/CreationDate (D:"+card.ObservedAt.UTC().Format("20060102150405")) {
+		t.Error("it is not dated by the scorecard")
+	}
+	for range 3 {
+		if docRender(t, "pdf", card, Options{}) != pdf {
+			t.Fatal("the same scorecard gives another PDF")
+		}
+	}
+}
+
+func TestPDFSpellsOutWhatNoFontHas(t *testing.T) {
+	card := docScore(t, docRecord(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Name = "한국 TV 📺 (é) {nb}" }), probe.Request{}), evidence.Options{})
+	docWants(t, pdfPages(t, docRender(t, "pdf", card, Options{}))[0], "[U+D55C][U+AD6D] TV [U+1F4FA] (é) {nb}", "--font FILE")
+
+	font := fontWithHangul()
+	pdf := docRender(t, "pdf", card, Options{Font: font})
+	docWants(t, pdfPages(t, pdf)[0], "한|[U+AD6D] TV [U+1F4FA]")
+	if !bytes.Equal(font, fontWithHangul()) || pdf != docRender(t, "pdf", card, Options{Font: font}) {
+		t.Error("drawing with a font changed it")
+	}
+
+	card.Name = "Plain"
+	if pdf := docRender(t, "pdf", card, Options{}); strings.Contains(pdfPages(t, pdf)[0], "--font") || pdf != docRender(t, "pdf", card, Options{Font: goregular.TTF}) {
+		t.Error("a font that is not needed is mentioned or used")
+	}
+}
+
+func TestAFontThatCannotBeUsedIsRefused(t *testing.T) {
+	edited := func(table string, at int, with ...byte) []byte {
+		font := fontWithHangul()
+		copy(fontTable(font, table)[at:], with)
+		return font
+	}
+	if err := CheckFont(fontWithHangul()); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		font []byte
+		want string
+	}{
+		{[]byte{}, "not a TrueType font"}, {goregular.TTF[:5000], "damaged"}, {[]byte("ttcf...."), "collection"}, {[]byte("OTTO...."), "PostScript"},
+		{edited("OS/2", 8, 0, 2), "licence"}, {edited("name", 0, 0, 1), "cannot be embedded"},
+		{edited("glyf", 0, 0xff, 0xff, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0), "damaged"}, // the first glyph is made of itself
+	} {
+		if err := CheckFont(c.font); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), ".ttf") {
+			t.Errorf("got %v, want %q and advice", err, c.want)
+		}
+	}
+}
+
+func FuzzFontTables(f *testing.F) {
+	f.Add(uint32(12), []byte("OS/2"))
+	f.Add(uint32(4), []byte{0, 40})
+	f.Fuzz(func(t *testing.T, at uint32, patch []byte) {
+		font := fontWithHangul()
+		copy(font[int(at)%len(font):], patch)
+		if face, err := widerTypeface(font); err == nil && face.width('📺') != lacking {
+			t.Error("a character past 16 bits would be drawn")
+		}
+	})
+}
