@@ -14,7 +14,7 @@ import (
 // that is killed loses at most the line that it was writing.
 type journal struct {
 	path string
-	file *os.File // nil until there is something to write
+	file *os.File
 	size int64
 }
 
@@ -45,15 +45,16 @@ func openJournal(path string, keep func(line []byte) bool) (*journal, error) {
 			offset += int64(len(line))
 		}
 	})
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return j, nil
-	case err != nil:
-		return nil, err
-	case len(kept) == 0 || len(kept) == 1 && kept[0].start == 0:
-		return j, files.CannotWrite(path, os.Truncate(path, j.size))
+	if len(kept) > 1 || len(kept) == 1 && kept[0].start > 0 {
+		err = files.Write(path, func(w io.Writer) error { return copySpans(w, path, kept) })
 	}
-	return j, files.Write(path, func(w io.Writer) error { return copySpans(w, path, kept) })
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if j.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
+		return nil, files.CannotWrite(path, err)
+	}
+	return j, files.CannotWrite(path, j.file.Truncate(j.size))
 }
 
 func copySpans(w io.Writer, path string, spans []span) error {
@@ -74,12 +75,7 @@ func copySpans(w io.Writer, path string, spans []span) error {
 }
 
 // append adds a line, or on failure nothing.
-func (j *journal) append(line []byte) (err error) {
-	if j.file == nil {
-		if j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
-			return files.CannotWrite(j.path, err)
-		}
-	}
+func (j *journal) append(line []byte) error {
 	if _, err := j.file.WriteAt(line, j.size); err != nil {
 		_ = j.file.Truncate(j.size) // if this fails too, the next run drops the part
 		return files.CannotWrite(j.path, err)
@@ -88,16 +84,11 @@ func (j *journal) append(line []byte) (err error) {
 	return nil
 }
 
-// sync puts the lines on the disk.
-func (j *journal) sync() error {
-	if j.file == nil {
-		return nil
-	}
-	return files.CannotWrite(j.path, j.file.Sync())
-}
+// sync puts the lines on the disk. It may be called at any time.
+func (j *journal) sync() error { return files.CannotWrite(j.path, j.file.Sync()) }
 
 func (j *journal) close() {
-	if j != nil && j.file != nil {
+	if j != nil {
 		_ = j.file.Close()
 	}
 }

@@ -99,7 +99,9 @@ func now() time.Time { return time.Now().UTC().Truncate(time.Second) }
 // Close lets go of the folder.
 func (s *Sweep) Close() {
 	s.scorecards.close()
-	s.publishers.close()
+	if s.publishers.close(); s.publishers != nil && s.publishers.size == 0 {
+		_ = os.Remove(s.publishers.path)
+	}
 	s.reports.discard()
 	_ = s.lock.Unlock()
 	if s.Manifest.Done() { // any other sweep is now refused, with the lock or without
@@ -121,15 +123,18 @@ func (s *Sweep) Outcome() Outcome { return s.outcome }
 // cancelled context, the folder can be resumed.
 func (s *Sweep) Run(ctx context.Context) error {
 	batch := vet.Batch{Concurrency: s.Concurrency, PerHost: s.PerHost, Done: s.done, Seller: s.saveSeller, Publisher: s.savePublisher}
-	if err := batch.Run(ctx, s.Jobs); err != nil {
-		return err
-	}
+	probed, synced := make(chan struct{}), make(chan error)
+	go func() { synced <- s.syncUntil(probed) }()
+	err := batch.Run(ctx, s.Jobs)
+	close(probed)
 	finished := *s.Manifest
 	finished.Finished, finished.Found = now(), &s.outcome.Sweep
-	synced := make(chan error)
-	go func() { synced <- cmp.Or(s.scorecards.append(nil), s.scorecards.sync(), s.publishers.sync()) }()
-	heading := report.IndexHeading{Source: finished.Source, Started: finished.Started, Finished: finished.Finished, Summary: SummaryFile, Scorecards: ScorecardsFile}
-	if err := cmp.Or(s.reports.write(heading, s.outcome.Sweep), <-synced); err != nil {
+	if err == nil {
+		err = s.reports.write(report.IndexHeading{
+			Source: finished.Source, Started: finished.Started, Finished: finished.Finished, Summary: SummaryFile, Scorecards: ScorecardsFile,
+		}, s.outcome.Sweep)
+	}
+	if err := cmp.Or(err, <-synced); err != nil {
 		return err
 	}
 	if err := finished.write(s.Dir); err != nil {
@@ -137,6 +142,18 @@ func (s *Sweep) Run(ctx context.Context) error {
 	}
 	s.Manifest = &finished
 	return nil
+}
+
+// syncUntil puts the scorecards on the disk as they come, so that little is left for the end.
+func (s *Sweep) syncUntil(probed <-chan struct{}) (err error) {
+	for {
+		select {
+		case <-time.After(250 * time.Millisecond):
+			err = cmp.Or(err, s.scorecards.sync())
+		case <-probed:
+			return cmp.Or(err, s.scorecards.sync(), s.publishers.sync())
+		}
+	}
 }
 
 var lineBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
