@@ -148,6 +148,13 @@ func TestAFontThatCannotBeUsedIsRefused(t *testing.T) {
 	}
 }
 
+func TestAPDFIsNeverSentToATerminal(t *testing.T) {
+	var out strings.Builder
+	if err := docFormat(t, "pdf").WriteRules(&out, nil, Options{Terminal: true}); err == nil || out.Len() > 0 {
+		t.Errorf("got %v and %d bytes", err, out.Len())
+	}
+}
+
 func FuzzFontTables(f *testing.F) {
 	f.Add(uint32(12), []byte("OS/2"))
 	f.Add(uint32(4), []byte{0, 40})

@@ -43,7 +43,8 @@ type Options struct {
 	Color   bool // for a terminal
 	Verbose bool // every product, finding, evidence pointer and call
 
-	Font []byte // a TrueType font, for the characters of a PDF that the Go fonts lack
+	Terminal bool   // the output is one
+	Font     []byte // a TrueType font, for the characters of a PDF that the Go fonts lack
 
 	dated time.Time // of a page, where it has a date
 }
@@ -71,6 +72,14 @@ func FormatNames() (names []string) {
 	return names
 }
 
+// Suits reports a format that would garble a terminal.
+func (f Format) Suits(options Options) error {
+	if f.Binary && options.Terminal {
+		return fmt.Errorf("a %s cannot be shown in a terminal; send it to a file, with -o FILE or > FILE", f.Name)
+	}
+	return nil
+}
+
 // Write renders one scorecard.
 func (f Format) Write(w io.Writer, card *rungs.Scorecard, options Options) error {
 	return buffered(w, func(out io.Writer) error { return f.write(out, card, options) })
@@ -79,6 +88,9 @@ func (f Format) Write(w io.Writer, card *rungs.Scorecard, options Options) error
 func (f Format) writePage(w io.Writer, p page, options Options) error {
 	if f.page == nil {
 		return fmt.Errorf("this cannot be written as %s; leave --format out", f.Name)
+	}
+	if err := f.Suits(options); err != nil {
+		return err
 	}
 	return buffered(w, func(out io.Writer) error { return f.page(out, p, options) })
 }

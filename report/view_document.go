@@ -131,6 +131,6 @@ func (v view) method() section {
 		{Label: "Limits", Text: "This reads declarations at one moment. It does not test them: a seller may behave otherwise, or change its terms. " +
 			"It covers only the products in scope, and is not legal advice."},
 		{Label: "To check it", Text: "With the exhibit, run: rungcheck verify FILE.zip. With the evidence alone, compare its SHA-256 with the one in this document, " +
-			"and run: rungcheck score FILE.har. Both work offline. A digest shows that the record is unchanged, not that the seller really said it."},
+			"and run rungcheck score FILE.har, naming the same products, budget and answers. Both work offline. A digest shows that the record is unchanged, not that the seller really said it."},
 	}}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
@@ -62,10 +61,10 @@ func (a *app) output(c *cli.Context, inputs ...string) (out output, err error) {
 	if out.minRung, err = minRung(c); err != nil {
 		return out, err
 	}
-	if _, isTerminal := terminalWidth(a.Stdout); isTerminal && out.format.Binary && out.path == "" {
-		return out, fmt.Errorf("a %s cannot be shown in a terminal; name a file with -o", out.format.Name)
-	}
 	out.options = a.reportOptions(c)
+	if err := out.format.Suits(out.options); err != nil {
+		return out, err
+	}
 	if c.IsSet("font") {
 		if out.format.Name != "pdf" && out.exhibit == "" {
 			return out, errors.New("--font is for a PDF; add -o FILE.pdf or --exhibit FILE.zip")
@@ -121,6 +120,7 @@ func (a *app) reportOptions(c *cli.Context) report.Options {
 	if width == 0 {
 		width, _ = strconv.Atoi(a.Getenv("COLUMNS"))
 	}
+	options.Terminal = isTerminal
 	options.Width, options.Color = width, isTerminal && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
 	return options
 }
@@ -140,21 +140,10 @@ func (a *app) write(path string, write func(io.Writer) error) error {
 // deliver writes a result's scorecard, evidence and exhibit, and sets the exit code.
 // One file that fails does not cost the others.
 func (a *app) deliver(out output, result vet.Result) error {
-	failures := []error{a.write(out.path, func(w io.Writer) error { return out.format.Write(w, result.Card, out.options) })}
-	save := func(path string, write func(io.Writer) error, holds ...evidence.Options) {
-		if path == "" {
-			return
-		}
-		err := a.write(path, write)
-		if failures = append(failures, err); err == nil {
-			a.warnOfPrices(path, result.Card)
-			a.warnOfPlans(path, holds)
-		}
-	}
-	save(out.evidence, result.Record.WriteHAR, result.Record.Options)
-	save(out.exhibit, func(w io.Writer) error { return exhibit.Write(w, result, out.options.Font) }, result.Record.Options, result.Options)
+	err := a.write(out.path, func(w io.Writer) error { return out.format.Write(w, result.Card, out.options) })
+	unsaved := a.keep(out, result)
 	a.judge(result.Card, out.minRung)
-	return errors.Join(failures...)
+	return errors.Join(err, unsaved)
 }
 
 // warnOfPlans says what a file that may go to the seller holds of the buyer's own.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -131,6 +132,15 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 		if _, err := Open(bytes.NewReader(data), int64(len(data))); err == nil || !strings.Contains(err.Error(), "has been changed") {
 			t.Errorf("a changed exhibit opens with %v", err)
 		}
+	}
+}
+
+// Never make this file again: it stands for the exhibits that users have stored.
+func TestAnExhibitInFormat1StillOpens(t *testing.T) {
+	data := must(os.ReadFile("testdata/format-1.zip"))
+	opened, v := must(Open(bytes.NewReader(data), int64(len(data)))), must(verify(data))
+	if opened.Card.Documented != 4 || opened.Options.Budget.Amount != "50000" || v.Result == rungs.Failed || v.Card.Ceiling != 2 {
+		t.Errorf("documented %d, ceiling now %d, %v", opened.Card.Documented, v.Card.Ceiling, v.Faults)
 	}
 }
 
