@@ -1,0 +1,130 @@
+//go:build browser
+
+package command
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"rungcheck/cmd/internal/sweep"
+	"rungcheck/fixtures"
+)
+
+// sweepPage is a sweep's index in Chromium. With RUNGCHECK_SCREENSHOTS set to a folder,
+// it saves pictures there.
+type sweepPage struct {
+	*testing.T
+	ctx context.Context
+}
+
+func openSweepPage(t *testing.T, dir string) sweepPage {
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true))...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	p := sweepPage{t, ctx}
+	p.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate("file://"+filepath.ToSlash(filepath.Join(dir, sweep.IndexFile))))
+	return p
+}
+
+func (p sweepPage) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	if err := chromedp.Do(p.ctx, steps...); err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p sweepPage) holds(condition string) {
+	p.Helper()
+	script := `{ const one = s => document.querySelector(s), text = s => one(s).innerText; Boolean(` + condition + `) }`
+	var holds bool
+	var err error
+	for deadline := time.Now().Add(10 * time.Second); !holds && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		holds, err = chromedp.Run(p.ctx, chromedp.Evaluate[bool](script))
+	}
+	if !holds {
+		p.Fatalf("never true: %s (%v)", condition, err)
+	}
+}
+
+func (p sweepPage) press(selector, keys string) {
+	p.Helper()
+	p.holds(fmt.Sprintf(`one(%q).focus() ?? document.activeElement.matches(%[1]q)`, selector))
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// look checks, narrow and wide, that nothing sticks out of the page or the dialog.
+func (p sweepPage) look(name string) {
+	p.Helper()
+	for _, width := range []int64{375, 760, 1280} {
+		p.do(chromedp.EmulateViewport(width, 1700))
+		p.holds(`[document.documentElement, one('dialog')].every(box => box.scrollWidth <= box.clientWidth)`)
+		if folder := os.Getenv("RUNGCHECK_SCREENSHOTS"); folder != "" {
+			picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+			if err != nil {
+				p.Fatal(err)
+			}
+			sweepWrite(p.T, filepath.Join(folder, fmt.Sprintf("%s-%s-%d.png", filepath.Base(p.Name()), name, width)), string(picture))
+		}
+	}
+}
+
+func TestSweepIndexInABrowser(t *testing.T) {
+	const markup = `</script><img src=x onerror=document.title=1>`
+	for _, count := range []int{20, 2000} {
+		t.Run(fmt.Sprint("index-", count), func(t *testing.T) {
+			list, dir, each := "name,url\nPending,to follow\n", t.TempDir(), count/len(fixtures.Demos)
+			for _, demo := range fixtures.Demos {
+				seller := demo.Seller()
+				address := fixtures.Start(t, seller).URL
+				for n := range each {
+					name := fmt.Sprintf("%s %d", seller.Name, n)
+					if n == 1 && demo.Name == "rung-3" {
+						name = markup
+					}
+					list += fmt.Sprintf("%s,%s?tenant=%d\n", name, address, n)
+				}
+			}
+			sweepCall{stdin: list}.run(t, "sweep", "-", "--out", dir, "--allow-private").want(t, 0)
+			p := openSweepPage(t, dir)
+			matches := func(n int) { p.holds(fmt.Sprintf(`text('#count').startsWith('%d of %d match')`, n, count)) }
+			first := func(name string) { p.holds(fmt.Sprintf(`text('#list button') === %q`, name)) }
+
+			matches(count)
+			first("Larkfield Television 0")
+			p.look("top")
+			p.press(`[data-sort=rank] button`, kb.Enter)
+			first("Ironbridge Outdoor 0")
+			if count > 100 {
+				p.press("#more", kb.Enter)
+				p.holds(`one('#list').rows.length === 200`)
+			}
+			p.press(`[data-field="5 could_not_see"]`, kb.Enter)
+			matches(3 * each)
+			p.press("#field", kb.Home)
+			p.press("#rung", kb.End+kb.ArrowUp+kb.ArrowUp)
+			matches(3 * each)
+			p.press(`[data-sort=name] button`, kb.Enter)
+			first(markup)
+			p.look("table")
+			p.press("#search", "onerror")
+			matches(1)
+
+			p.press("#list button", kb.Enter)
+			p.holds(`one('dialog').open && text('dialog').includes('costs the whole budget') && text('dialog').includes('What to ask for')`)
+			p.holds(`!one('img') && document.title.startsWith('Sweep') && performance.getEntriesByType('resource').length === 0`)
+			p.look("findings")
+			p.do(chromedp.KeyEvent(kb.Escape))
+			p.holds(`!one('dialog').open && document.activeElement.matches('#list button')`)
+		})
+	}
+}
