@@ -84,7 +84,7 @@ func TestBadArgumentsReachNoSeller(t *testing.T) {
 		{"url", "file:///" + token, "not a web address"},
 		{"rung", 0, "/rung"}, {"rung", 6, "/rung"}, {"rung", 2.5, "/rung"}, {"rung", nil, "/rung"},
 		{"product_id", "", "/product_id"},
-		{"budget", "plenty", "give an amount such as"},
+		{"budget", "plenty", "is not a number"},
 	} {
 		arguments := object{"url": seller.URL, "product_id": "ctv_prime", "rung": 1}
 		arguments[test.name] = test.value
