@@ -1,5 +1,85 @@
 package command
 
-import "github.com/urfave/cli/v2"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
 
-func (a *app) diffCommand() *cli.Command { return &cli.Command{Name: "diff", Hidden: true} }
+	"github.com/urfave/cli/v2"
+	"golang.org/x/sync/errgroup"
+
+	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/saved"
+	"rungcheck/report"
+)
+
+func (a *app) diffCommand() *cli.Command {
+	return &cli.Command{
+		Name: "diff", Usage: "show what got worse between two probes or sweeps", ArgsUsage: "OLD NEW",
+		Description: `Each side is an evidence file, an exhibit, JSON scorecards or a sweep folder.
+What got worse is kept apart from what got better, what could not be seen,
+products that came and went, and changes in how you measured.
+
+Exit codes: 1 if anything got worse, 3 if only visibility was lost, else 0.
+
+Examples:
+  rungcheck diff signed.zip today.har
+  rungcheck diff sweeps/2026-03 sweeps/2026-04 -o changes.html`,
+		Flags: append(changesFlags(report.DiffFormats(), "show every seller, product and change"),
+			&cli.BoolFlag{Name: "same-seller", Usage: "compare two files although the seller's address differs", DisableDefaultText: true}),
+		Action: a.diff,
+	}
+}
+
+// changesFlags say where a diff or a history goes.
+func changesFlags(formats []string, verbose string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: " + strings.Join(formats, ", "), Category: outputCategory},
+		outputFlag("write to this `FILE`; its extension chooses the format"),
+		verboseFlag(verbose),
+	}
+}
+
+// changesOutput reads changesFlags, for a command that has only some of the formats.
+func (a *app) changesOutput(c *cli.Context, formats []string) (output, error) {
+	if format, err := report.ChooseFormat(c.String("format"), outputPath(c)); err != nil || !slices.Contains(formats, format.Name) {
+		return output{}, fmt.Errorf("%s has no format %q; use one of %s", c.Command.Name, cmp.Or(format.Name, c.String("format")), strings.Join(formats, ", "))
+	}
+	return a.output(c)
+}
+
+func (a *app) diff(c *cli.Context) error {
+	if c.NArg() != 2 {
+		return errors.New("diff takes two files or sweep folders, the earlier first; see rungcheck diff --help")
+	}
+	if c.Args().Get(0) == "-" && c.Args().Get(1) == "-" {
+		return errors.New("only one of OLD and NEW can be standard input")
+	}
+	out, err := a.changesOutput(c, report.DiffFormats())
+	if err != nil {
+		return err
+	}
+	var sides [2]saved.Input
+	loading, ctx := errgroup.WithContext(c.Context)
+	for i := range sides {
+		loading.Go(func() (err error) {
+			sides[i], err = saved.Load(ctx, c.Args().Get(i), a.Stdin)
+			return err
+		})
+	}
+	if err := loading.Wait(); err != nil {
+		return err
+	}
+	if err := files.CheckOutputs([]string{out.path}, slices.Concat(sides[0].Files, sides[1].Files)); err != nil {
+		return err
+	}
+	diff, err := saved.Compare(sides[0], sides[1], c.Bool("same-seller"))
+	if err != nil {
+		return err
+	}
+	a.result = diff.Result()
+	return a.write(out.path, func(w io.Writer) error { return out.format.WriteDiff(w, diff, out.options) })
+}

@@ -1,0 +1,156 @@
+// Package saved opens what rungcheck has saved: evidence files, exhibits, scorecards
+// and sweep folders. It tells them apart by their content.
+package saved
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/sweep"
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe/evidence"
+	"rungcheck/rungs"
+)
+
+var errUnknown = errors.New("it is not an evidence file, an exhibit or a JSON scorecard; save one with probe --evidence, --exhibit or --format json")
+
+const headBytes = 4 << 10
+
+// isHAR reports whether JSON begins as an object with a log.
+func isHAR(head []byte) bool {
+	decoder := jsontext.NewDecoder(bytes.NewReader(head))
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
+		return false
+	}
+	for {
+		name, err := decoder.ReadToken()
+		if err == nil && name.String() == "log" {
+			return true
+		}
+		if err != nil || decoder.SkipValue() != nil {
+			return false
+		}
+	}
+}
+
+// Open scores an evidence file or an exhibit that is in memory, with the options saved in it.
+func Open(data []byte) (vet.Result, error) {
+	if !exhibit.IsArchive(data) {
+		return openEvidence(bytes.NewReader(data))
+	}
+	opened, err := exhibit.Open(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return vet.Result{}, err
+	}
+	return vet.Evidence(opened.Record, opened.Options)
+}
+
+func openEvidence(r io.Reader) (vet.Result, error) {
+	record, err := evidence.ReadHAR(r)
+	if err != nil {
+		return vet.Result{}, err
+	}
+	return vet.Evidence(record, record.Options)
+}
+
+// Input is the sellers of one file or sweep.
+type Input struct {
+	rungs.Side
+	Sweep *sweep.Manifest // nil for a file
+	Files []string        // all that was read
+}
+
+// Single reports whether the input is about one seller, and is no sweep that happens to have one.
+func (in Input) Single() bool { return in.Sweep == nil && len(in.Snapshots) == 1 }
+
+// Load reads a file, a sweep folder or, for "-", stdin. Evidence and exhibits are
+// scored afresh, so that two of them are measured by the same rubric.
+func Load(ctx context.Context, path string, stdin io.Reader) (in Input, err error) {
+	if path == "-" {
+		in.Name = "standard input"
+		if in.Snapshots, err = read(ctx, stdin); err != nil {
+			return in, fmt.Errorf("cannot read standard input: %w", err)
+		}
+		return in, nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return loadSweep(ctx, path)
+	}
+	// Only its manifest says whether a sweep's scorecards are all there.
+	if name := filepath.Base(path); name == sweep.ScorecardsFile || name == sweep.ManifestFile {
+		if _, err := sweep.ReadManifest(filepath.Dir(path)); err == nil {
+			return loadSweep(ctx, filepath.Dir(path))
+		}
+	}
+	in.Name, in.Files = path, []string{path}
+	in.Snapshots, err = files.Read(path, func(r io.Reader) ([]*rungs.Snapshot, error) { return read(ctx, r) })
+	return in, err
+}
+
+func read(ctx context.Context, r io.Reader) ([]*rungs.Snapshot, error) {
+	text := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headBytes)
+	head, err := text.Peek(headBytes)
+	var result vet.Result
+	switch start := bytes.TrimSpace(head); {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case len(start) == 0:
+		return nil, errors.New("it is empty; probe again, or copy it again")
+	case exhibit.IsArchive(head):
+		result, err = readExhibit(text)
+	case isHAR(head):
+		result, err = openEvidence(text)
+	case start[0] == '[':
+		return nil, errors.New("it is a JSON array; give scorecards one a line, as jq -c '.[]' writes them")
+	case start[0] == '{':
+		return readScorecards(ctx, text)
+	default:
+		return nil, errUnknown
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []*rungs.Snapshot{result.Card.Snapshot()}, nil
+}
+
+func readExhibit(r io.Reader) (vet.Result, error) {
+	data, err := io.ReadAll(io.LimitReader(r, evidence.MaxHARBytes+1))
+	if err != nil {
+		return vet.Result{}, err
+	}
+	if len(data) > evidence.MaxHARBytes {
+		return vet.Result{}, fmt.Errorf("it is larger than the limit of %d MiB; unzip it and give its evidence file", evidence.MaxHARBytes>>20)
+	}
+	return Open(data)
+}
+
+func readScorecards(ctx context.Context, r io.Reader) (snapshots []*rungs.Snapshot, err error) {
+	for card, err := range rungs.ReadScorecards(r) {
+		switch {
+		case errors.Is(err, rungs.ErrNotScorecard) && len(snapshots) > 0:
+			return nil, fmt.Errorf("what follows scorecard %d is not a scorecard; remove it, or copy the file again", len(snapshots))
+		case errors.Is(err, rungs.ErrNotScorecard):
+			return nil, errUnknown
+		case err != nil:
+			return nil, err
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case !card.Comparable():
+			return nil, fmt.Errorf("scorecard %d lacks parts or has been edited; save it again whole, or give its evidence", len(snapshots)+1)
+		}
+		snapshots = append(snapshots, card.Snapshot())
+	}
+	return snapshots, nil
+}

@@ -1,0 +1,77 @@
+package saved
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/fixtures"
+	"rungcheck/probe"
+	"rungcheck/probe/evidence"
+	"rungcheck/report"
+)
+
+// samples returns one probe as evidence, as an exhibit and as a scorecard.
+func samples(t testing.TB) (result vet.Result, har, zip, card []byte) {
+	t.Helper()
+	request := probe.Request{URL: fixtures.Start(t, fixtures.Full()).URL}
+	result, err := vet.Seller(t.Context(), request, evidence.Options{Products: []string{"ctv_prime"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var files [3]bytes.Buffer
+	for _, err := range []error{result.Record.WriteHAR(&files[0]), exhibit.Write(&files[1], result, nil), report.WriteJSONLine(&files[2], result.Card)} {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return result, files[0].Bytes(), files[1].Bytes(), files[2].Bytes()
+}
+
+func TestOpenGivesTheLiveScorecard(t *testing.T) {
+	live, har, zip, card := samples(t)
+	for name, data := range map[string][]byte{"evidence": har, "exhibit": zip} {
+		result, err := Open(data)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		var again bytes.Buffer
+		if err := report.WriteJSONLine(&again, result.Card); err != nil || !bytes.Equal(again.Bytes(), card) || result.Record.Digest() != live.Record.Digest() {
+			t.Errorf("the %s scores otherwise (%v):\n%s", name, err, &again)
+		}
+	}
+	if _, err := Open(card); err == nil {
+		t.Error("a scorecard, which has no evidence, was opened")
+	}
+}
+
+func TestWholeLinesDropsOnlyATornTail(t *testing.T) {
+	long := strings.Repeat("x", 10000) + "\n"
+	for text, want := range map[string]string{"": "", "torn": "", "a\nb\n": "a\nb\n", "a\nb": "a\n", long + long + "c": long + long} {
+		for _, shape := range []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.DataErrReader} {
+			if err := iotest.TestReader(&wholeLines{from: shape(strings.NewReader(text))}, []byte(want)); err != nil {
+				t.Errorf("%.20q: %v", text, err)
+			}
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	_, har, _, card := samples(f)
+	for _, seed := range [][]byte{har, card, []byte("PK"), []byte(`{"_by":{},"log":{}}`), []byte("\xff\xfe{\x00")} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		in, err := Load(t.Context(), "-", bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		if diff, err := Compare(in, in, false); err != nil || len(diff.Sellers) > 0 {
+			t.Errorf("it differs from itself: %+v, %v", diff, err)
+		}
+	})
+}

@@ -1,0 +1,201 @@
+package rungs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+)
+
+// counted returns the entries that earn something, by name.
+func (t *offerTerms) counted() map[string]Action {
+	actions := map[string]Action{}
+	for _, a := range t.actions {
+		if a.Ignored == "" && len(a.Modes) > 0 {
+			actions[a.Name] = a
+		}
+	}
+	return actions
+}
+
+func (c *comparison) compareActionLists(old, new *offerTerms) (differences []Difference) {
+	if went, came := len(new.actions) == 0, len(old.actions) == 0; went != came {
+		return []Difference{c.compareField(allowedActionsGate.ID, old, new, went, actionNames(slices.Concat(old.actions, new.actions)))}
+	}
+	oldActions, newActions, done := old.counted(), new.counted(), map[string]bool{}
+	for _, a := range slices.Concat(old.actions, new.actions) {
+		was, wasAllowed := oldActions[a.Name]
+		now, isAllowed := newActions[a.Name]
+		switch {
+		case done[a.Name]:
+		case wasAllowed && isAllowed:
+			differences = append(differences, c.compareActions(was, now)...)
+		case wasAllowed || isAllowed:
+			f := c.fall(wasAllowed)
+			from, _ := order(f, was, now)
+			_, to := order(f, old, new)
+			kind, state := f.vanished(), "not listed"
+			if i := slices.IndexFunc(to.actions, func(other Action) bool { return other.Name == a.Name }); i >= 0 {
+				kind, state = Worse, "listed to no effect ("+to.actions[i].Ignored+")"
+			}
+			d := Difference{Kind: f.as(kind), ID: "action", Subject: "Action " + a.Name}
+			d.Old, d.New = order(f, from.describeModes(), state)
+			differences = append(differences, d)
+		}
+		done[a.Name] = true
+	}
+	return differences
+}
+
+func (a Action) describeModes() string {
+	return strings.TrimSuffix(strings.TrimPrefix(Action{Modes: a.Modes}.String(), " ("), ")")
+}
+
+// modeRange returns the freest and the strictest mode in which the seller may take the action.
+func (a Action) modeRange() (freest, strictest int) {
+	freest = len(Modes)
+	for _, mode := range a.Modes {
+		freest, strictest = min(freest, slices.Index(Modes, mode)), max(strictest, slices.Index(Modes, mode))
+	}
+	return freest, strictest
+}
+
+// statuses returns those in which the action is allowed. With none listed, AdCP
+// allows it in all that are not final.
+func (a Action) statuses() []string {
+	if len(a.Statuses) == 0 {
+		return []string{"pending_creatives", "pending_start", "active", "paused"}
+	}
+	return a.Statuses
+}
+
+func (c *comparison) compareActions(was, now Action) (differences []Difference) {
+	add := func(d Difference, differs bool, id, subject, old, new string) {
+		if differs {
+			d.ID, d.Subject, d.Old, d.New = id, subject, old, new
+			differences = append(differences, d)
+		}
+	}
+	oldFreest, oldStrictest := was.modeRange()
+	newFreest, newStrictest := now.modeRange()
+	d, differs := shifted(newFreest > oldFreest || newStrictest > oldStrictest, newFreest < oldFreest || newStrictest < oldStrictest)
+	add(d, differs, "mode", "Mode of "+now.Name, was.describeModes(), now.describeModes())
+
+	d, differs = shifted(len(without(was.statuses(), now.statuses())) > 0, len(without(now.statuses(), was.statuses())) > 0)
+	add(d, differs, "allowed_statuses", "Statuses that allow "+now.Name, list(was.statuses(), 7), list(now.statuses(), 7))
+
+	promise := func(id, subject, old, new string) {
+		f := c.fall(new == "")
+		switch _, silent := order(f, was, now); {
+		case old == new:
+			return
+		case old != "" && new != "":
+			d, differs = shifted(comparePeriods(old, new))
+		default: // what is done at once needs no promise
+			d, differs = Difference{Kind: f.as(f.vanished())}, !silent.Instant()
+		}
+		add(d, differs, id, subject+now.Name, cmp.Or(describePeriod(old), "not promised"), cmp.Or(describePeriod(new), "not promised"))
+	}
+	promise("response_max", "Time to answer ", was.ResponseMax, now.ResponseMax)
+	promise("completion_max", "Time to complete ", was.CompletionMax, now.CompletionMax)
+	return append(differences, c.compareLimits(was, now)...)
+}
+
+// comparePeriods orders two ISO 8601 durations. One that cannot be read has no order.
+func comparePeriods(old, new string) (longer, shorter bool) {
+	was, oldOK := periodSeconds(old)
+	now, newOK := periodSeconds(new)
+	if !oldOK || !newOK {
+		return true, true
+	}
+	return signs(now.Cmp(was))
+}
+
+// periodSeconds takes a month as 30 days and a year as 365.
+func periodSeconds(period string) (total decimal.Decimal, ok bool) {
+	seconds := map[string]int64{"year": 365 * secondsPerDay, "month": 30 * secondsPerDay, "day": secondsPerDay, "hour": 3600, "minute": 60, "second": 1}
+	words := strings.Fields(describePeriod(period))
+	for part := range slices.Chunk(words, 2) {
+		number, ok := Number(part[0])
+		unit := seconds[strings.TrimSuffix(part[len(part)-1], "s")]
+		if !ok || unit == 0 {
+			return total, false
+		}
+		total = total.Add(number.Mul(decimal.NewFromInt(unit)))
+	}
+	return total, true
+}
+
+func (c *comparison) compareLimits(was, now Action) (differences []Difference) {
+	describe := func(limits ...Limit) string {
+		texts := make([]string, len(limits))
+		for i, limit := range limits {
+			texts[i] = limit.String()
+		}
+		return strings.Join(texts, ", ")
+	}
+	limit := Difference{ID: "tolerance", Subject: "Limits of " + now.Name}
+	// A conditional action without numbers is not unlimited: its limits are withheld.
+	f := c.fall(len(now.Limits) == 0)
+	if from, to := order(f, was, now); len(from.Limits) > 0 && len(to.Limits) == 0 && !to.Instant() {
+		limit.Kind = f.as(choose(f.to.olderServed, LostSight, f.vanished()))
+		limit.Old, limit.New = order(f, describe(from.Limits...), choose(f.to.olderServed, "not seen, as an older release was served", "not stated"))
+		return []Difference{limit}
+	}
+	bounds := map[string]*[2]Limit{}
+	var names []string
+	for side, limits := range [2][]Limit{was.Limits, now.Limits} {
+		for _, bound := range limits {
+			if bounds[bound.Name] == nil {
+				bounds[bound.Name], names = &[2]Limit{}, append(names, bound.Name)
+			}
+			bounds[bound.Name][side] = bound
+		}
+	}
+	for _, name := range names {
+		old, new := bounds[name][0], bounds[name][1]
+		if d, differs := shifted(compareBounds(old, new)); differs {
+			none := "no " + strings.ReplaceAll(name, "_", " ")
+			d.ID, d.Subject, d.Old, d.New = limit.ID, limit.Subject, choose(old.Name == "", none, describe(old)), choose(new.Name == "", none, describe(new))
+			differences = append(differences, d)
+		}
+	}
+	return differences
+}
+
+// compareBounds says whether a bound leaves less room than it did, or more. Bounds in
+// different currencies have no order.
+func compareBounds(old, new Limit) (tighter, looser bool) {
+	switch {
+	case old == new:
+		return false, false
+	case old.Name == "" || new.Name == "":
+		return old.Name == "", new.Name == ""
+	}
+	was, oldUnit := old.size()
+	now, newUnit := new.size()
+	switch {
+	case oldUnit != newUnit || oldUnit == "":
+		return true, true
+	case hasPrefix(new.Name, "max", "latest"):
+		return signs(was.Cmp(now))
+	}
+	return signs(now.Cmp(was))
+}
+
+// size returns a bound as a number and what that measures, which is empty if it cannot be read.
+func (l Limit) size() (size decimal.Decimal, measure string) {
+	if moment, err := time.Parse(time.RFC3339, strings.ToUpper(l.Value)); err == nil {
+		return decimal.NewFromInt(moment.Unix()), "date"
+	}
+	number, ok := Number(l.Value)
+	switch {
+	case !ok:
+		return number, ""
+	case l.Name == "max_change" || l.Name == "minimum_notice":
+		return (&Policy{NoticeInterval: l.Value, NoticeUnit: l.Unit}).NoticeSeconds(), "time"
+	}
+	return number, "number " + l.Unit
+}

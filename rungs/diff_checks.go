@@ -1,0 +1,230 @@
+package rungs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rungcheck/probe/evidence"
+)
+
+// compareMeasures notes what the buyer, or rungcheck, did differently.
+func (c *comparison) compareMeasures() {
+	for _, measure := range []struct {
+		id, subject string
+		of          func(*Snapshot) string
+	}{
+		{"rubric", "Rubric", func(s *Snapshot) string { return "version " + strconv.Itoa(s.rubric) }},
+		{"seen_as", "Seen as", func(s *Snapshot) string { return s.seenAs }},
+		{"named_products", "Products named (--product)", func(s *Snapshot) string { return strings.Join(s.options.Products, ", ") }},
+		{"brief", "Brief (--brief)", func(s *Snapshot) string { return s.options.Brief }},
+		{"yardstick", "Release to measure by (--release)", func(s *Snapshot) string { return s.options.Release }},
+		{"budget", "Budget (--budget)", (*Snapshot).budget},
+		{"governance", "Governance agent (--governance)", (*Snapshot).governor},
+	} {
+		if old, new := measure.of(c.old), measure.of(c.new); old != new {
+			show := func(text string) string { return cmp.Or(evidence.Clip(text, maxExcerpt), "none") }
+			c.add(Difference{Kind: ChangedMeasure, ID: measure.id, Subject: measure.subject, Old: show(old), New: show(new)})
+		}
+	}
+}
+
+func (s *Snapshot) budget() string {
+	if s.options.Budget == nil {
+		return ""
+	}
+	return Money(exact(s.options.Budget.Amount), s.options.Budget.Currency)
+}
+
+func (s *Snapshot) governor() string {
+	if s.governance == "" {
+		return ""
+	}
+	return evidence.CanonicalURL(s.governance)
+}
+
+// askedOtherwise reports whether the buyer's own choices may have brought other products.
+func (c *comparison) askedOtherwise() bool {
+	old, new := c.old, c.new
+	return !slices.Equal(old.options.Products, new.options.Products) || old.buyer() != new.buyer() ||
+		old.options.Brief != new.options.Brief && (old.scope != ScopeCatalogue || new.scope != ScopeCatalogue)
+}
+
+// sight is how much was seen: a catalogue outweighs any number of findings.
+func (s *Snapshot) sight() (seen int) {
+	for _, m := range s.checks {
+		if !m.Value().blind && m.Value().id != aggregationGate.ID && (Finding{ID: m.Value().id}).Rule().Kind == Gate {
+			seen++
+		}
+	}
+	return choose(s.Status == Scored, len(Rules), 0) + seen
+}
+
+// compareStatus reports a seller that stopped or began answering. One failure that
+// turns into another, with as little seen, is no change.
+func (c *comparison) compareStatus() {
+	if c.old.Status == c.new.Status && (c.old.Status == Scored || c.old.sight() == c.new.sight()) {
+		return
+	}
+	f, kind := c.fall(c.old.sight() > c.new.sight()), LostSight
+	switch empty := f.to.fault == evidence.FaultEmpty || f.to.fault == NoSuchProduct; {
+	case f.from.sight() == f.to.sight():
+		return
+	case f.from.Status != Scored:
+	case f.to.Status == NotASeller:
+		kind = f.vanished()
+	case empty && c.askedOtherwise() && f.vanished() == Worse:
+		kind = ChangedMeasure
+	}
+	describe := func(s *Snapshot) string {
+		return choose(s.Status == Scored, s.String(), "not scored, as "+cmp.Or(s.problem, string(s.Status)))
+	}
+	c.add(Difference{Kind: f.as(kind), ID: ChangeCeiling, Subject: "Ceiling", Old: describe(c.old), New: describe(c.new)})
+}
+
+// level orders marks from the worst. What was not seen is below them all.
+func (m mark) level() int {
+	switch {
+	case m.blind:
+		return -1
+	case m.outcome.Passes():
+		return 2
+	case m.id == pausedGate.ID && m.reason == ReasonDocument: // the most that AAMP can show
+		return 1
+	}
+	return 0
+}
+
+// String words the mark in brief.
+func (m mark) String() string {
+	switch {
+	case m.outcome == Met:
+		return "met"
+	case m.outcome == NotApplicable:
+		return "not needed"
+	case m.blind:
+		return "not seen"
+	case m.reason == ReasonAbsent || m.reason == ReasonNotInRelease:
+		return "not shown"
+	case m.reason == ReasonDisclaimed || m.reason == ReasonInvalid:
+		return string(m.reason)
+	case m.outcome == Unknown:
+		return "not stated"
+	}
+	return "not met"
+}
+
+// cause says whose doing it is that a finding fell to this mark.
+func (f fall) cause(to mark) ChangeKind {
+	byRelease := to.id == surfaceSafeguard.ID || to.id == requiredFieldsSafeguard.ID
+	switch governed := to.id == aggregationGate.ID; {
+	case governed && f.to.governance == "":
+		return ChangedMeasure
+	case to.blind, to.id == tolerancesGate.ID && to.outcome == Unknown && f.to.olderServed:
+		return LostSight
+	case to.id == cancellationGate.ID && f.from.budget() != f.to.budget() && (to.reason == ReasonCommitment || to.reason == ReasonCurrency):
+		return ChangedMeasure
+	case f.from.rubric != f.to.rubric, governed && f.from.governor() != f.to.governor(), byRelease && f.from.yardstick != f.to.yardstick:
+		return ChangedMeasure
+	case !governed && (to.reason == ReasonAbsent || to.reason == ReasonNotInRelease || to.reason == ReasonMismatch):
+		return f.vanished()
+	}
+	return Worse
+}
+
+// compareMarks returns the difference between two findings of one rule, which have different levels.
+func (c *comparison) compareMarks(old, new mark) Difference {
+	f := c.fall(old.level() > new.level())
+	_, to := order(f, old, new)
+	return markDifference(f.as(f.cause(to)), old, new)
+}
+
+func markDifference(kind ChangeKind, old, new mark) Difference {
+	subject := Finding{ID: new.id}.Rule().Title + " (" + new.id + ")"
+	d := Difference{Kind: kind, ID: new.id, Subject: subject, Old: old.String(), New: new.String(), Note: new.detail}
+	if _, why, given := strings.Cut(new.detail, " could not be seen, as "); given {
+		d.Note = "That is because " + why
+	}
+	return d
+}
+
+// compareChecks compares the findings that are about the seller as a whole.
+func (c *comparison) compareChecks() {
+	// Where a seller went dark or came back, that one change says it for every finding.
+	saidByStatus := slices.ContainsFunc(c.changes, func(change Change) bool { return change.ID == ChangeCeiling })
+	for _, handle := range c.new.checks {
+		new := handle.Value()
+		switch old := c.old.checks.find(new.id); {
+		case old.id == "", old.outcome == NotApplicable, new.outcome == NotApplicable:
+		case old.blind != new.blind && saidByStatus:
+		case c.compareMislabels(old, new):
+		case old.level() != new.level():
+			c.add(c.compareMarks(old, new))
+		case old.value != "" && new.value != "" && !exact(old.value).Equal(exact(new.value)):
+			f := c.fall(exact(old.value).GreaterThan(exact(new.value)))
+			d := markDifference(f.as(f.cause(new)), old, new)
+			d.Old, d.New, d.Note = quantity(exact(old.value).String(), "day"), quantity(exact(new.value).String(), "day"), ""
+			c.add(d)
+		}
+	}
+}
+
+// mislabelled returns the writes that a finding names as marked read-only, and how
+// many there are: a long list ends in "3 more".
+func (m mark) mislabelled() (names []string, count int) {
+	_, listed, found := strings.Cut(strings.TrimSuffix(m.detail, "."), ": ")
+	if m.id != readOnlyHintSafeguard.ID || m.reason != ReasonInvalid || !found {
+		return nil, 0
+	}
+	names = strings.Split(strings.ReplaceAll(listed, " and ", ", "), ", ")
+	if _, err := fmt.Sscanf(names[len(names)-1], "%d more", &count); err == nil {
+		names = names[:len(names)-1]
+	}
+	return names, count + len(names)
+}
+
+// compareMislabels reports writes that came to be marked read-only, or ceased to be.
+// It returns whether there were any at either time.
+func (c *comparison) compareMislabels(old, new mark) bool {
+	oldNames, oldCount := old.mislabelled()
+	newNames, newCount := new.mislabelled()
+	if oldCount+newCount == 0 || old.blind || new.blind {
+		return false
+	}
+	describe := func(m mark, count int) string {
+		_, listed, _ := strings.Cut(strings.TrimSuffix(m.detail, "."), ": ")
+		return choose(count == 0, "none", listed)
+	}
+	more := newCount > oldCount || oldCount == len(oldNames) && len(without(newNames, oldNames)) > 0
+	fewer := oldCount > newCount || newCount == len(newNames) && len(without(oldNames, newNames)) > 0
+	if d, differs := shifted(more, fewer); differs {
+		d.ID, d.Subject, d.Old, d.New = WarningWriteMarkedRead, "Writes marked read-only", describe(old, oldCount), describe(new, newCount)
+		d.Note = choose(more, "A host that trusts the mark would let them run unasked.", "")
+		c.add(d)
+	}
+	return true
+}
+
+// shifted begins the difference of a term that got harsher, milder, or some of each.
+func shifted(harsher, milder bool) (d Difference, differs bool) {
+	return Difference{Kind: choose(harsher, Worse, Better), Unordered: harsher && milder}, harsher || milder
+}
+
+// compareDocumented reports the rung that counts the buyer's answers. It follows the
+// wire where that moved the same way, and otherwise the answers themselves changed.
+func (c *comparison) compareDocumented() {
+	old, new := c.old.documented, c.new.documented
+	if old == new {
+		return
+	}
+	f, kind := c.fall(old > new), ChangedMeasure
+	for _, cause := range []ChangeKind{LostSight, Worse} {
+		if min(old, new) > 0 && slices.ContainsFunc(c.changes, func(change Change) bool { return change.Kind == f.as(cause) && !change.Unordered }) {
+			kind = cause
+		}
+	}
+	describe := func(r Rung) string { return choose(r == 0, "no answers", describeRung(r)) }
+	c.add(Difference{Kind: f.as(kind), ID: "documented", Subject: "Rung with written answers (--answers)", Old: describe(old), New: describe(new)})
+}
