@@ -152,7 +152,10 @@ func (v diffView) headline() string {
 	worse, total := v.Count(rungs.Worse), rungs.Count(v.Compared, "seller")
 	parts := []string{cond(worse > 0, fmt.Sprintf("%d of %s got worse", worse, total), "None of "+total+" got worse")}
 	if len(v.Sellers) == 0 {
-		return "Nothing changed at " + total + "."
+		if v.Unscored == v.Compared {
+			return "There are no terms to compare: no seller was scored either time."
+		}
+		return "Nothing changed at the " + rungs.Count(v.Compared-v.Unscored, "seller") + " that could be scored."
 	}
 	if lost := v.Count(rungs.LostSight); lost > 0 {
 		parts = append(parts, "visibility was lost at "+rungs.Count(lost, "seller"))

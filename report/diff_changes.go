@@ -141,7 +141,9 @@ func (v diffView) sellersItem(group []rungs.SellerDiff, kind rungs.ChangeKind) i
 		if alone && len(line.products) > 0 {
 			line.text += " On " + rungs.Count(len(line.products), "product") + ": " + v.names(line.products) + "."
 		}
-		entry.Details = append(entry.Details, pair{Label: line.subject, Text: strings.TrimSpace(line.text + " " + cond(alone, line.note, ""))})
+		// A long label would leave a terminal no room for the text, so the rule's id is left out.
+		label, _, _ := strings.Cut(line.subject, " (")
+		entry.Details = append(entry.Details, pair{Label: label, Text: strings.TrimSpace(line.text + " " + cond(alone, line.note, ""))})
 	}
 	if more > 0 {
 		entry.Details = append(entry.Details, pair{Label: "Also", Text: fmt.Sprintf("%d more changes with --verbose.", more)})

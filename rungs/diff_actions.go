@@ -10,9 +10,9 @@ import (
 )
 
 // counted returns the entries that earn something, by name.
-func (t *offerTerms) counted() map[string]Action {
+func counted(entries []Action) map[string]Action {
 	actions := map[string]Action{}
-	for _, a := range t.actions {
+	for _, a := range entries {
 		if a.Ignored == "" && len(a.Modes) > 0 {
 			actions[a.Name] = a
 		}
@@ -21,11 +21,15 @@ func (t *offerTerms) counted() map[string]Action {
 }
 
 func (c *comparison) compareActionLists(old, new *offerTerms) (differences []Difference) {
-	if went, came := len(new.actions) == 0, len(old.actions) == 0; went != came {
-		return []Difference{c.compareField(allowedActionsGate.ID, old, new, went, actionNames(slices.Concat(old.actions, new.actions)))}
+	if old.packed == new.packed {
+		return nil
 	}
-	oldActions, newActions, done := old.counted(), new.counted(), map[string]bool{}
-	for _, a := range slices.Concat(old.actions, new.actions) {
+	oldEntries, newEntries := old.unpack(), new.unpack()
+	if went, came := new.actions == 0, old.actions == 0; went != came {
+		return []Difference{c.compareField(allowedActionsGate.ID, old, new, went, actionNames(slices.Concat(oldEntries, newEntries)))}
+	}
+	oldActions, newActions, done := counted(oldEntries), counted(newEntries), map[string]bool{}
+	for _, a := range slices.Concat(oldEntries, newEntries) {
 		was, wasAllowed := oldActions[a.Name]
 		now, isAllowed := newActions[a.Name]
 		switch {
@@ -35,10 +39,10 @@ func (c *comparison) compareActionLists(old, new *offerTerms) (differences []Dif
 		case wasAllowed || isAllowed:
 			f := c.fall(wasAllowed)
 			from, _ := order(f, was, now)
-			_, to := order(f, old, new)
+			_, to := order(f, oldEntries, newEntries)
 			kind, state := f.vanished(), "not listed"
-			if i := slices.IndexFunc(to.actions, func(other Action) bool { return other.Name == a.Name }); i >= 0 {
-				kind, state = Worse, "listed to no effect ("+to.actions[i].Ignored+")"
+			if i := slices.IndexFunc(to, func(other Action) bool { return other.Name == a.Name }); i >= 0 {
+				kind, state = Worse, "listed to no effect ("+to[i].Ignored+")"
 			}
 			d := Difference{Kind: f.as(kind), ID: "action", Subject: "Action " + a.Name}
 			d.Old, d.New = order(f, from.describeModes(), state)

@@ -59,18 +59,14 @@ func (p *pairing) matchBy(label func(offer) string) {
 // key is the same for the same published terms.
 func (p *pairing) key(t *offerTerms) string {
 	if p.keys[t] == "" {
-		parts := make([]string, len(t.actions))
-		for i, a := range t.actions {
-			parts[i] = fmt.Sprint(a.Name, a.Modes, a.Statuses, a.ResponseMax, "/", a.CompletionMax, a.Limits, a.Ignored)
-		}
-		slices.Sort(parts)
+		parts := []string{t.packed.Value()}
 		if t.policy != nil {
 			parts = append(parts, fmt.Sprintf("%q %s", *t.policy, t.currencies))
 		}
 		for _, m := range t.checks {
 			parts = append(parts, string(m.Value().reason))
 		}
-		p.keys[t] = "terms " + strings.Join(parts, ";")
+		p.keys[t] = strings.Join(parts, ";")
 	}
 	return p.keys[t]
 }
@@ -81,7 +77,7 @@ func harsherFirst(a, b *offerTerms) int {
 	if a.policy != nil && b.policy != nil {
 		byPolicy = b.policy.compare(a.policy)
 	}
-	return cmp.Or(cmp.Compare(a.ceiling, b.ceiling), byPolicy, len(a.actions)-len(b.actions))
+	return cmp.Or(cmp.Compare(a.ceiling, b.ceiling), byPolicy, a.actions-b.actions)
 }
 
 // matchByTerms pairs products that nothing else tells apart. Terms on both sides are

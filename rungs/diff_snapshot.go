@@ -8,6 +8,9 @@ import (
 	"time"
 	"unique"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"rungcheck/probe/evidence"
 )
 
@@ -76,7 +79,8 @@ type offer struct {
 // offerTerms is what the products of one group share.
 type offerTerms struct {
 	ceiling    Rung
-	actions    []Action
+	packed     unique.Handle[string] // the actions as JSON, which is a fraction of their size
+	actions    int
 	policy     *Policy
 	currencies string // of a fixed fee
 	checks     marks
@@ -92,7 +96,7 @@ func (c *Scorecard) Snapshot() *Snapshot {
 	}
 	s.options.Products = slices.Compact(slices.Sorted(slices.Values(c.Options.Products)))
 	if c.Status != Scored {
-		s.Ceiling = 0
+		s.Ceiling, s.Partial = 0, false
 	}
 	if c.Problem != nil {
 		s.problem, s.fault = clause(c.Problem.Detail), c.Problem.Reason
@@ -123,7 +127,9 @@ func (c *Scorecard) cameFromList(p Product) bool {
 }
 
 func termsOf(group *Group, listed bool) *offerTerms {
-	t := &offerTerms{ceiling: group.Ceiling, actions: group.Actions, policy: group.Policy}
+	byName := slices.SortedStableFunc(slices.Values(group.Actions), func(a, b Action) int { return cmp.Compare(a.Name, b.Name) })
+	packed, _ := json.Marshal(byName, jsontext.AllowInvalidUTF8(true)) // it is only strings
+	t := &offerTerms{ceiling: group.Ceiling, packed: unique.Make(string(packed)), actions: len(byName), policy: group.Policy}
 	if t.policy != nil && t.policy.Fee == FeeFixed {
 		t.currencies = cmp.Or(t.policy.Currency, strings.Join(slices.Sorted(slices.Values(group.Currencies)), " or "))
 	}
@@ -131,6 +137,11 @@ func termsOf(group *Group, listed bool) *offerTerms {
 		t.checks = append(t.checks, markOf(f, listed && f.ID == cancellationGate.ID))
 	}
 	return t
+}
+
+func (t *offerTerms) unpack() (actions []Action) {
+	_ = json.Unmarshal([]byte(t.packed.Value()), &actions) // termsOf wrote it
+	return actions
 }
 
 // markOf tells two sorts of unknown apart: what could not be seen, and what was seen

@@ -26,7 +26,10 @@ import (
 
 var errUnknown = errors.New("it is not an evidence file, an exhibit or a JSON scorecard; save one with probe --evidence, --exhibit or --format json")
 
-const headBytes = 4 << 10
+const (
+	headBytes       = 4 << 10 // that are looked at to tell what a file is
+	maxExhibitBytes = 256 << 20
+)
 
 // isHAR reports whether JSON begins as an object with a log.
 func isHAR(head []byte) bool {
@@ -126,12 +129,12 @@ func read(ctx context.Context, r io.Reader) ([]*rungs.Snapshot, error) {
 }
 
 func readExhibit(r io.Reader) (vet.Result, error) {
-	data, err := io.ReadAll(io.LimitReader(r, evidence.MaxHARBytes+1))
+	data, err := io.ReadAll(io.LimitReader(r, maxExhibitBytes+1))
 	if err != nil {
 		return vet.Result{}, err
 	}
-	if len(data) > evidence.MaxHARBytes {
-		return vet.Result{}, fmt.Errorf("it is larger than the limit of %d MiB; unzip it and give its evidence file", evidence.MaxHARBytes>>20)
+	if len(data) > maxExhibitBytes {
+		return vet.Result{}, fmt.Errorf("it is larger than the limit of %d MiB; unzip it and give its evidence file", maxExhibitBytes>>20)
 	}
 	return Open(data)
 }
