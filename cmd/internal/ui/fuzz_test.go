@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"net/http/httptest"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/fixtures"
+	"rungcheck/probe"
+	"rungcheck/probe/evidence"
+)
+
+func fixtureSeller(tb testing.TB, from *fixtures.Seller) *seller {
+	tb.Helper()
+	result, err := vet.Seller(tb.Context(), probe.Request{URL: fixtures.Start(tb, from).URL}, evidence.Options{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	s, err := newSeller(&store{}, newRun("", nil), nil, result)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return s
+}
+
+// Whatever is typed in a control is kept, and if it is a mistake, that control is the one marked.
+func FuzzAnswer(f *testing.F) {
+	s := fixtureSeller(f, fixtures.Full().Without("allowed_actions", "cancellation_policy").With(func(s *fixtures.Seller) { s.HideSchemas = true }))
+	var names []string
+	for _, c := range s.assess().Form.controls {
+		if !c.Hidden {
+			names = append(names, c.Name)
+		}
+	}
+	for i := range names {
+		f.Add(uint(i), "1/2/3 \"x\"\n- y: #1\x00\u2028")
+	}
+	f.Fuzz(func(t *testing.T, which uint, text string) {
+		name, values := names[which%uint(len(names))], encodeAnswers(s.answers(nil))
+		values.Set(name, text)
+		typed := s.answers(values)
+		s.save(typed, buy{}, 0)
+		a := s.assess()
+		if _, c := a.Form.find(func(c *control) bool { return c.Name == name }); c.Value() != encodeAnswers(typed).Get(name) {
+			t.Errorf("%s came back as %q", name, c.Value())
+		}
+		if len(a.Mistakes) > 1 || len(a.Mistakes) == 1 && a.Mistakes[0].Field != name {
+			t.Errorf("%s = %q gives %v", name, text, a.Mistakes)
+		}
+	})
+}
+
+func FuzzStartForm(f *testing.F) {
+	const secret = "fuzzed-secret-4410"
+	f.Add("sellers=sales.example&budget=5&timeout=9")
+	f.Add("sellers=a.example%0Ab.example&brief=" + secret)
+	f.Fuzz(func(t *testing.T, query string) {
+		form, _ := url.ParseQuery(query)
+		form.Set("token", secret)
+		jobs, m := readStartForm(form, probe.Request{})
+		if (m == nil) == (len(jobs) == 0) || strings.Contains(withoutSecrets(form).Encode(), secret) {
+			t.Errorf("%d jobs, %v, kept %v", len(jobs), m, withoutSecrets(form))
+		}
+		for _, job := range jobs {
+			if evidence.OriginOf(job.Request.URL) != evidence.OriginOf(jobs[0].Request.URL) {
+				t.Errorf("the token would go to %s and %s", job.Request.URL, jobs[0].Request.URL)
+			}
+		}
+	})
+}
+
+// BenchmarkKeystroke is the work behind one update of the call's page.
+func BenchmarkKeystroke(b *testing.B) {
+	for _, products := range []int{12, 10_000} {
+		b.Run(strconv.Itoa(products), func(b *testing.B) {
+			s := fixtureSeller(b, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = fixtures.ManyProducts(products) }))
+			answers := s.answers(url.Values{"question.1.number": {"1"}, "question.1.answer": {"Rung 3"}})
+			for b.Loop() {
+				s.save(answers, buy{Budget: "50000"}, 0)
+				replyWithUpdate(httptest.NewRecorder(), s.page())
+			}
+		})
+	}
+}

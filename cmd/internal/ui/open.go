@@ -1,0 +1,97 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+
+	"rungcheck/cmd/internal/saved"
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe/evidence"
+	"rungcheck/rungs"
+)
+
+const maxUploadBytes = 128 << 20
+
+type upload struct {
+	name string
+	data []byte
+}
+
+// readUploads reads a form's files into memory, and not to a temporary folder: a
+// recording from another tool may hold secrets.
+func readUploads(w http.ResponseWriter, r *http.Request, limit int64) (uploads []upload, err error) {
+	tooLarge := fmt.Errorf("that is more than the %d MiB that the page takes at once; choose fewer or smaller files, or use the command line", limit>>20)
+	if r.ContentLength > limit {
+		return nil, tooLarge
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, limit)
+	parts, err := r.MultipartReader()
+	for err == nil && len(uploads) <= maxSellers {
+		var file *multipart.Part
+		if file, err = parts.NextPart(); err == nil && file.FileName() != "" {
+			next := upload{name: evidence.Clip(file.FileName(), 100)}
+			next.data, err = io.ReadAll(file)
+			uploads = append(uploads, next)
+		}
+	}
+	switch _, overLimit := errors.AsType[*http.MaxBytesError](err); {
+	case overLimit:
+		return nil, tooLarge
+	case len(uploads) > maxSellers:
+		return nil, fmt.Errorf("the page opens up to %d files at once; choose fewer", maxSellers)
+	case len(uploads) == 0:
+		return nil, errors.New("choose a file first")
+	case !errors.Is(err, io.EOF):
+		return nil, errors.New("the file did not arrive whole; choose it again")
+	}
+	return uploads, nil
+}
+
+// openFiles scores saved evidence and exhibits, as a run that is already done.
+func (s *Server) openFiles(w http.ResponseWriter, r *http.Request) {
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	opened := newRun(ownerOf(w, r), func() {})
+	close(opened.done)
+	uploads, err := readUploads(w, r, maxUploadBytes)
+	for i := 0; err == nil && i < len(uploads); i++ {
+		if err = s.open(opened, uploads[i].data); err != nil {
+			err = fmt.Errorf("cannot open %s: %w", uploads[i].name, err)
+		}
+	}
+	if err != nil {
+		s.refuse(w, r, nil, wrong("files", inPageTerms(err.Error())))
+		return
+	}
+	s.store.add(opened)
+	goTo(w, r, opened.Path())
+}
+
+func (s *Server) open(r *run, data []byte) error {
+	if r.bytes.Load() > maxEvidenceBytes {
+		return errors.New("the files are too large to hold together; choose fewer")
+	}
+	result, err := saved.Open(data)
+	if err == nil {
+		r.addRow(result.Card.Target, formOf(result))
+		return s.finish(r, len(r.Rows)-1, result)
+	}
+	if _, notAnswers := rungs.ParseAnswers(string(data[:min(len(data), rungs.MaxAnswersBytes)])); notAnswers == nil {
+		return errors.New("it is an answers file; check its seller first, then load it in step 3")
+	}
+	return err
+}
+
+// formOf returns the start form that would check a saved seller again.
+func formOf(result vet.Result) url.Values {
+	subject := result.Record.Subject
+	return withoutSecrets(url.Values{
+		"sellers": {cmp.Or(subject.Target, result.Card.Target)}, "governance": {subject.Governance}, "brief": {subject.Brief},
+		"brand": {subject.Identity.Brand}, "operator": {subject.Identity.Operator}, "account": {subject.Identity.Account},
+	})
+}

@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe/evidence"
+	"rungcheck/report"
+	"rungcheck/rungs"
+)
+
+// seller is one seller's result, and what its user has added since.
+type seller struct {
+	Name, Path string
+	Run        *run
+	form       url.Values // the start form that would check it again
+	opened     bool       // from a file
+	original   vet.Result
+	wire       *rungs.Scorecard // without answers, and without the long list of products
+	sheet      *sheet
+
+	mu     sync.Mutex // also guards the record, which reads itself lazily
+	buy    buy
+	latest *assessment
+}
+
+// sheet is the answers for one seller, as they were typed. Every check of that
+// seller from one browser shares it.
+type sheet struct {
+	owner, key string
+
+	mu     sync.Mutex
+	values url.Values // replaced, never changed
+	at     int64      // when they were typed, in Unix milliseconds
+}
+
+func (h *sheet) read() (url.Values, int64) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.values, h.at
+}
+
+// write keeps answers unless later ones have overtaken them. A time of 0 means now.
+func (h *sheet) write(answers *rungs.Answers, at int64) (kept bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if at = cmp.Or(at, max(time.Now().UnixMilli(), h.at+1)); at < h.at {
+		return false
+	}
+	h.values, h.at = encodeAnswers(answers), at
+	return true
+}
+
+// sheetKey says whose answers a sheet holds. Sellers that share an address may differ
+// by their tenant, or by a key that has been redacted.
+func sheetKey(card *rungs.Scorecard) string {
+	key := evidence.CanonicalURL(card.Target) + "#" + card.SeenAs.Tenant
+	if strings.Contains(key, evidence.Redacted) {
+		key += "#" + card.Name
+	}
+	return url.QueryEscape(key)
+}
+
+func newSeller(from *store, r *run, form url.Values, result vet.Result) (*seller, error) {
+	card := result.Card
+	s := &seller{Name: report.Clean(cmp.Or(card.Name, card.Target)), Run: r, form: form, opened: r.finished(), original: result, buy: buyOf(result.Options)}
+	fresh := &sheet{owner: r.owner, key: sheetKey(card)}
+	if earlier := form.Get("sheet"); strings.HasPrefix(earlier, fresh.key+" ") {
+		fresh.key = earlier // checked again, from a file with answers
+	}
+	if options := result.Options; options.Answers != "" {
+		// A file's own answers get a sheet apart, so that opening it replaces nothing that was typed.
+		answers, err := rungs.ParseAnswers(options.Answers)
+		if err != nil {
+			return nil, err
+		}
+		fresh.key, fresh.values = fresh.key+" "+r.id, encodeAnswers(withOpenItems(answers, card))
+		options.Answers = ""
+		if card, err = rungs.Score(result.Record, options); err != nil {
+			return nil, err
+		}
+	}
+	s.sheet, s.wire = from.sheet(fresh), new(*card)
+	s.wire.Products = nil
+	return s, nil
+}
+
+// answers returns a copy of the sheet, with room for all that this check leaves open.
+func (s *seller) answers(values url.Values) *rungs.Answers {
+	return withOpenItems(decodeAnswers(values), s.wire)
+}
+
+// save keeps the call's form.
+func (s *seller) save(answers *rungs.Answers, b buy, at int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.sheet.write(answers, at) {
+		s.buy, s.latest = b, nil
+	}
+}
+
+// checkFits refuses another seller's file, and one with an answer that has no place in the form.
+func checkFits(a *rungs.Answers, card *rungs.Scorecard) error {
+	placed := withOpenItems(&rungs.Answers{Questions: a.Questions}, card).Questions
+	for _, reply := range a.Questions {
+		if reply.Answer.Text != "" && !slices.ContainsFunc(placed, func(p rungs.WrittenReply) bool { return p.Answer == reply.Answer }) {
+			return &rungs.AnswerError{Line: reply.Answer.Line, Problem: "this answer needs a question of its own, numbered from 1 to 8"}
+		}
+	}
+	if !evidence.SameURL(a.Seller.Text, card.Target) && !evidence.SameURL(a.Seller.Text, card.Endpoint) {
+		return errors.New("these answers are for " + evidence.RedactURL(a.Seller.Text) + ", not " + card.Target + "; load that seller's own file")
+	}
+	return nil
+}

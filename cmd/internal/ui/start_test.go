@@ -1,0 +1,141 @@
+package ui_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"rungcheck/fixtures"
+)
+
+func TestListensOnLoopbackOnly(t *testing.T) {
+	for _, address := range []string{"0.0.0.0:0", ":0", "[::]:0", "sales.example:0", "7864"} {
+		var stderr bytes.Buffer
+		if code := run(t.Context(), io.Discard, &stderr, "ui", "--no-open", "--addr", address); code != 2 || !strings.Contains(stderr.String(), "this computer only") {
+			t.Errorf("%s: exit %d, %q", address, code, &stderr)
+		}
+	}
+}
+
+func TestOtherSitesCannotDriveIt(t *testing.T) {
+	v, seller := visit(t), fixtures.Start(t, fixtures.Full())
+	for _, header := range [][]string{
+		{"Host", "rebound.example"}, {"Host", "127.0.0.1.rebound.example:80"},
+		{"Origin", "https://other.example"}, {"Origin", "null"}, {"Origin", seller.Origin},
+		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"},
+	} {
+		v.post("/runs", fields("sellers", seller.URL), header...).want(http.StatusForbidden)
+		v.send(http.MethodGet, "/", nil, header...).want(http.StatusForbidden)
+	}
+	if len(seller.Calls()) > 0 {
+		t.Error("the seller was probed")
+	}
+	v.post("/runs", fields("sellers", seller.URL), "Origin", v.origin, "Sec-Fetch-Site", "same-origin").want(http.StatusOK)
+	v.send(http.MethodGet, "/", nil, "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document").want(http.StatusOK)
+}
+
+func TestEveryPageOfEveryDemo(t *testing.T) {
+	v := visit(t)
+	inline, flag := regexp.MustCompile(`<style|<script>|\s(style|on[a-z]+)="`), regexp.MustCompile(`[ (]--[a-z]+`)
+	for _, demo := range fixtures.Demos {
+		first := v.check(fields("demo", demo.Name)).want(http.StatusOK)
+		seller := strings.TrimSuffix(first.path, "/again")
+		for _, p := range []page{first, v.get(seller), v.get(seller + "/call"), v.get(seller + "/files"), v.get(seller + "/again")} {
+			p.want(http.StatusOK)
+			if policy := p.header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") || p.header.Get("Cache-Control") != "no-store" {
+				t.Errorf("%s: headers %v", p.path, p.header)
+			}
+			if found := inline.FindString(p.body) + flag.FindString(p.body); found != "" {
+				t.Errorf("%s, %s has %q", demo.Name, p.path, found)
+			}
+		}
+	}
+	v.check(fields("demo", "locked", "unlock", "yes")).want(http.StatusOK, "Rung 4 (Post-hoc) is the highest")
+}
+
+func TestAMistakeKeepsTheFormButNoSecret(t *testing.T) {
+	v, one, two := visit(t), fixtures.Start(t, fixtures.Full()), fixtures.Start(t, fixtures.Full())
+	for _, test := range []struct {
+		form        url.Values
+		field, says string
+	}{
+		{fields("sellers", " "), "sellers", "Paste the address"},
+		{fields("sellers", one.URL+"\nnot an address"), "sellers", "Line 2"},
+		{fields("sellers", strings.Replace(one.URL, "//", "//me:"+token+"@", 1)), "sellers", "enter it under Credentials"},
+		{fields("sellers", strings.Replace(one.URL, "//", "//me:"+token+"/x@", 1)), "sellers", "Line 1"},
+		{fields("sellers", one.URL+"?key=REDACTED"), "sellers", "paste the whole address again"},
+		{fields("sellers", "url,token_env\n"+one.URL+",SELLER_TOKEN"), "sellers", "reads no token variables"},
+		{fields("sellers", one.URL+"\n"+two.URL, "token", token), "token", "one seller only"},
+		{fields("sellers", one.URL+"?key="+token, "budget", "lots"), "budget", "is not a number"},
+		{fields("sellers", one.URL, "token", token, "brand", "Acme Inc"), "brand", "must be a domain"},
+		{fields("sellers", one.URL, "username", "me:"+token), "password", "is missing"},
+		{fields("sellers", one.URL, "governance_token", token), "governance", "that the token is for"},
+		{fields("sellers", one.URL, "timeout", "0"), "timeout", "number of seconds"},
+	} {
+		form := v.check(with(test.form, "brief", "Sport & <news>")).want(http.StatusUnprocessableEntity, test.says).form()
+		if form.Get("invalid") != test.field || form.Get("brief") != "Sport & <news>" {
+			t.Errorf("%v: refilled as %v", test.form, form)
+		}
+	}
+	if len(one.Calls())+len(two.Calls()) > 0 {
+		t.Error("a seller was probed")
+	}
+}
+
+func TestAFailedProbeSaysWhatToDo(t *testing.T) {
+	v := visit(t)
+	for scheme, advice := range map[string]string{"Bearer": "enter it under Credentials", "Basic": "user name and password under Credentials", "Signed": "as a header, under Credentials"} {
+		seller := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) {
+			s.Intercept = func(w http.ResponseWriter, _ *fixtures.Call) bool {
+				w.Header().Set("WWW-Authenticate", scheme)
+				fixtures.WriteJSON(w, http.StatusUnauthorized, fixtures.Object{"error": "no such token: " + token})
+				return true
+			}
+		}))
+		failed := v.check(fields("sellers", seller.URL+"?key="+token, "token", token, "budget", "50000", "brand", "acme.example")).
+			want(http.StatusOK, "could not be scored", advice, "enter yours again")
+		if form := failed.form(); form.Get("sellers") != seller.URL+"?key=REDACTED" || form.Get("budget") != "50,000" || form.Get("brand") != "acme.example" {
+			t.Errorf("refilled as %v", form)
+		}
+		v.get(strings.TrimSuffix(failed.path, "/again")).want(http.StatusOK, advice)
+	}
+}
+
+func TestComparisonStopsAndKeepsWhatIsDone(t *testing.T) {
+	v, quick := visit(t), fixtures.Start(t, fixtures.Full())
+	slow := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) {
+		s.Intercept = func(_ http.ResponseWriter, call *fixtures.Call) bool { <-call.Context().Done(); return true }
+	}))
+	path := v.post("/runs", fields("sellers", quick.URL+"\r\n\r\n"+slow.URL)).want(http.StatusOK, "Checking 2 sellers").path
+	for !strings.Contains(v.get(path+"/progress").want(http.StatusOK, `"done":false`).body, `"Scored"`) {
+		time.Sleep(10 * time.Millisecond)
+	}
+	v.post(path+"/stop", nil).want(http.StatusOK, "Harbourlight Media ranks first", slow.URL+": Stopped")
+	v.get(path+"/files/comparison.pdf").want(http.StatusOK, "%PDF-")
+	v.get(path+"/files/comparison.csv").want(http.StatusOK, quick.URL)
+	v.get(path + "/sellers/2").want(http.StatusNotFound)
+}
+
+func TestLimits(t *testing.T) {
+	v := visit(t)
+	var many strings.Builder
+	for i := range 26 {
+		fmt.Fprintf(&many, "%s/%d\n", v.origin, i)
+	}
+	v.check(fields("sellers", many.String())).want(http.StatusUnprocessableEntity, "from 1 to 25 sellers")
+	v.upload("/open", make([]string, 26)...).want(http.StatusUnprocessableEntity, "up to 25 files")
+
+	first := v.check(fields("demo", "rung-2")).path
+	v.answer(first, "question.1.answer", "Outlives its run")
+	for range 30 {
+		v.check(fields("demo", "rung-1"))
+	}
+	v.get(first).want(http.StatusNotFound, "check the same seller again")
+	v.get(v.check(fields("demo", "rung-2")).path+"/call").want(http.StatusOK, "Outlives its run")
+}
