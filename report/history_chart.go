@@ -53,9 +53,10 @@ func (v historyView) writeHTML(w io.Writer) error {
 		seller := cleaned(track.Seller)
 		name := seller.Name
 		seller.Name = ""
-		summary := "Now " + describePoint(track.Points[len(track.Points)-1])
-		if start := since(track); start > 0 {
-			summary += ", since " + v.dates[start] + "; before, " + describePoint(track.Points[start-1])
+		start := since(track)
+		summary := "Since " + v.dates[start] + ": " + describePoint(track.Points[len(track.Points)-1])
+		if start > 0 {
+			summary += ". Before: " + describePoint(track.Points[start-1])
 		}
 		body.Charts = append(body.Charts, chart{cmp.Or(name, sellerLabel(seller)), cond(name == "", "", sellerLabel(seller)), summary + ".", v.plot(track)})
 	}

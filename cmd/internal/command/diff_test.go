@@ -158,6 +158,8 @@ func TestDiffOfSweeps(t *testing.T) {
 	diffExpect(t, 3, "diff jan dark", "None of 3 sellers got worse", "wants credentials")
 	diffExpect(t, 0, "diff dark jan", "Visibility gained", "!Better", "NEW is older than OLD")
 	diffExpect(t, 0, "diff dark dark", "Nothing changed", "1 seller could not be scored either time")
+	diffSweep(t, "shut", 2, true, locked, locked)
+	diffExpect(t, 0, "diff shut shut", "no terms to compare", "!Nothing changed")
 	diffExpect(t, 0, "diff jan fewer", "s2.example", "now not listed")
 	diffExpect(t, 3, "diff jan killed", "killed is unfinished", "s2.example")
 	diffExpect(t, 3, "diff jan killed/scorecards.jsonl", "killed is unfinished")
