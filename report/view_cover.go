@@ -133,6 +133,7 @@ func (v view) facts() []pair {
 		pair{Label: "Named", Text: strings.Join(v.Options.Products, ", ")},
 		pair{Label: "Not returned", Text: strings.Join(v.MissingProducts, ", ")},
 		pair{Label: "Brief", Text: v.Options.Brief},
+		pair{Label: "Recorded by", Text: v.Recorder},
 		pair{Label: "Made by", Text: v.MadeBy()},
 		pair{"Evidence SHA-256", v.EvidenceSHA256, true},
 	)

@@ -45,6 +45,12 @@ func (f Finding) noting(note string) Finding {
 	return f
 }
 
+// asking replaces the rule's own remedy with one that fits this finding.
+func (f Finding) asking(ask string) Finding {
+	f.Ask = ask
+	return f
+}
+
 func (f Finding) warning(id, text string) Finding {
 	f.warnings = append(f.warnings, Warning{id, text})
 	return f

@@ -81,9 +81,8 @@ var tolerancesGate = Rule{
 			return finding(Unmet, ReasonInvalid, t.actionsPlace(), "The limits of %s are invalid, because %s", bad.Name, bad.badLimits)
 		}
 		if open := t.where(Action.needsLimits); len(open) > 0 {
-			result := finding(Unknown, ReasonDocument, t.actionPlace(open[0]), "The limits within which the agent may %s are not given as numbers", deeds(open))
-			result.Ask = "Give the limits of " + actionNames(open) + " as numbers: in constraints, or in writing."
-			return result
+			return finding(Unknown, ReasonDocument, t.actionPlace(open[0]), "The limits within which the agent may %s are not given as numbers", deeds(open)).
+				asking("Give the limits of " + actionNames(open) + " as numbers: in constraints, or in writing.")
 		}
 		result := met(t.actionPlace(conditional[0]), "Every conditional change has limits: %s", describeActions(conditional))
 		for _, action := range conditional {

@@ -32,14 +32,16 @@ var cancellationGate = Rule{
 }
 
 func judgePolicy(f *facts, t *terms, place evidence.Place) Finding {
+	const lowerFee = "Offer a cancellation fee that is below the whole budget."
 	p := t.policy
 	switch compared := p.Fee == FeeFixed && f.budget != nil; {
 	case p.WholeBudget():
-		return finding(Unmet, ReasonCommitment, place, "Cancelling at short notice costs the whole budget")
+		return finding(Unmet, ReasonCommitment, place, "Cancelling at short notice costs the whole budget").asking(lowerFee)
 	case compared && !f.budget.sharesCurrency(p, t.group.Currencies):
-		return finding(Unknown, ReasonCurrency, place, "The fee of %s cannot be compared with a budget in %s", Money(exact(p.Amount), p.Currency), f.budget.Currency)
+		return finding(Unknown, ReasonCurrency, place, "The fee of %s cannot be compared with a budget in %s", Money(exact(p.Amount), p.Currency), f.budget.Currency).
+			asking("Price the cancellation fee in " + f.budget.Currency + ", the currency of the buy.")
 	case compared && exact(p.Amount).GreaterThanOrEqual(f.budget.amount):
-		return finding(Unmet, ReasonCommitment, place, "The cancellation fee of %s is at least the whole budget", Money(exact(p.Amount), p.Currency))
+		return finding(Unmet, ReasonCommitment, place, "The cancellation fee of %s is at least the whole budget", Money(exact(p.Amount), p.Currency)).asking(lowerFee)
 	}
 	result := met(place, "Cancelling has a known price: %s", p)
 	if exact(p.Rate).GreaterThan(decimal.New(5, -1)) {

@@ -35,9 +35,8 @@ var pausedGate = Rule{
 		case !s.Quote.Listed || !s.Book.Listed:
 			return finding(Unmet, ReasonAbsent, s.Place, "This seller does not offer AAMP's quote before booking")
 		}
-		result := finding(Unknown, ReasonDocument, f.Storefront.Quote.Place, "Quoting before booking is declared, but trying it would write, and nothing records the buyer's approval")
-		result.Ask = "Confirm in writing that a quote commits nothing until it is booked."
-		return result
+		return finding(Unknown, ReasonDocument, f.Storefront.Quote.Place, "Quoting before booking is declared, but trying it would write, and nothing records the buyer's approval").
+			asking("Confirm in writing that a quote commits nothing until it is booked.")
 	},
 }
 

@@ -94,13 +94,16 @@ func (j *judgement) judgeProducts(f *facts, rule *Rule) Finding {
 	var alike share // the products with the summary's very finding
 	shared := map[Warning]*share{}
 	var warnings []Warning
-	total := 0
+	total, asks := 0, map[string]bool{}
 	for i, t := range f.groups {
 		result := rule.complete(f, rule.product(f, t))
 		total += t.group.Count
 		*map[Outcome]*int{Unmet: &counts.Unmet, Unknown: &counts.Unknown, Met: &counts.Met, NotApplicable: &counts.NotApplicable}[result.Outcome] += t.group.Count
 		if i == 0 || result.Outcome.rank() < summary.Outcome.rank() {
 			summary, alike = result, share{}
+		}
+		if result.Ask != "" {
+			asks[result.Ask] = true
 		}
 		if result.Detail == summary.Detail {
 			alike.add(t.group)
@@ -117,6 +120,9 @@ func (j *judgement) judgeProducts(f *facts, rule *Rule) Finding {
 	}
 	for _, warning := range warnings[:min(len(warnings), maxWarningsPerRule)] {
 		j.warn([]Warning{warning}, shared[warning].of(total))
+	}
+	if len(asks) > 1 {
+		summary.Ask = rule.Ask // which covers them all
 	}
 	summary.Counts, summary.Detail = &counts, strings.TrimSuffix(summary.Detail, ".")+alike.of(total)+"."
 	return summary

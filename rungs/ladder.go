@@ -172,6 +172,8 @@ func dials(card *Scorecard) Dials {
 	switch {
 	case card.Ceiling == 0:
 		d.ReviewText = "Before any spend: no terms were seen."
+	case d.Review == Met && card.Ceiling < 4:
+		d.ReviewText = "Before any spend, until rung 3 is verified. There is already a way to stop, at a known price (" + card.WorstTerm() + ")."
 	case d.Review == Met:
 		d.ReviewText = "Review can wait until after the spend: there is a way to stop, at a known price (" + card.WorstTerm() + ")."
 	case d.PricedExits > 0:

@@ -2,6 +2,7 @@ package rungs
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -99,24 +100,40 @@ func (p *Policy) compare(other *Policy) int {
 }
 
 // WorstTerm describes the harshest published cancellation term in scope, and says
-// if some products have none.
+// if some products have none. A share and a sum, or sums in two currencies, cannot
+// be ranked without a budget, so the worst of each is given.
 func (c *Scorecard) WorstTerm() string {
-	var worst *Policy
+	harshest := map[string]*Policy{} // by currency for a fixed fee, and under "" for the rest
 	unpriced := 0
 	for _, group := range c.Groups {
-		if group.Policy == nil {
+		p, kind := group.Policy, ""
+		if p == nil {
 			unpriced += group.Count
-		} else if worst == nil || group.Policy.compare(worst) > 0 {
-			worst = group.Policy
+			continue
+		}
+		if p.Fee == FeeFixed {
+			kind = "in " + p.Currency
+		}
+		if harshest[kind] == nil || p.compare(harshest[kind]) > 0 {
+			harshest[kind] = p
+		}
+	}
+	var terms []string
+	for _, kind := range slices.Sorted(maps.Keys(harshest)) {
+		if p := harshest[kind]; p.WholeBudget() {
+			terms = []string{p.String()}
+			break
+		} else if (p.Fee != FeeNone || len(harshest) == 1) && len(terms) < maxExamples {
+			terms = append(terms, p.String())
 		}
 	}
 	switch {
-	case worst == nil && c.Check(cancellationGate.ID).Outcome == Unmet:
+	case len(terms) == 0 && c.Check(cancellationGate.ID).Outcome == Unmet:
 		return "none shown"
-	case worst == nil:
+	case len(terms) == 0:
 		return "not seen"
 	case unpriced > 0:
-		return worst.String() + "; " + Count(unpriced, "product") + " unpriced"
+		terms = append(terms, Count(unpriced, "product")+" unpriced")
 	}
-	return worst.String()
+	return strings.Join(terms, "; ")
 }

@@ -121,7 +121,7 @@ var questionRules = [questionCount]questionRule{
 			result := card.Check(cancellationGate.ID)
 			settled := len(card.Groups) > 0 && !slices.ContainsFunc(card.Groups, func(g *Group) bool { return g.Policy == nil })
 			if result.Outcome == Met && len(card.Groups) > 1 {
-				return "Every product has a price; the worst is " + card.WorstTerm() + ".", settled
+				return "Every product has a price. At worst: " + card.WorstTerm() + ".", settled
 			}
 			return result.Detail, settled
 		},

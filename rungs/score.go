@@ -27,7 +27,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 	card := &Scorecard{
 		FormatVersion: FormatVersion, RubricVersion: RubricVersion, ToolVersion: evidence.ToolVersion(), EvidenceSHA256: record.Digest(),
 		Target: f.Target, Endpoint: f.Endpoint, Name: f.Name, Protocol: f.Protocol, Transport: f.Transport, Governance: f.Governance,
-		ObservedAt: f.At, SeenAs: seenAs(f.Identity), Release: release, Status: Scored, Schemas: options.Schemas, Calls: callsMade(record),
+		Recorder: f.Recorder, ObservedAt: f.At, SeenAs: seenAs(f.Identity), Release: release, Status: Scored, Schemas: options.Schemas, Calls: callsMade(record),
 		Options: Choices{Products: options.Products, Release: options.Release, Brief: f.Brief, Budget: options.Budget},
 	}
 

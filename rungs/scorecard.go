@@ -43,6 +43,7 @@ type Scorecard struct {
 	Protocol       evidence.Protocol `json:"protocol"`
 	Transport      string            `json:"transport"`
 	Governance     string            `json:"governance,omitzero"`
+	Recorder       string            `json:"recorder,omitzero"` // another tool that recorded the evidence
 	ObservedAt     time.Time         `json:"observed_at"`
 	SeenAs         SeenAs            `json:"seen_as"`
 	Release        Release           `json:"release"`

@@ -119,6 +119,9 @@ func TestProductGates(t *testing.T) {
 			text := strings.TrimSuffix(string(fixtures.Encode(s.Products[0])), "}") + `,"cancellation_policy":null}`
 			on(s, "get_products", payload(object{"products": []json.RawMessage{[]byte(text)}}))
 		})), want: rung(3, 3)},
+		{name: "a share and a sum are both the worst", trial: of(full(func(s *seller) {
+			s.Products = append(s.Products, fee(fixed).Products[0], fee(object{"type": "none"}).Products[0])
+		})), want: want{"says": "At worst: 14 days notice, or 25% of what is left; 14 days notice, or a fee of 5,000 USD."}},
 		{name: "one id twice, with worse terms", trial: of(full(func(s *seller) { s.Products = append(s.Products, fixtures.BareProduct("ctv_prime", "Again")) })), want: rung(1, 1)},
 	})
 }

@@ -17,7 +17,7 @@ func (a *app) rulesCommand() *cli.Command {
 		Description: `Examples:
   rungcheck rules
   rungcheck rules cancellation_policy`,
-		Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: table or markdown"}},
+		Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: table, markdown, html or pdf"}},
 		Action: func(c *cli.Context) error {
 			format, err := report.ChooseFormat(c.String("format"), "")
 			if err != nil {
