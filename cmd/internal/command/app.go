@@ -48,6 +48,7 @@ func (a *app) commands() []*cli.Command {
 		a.uiCommand(),
 		a.mcpCommand(),
 		a.rulesCommand(),
+		a.completionCommand(),
 	}
 }
 
@@ -67,7 +68,6 @@ Examples:
 Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 inconclusive.`,
 		Reader: system.Stdin, Writer: system.Stdout, ErrWriter: system.Stderr,
 		Commands:                  a.commands(),
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
@@ -125,7 +125,7 @@ func usageError(c *cli.Context, err error, _ bool) error {
 // flagsFirst moves a command's flags before its other arguments, since urfave/cli
 // v2 stops reading flags at the first argument that is not one.
 func flagsFirst(program *cli.App, args []string) []string {
-	if len(args) == 0 || program.Command(args[0]) == nil || args[len(args)-1] == "--generate-bash-completion" {
+	if len(args) == 0 || program.Command(args[0]) == nil {
 		return args
 	}
 	takesValue := func(arg string) bool {
