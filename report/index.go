@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -73,11 +74,12 @@ func WriteIndex(w io.Writer, heading IndexHeading, totals Sweep, rows io.Reader)
 		return base64.StdEncoding.EncodeToString(sum[:])
 	}
 	const minute = "2006-01-02 15:04 UTC"
+	when := slices.Compact([]string{heading.Started.UTC().Format(minute), heading.Finished.UTC().Format(minute)})
 	problems := slices.Concat(totals.BadRows, totals.PublisherProblems)
 	shown := problems[:min(len(problems), maxIndexProblems)]
 	p := indexPage{
 		IndexHeading: heading, Sweep: totals, Funnel: totals.funnel(), Asides: totals.asides(), Scored: totals.Statuses[rungs.Scored],
-		When:     "From " + heading.Started.UTC().Format(minute) + " to " + heading.Finished.UTC().Format(minute),
+		When:     strings.Join(when, " to "),
 		MadeBy:   fmt.Sprintf("rungcheck %s, rubric %d", evidence.ToolVersion(), rungs.RubricVersion),
 		Showings: []showingColumn{{Published, "Published"}, {InPart, "In part"}, {Absent, "Absent"}, {Unseen, "Could not see"}},
 		Problems: shown, MoreProblems: len(problems) - len(shown), StatusList: rungs.Statuses,

@@ -117,7 +117,7 @@ function section([[title, lead], pairs, head, rows, items, notes]) {
   return element('section', '',
     title && element('h2', '', title),
     lead && element('p', '', lead),
-    pairs.length > 0 && definitions(chunks(pairs, 2)),
+    pairs.length > 0 && definitions(chunks(pairs, 2).map(([label, text]) => [label, text.replace(/^- /, '• ')])),
     rows.length > 0 && table(head, rows.map(cells => chunks(cells, 2))),
     items.length > 0 && element('ul', 'items', ...chunks(items, 3).map(item)),
     ...notes.map(note => element('p', 'note', note)));

@@ -84,7 +84,7 @@ func holdsBack(card *rungs.Scorecard) string {
 	if card.Problem != nil {
 		return strings.ReplaceAll(string(card.Problem.Reason), "_", " ")
 	}
-	return strings.Join(card.CappedBy, ", ")
+	return contender{view: view{Scorecard: card}}.caps()
 }
 
 func (v view) indexSections(listing Listing) []section {

@@ -115,7 +115,7 @@ func (s Sweep) funnel() []stage {
 		next.Lost = strings.Join(words, ", ")
 		stages = append(stages, next)
 	}
-	step("Probed", loss{len(s.BadRows), "could not be used"}, loss{s.Private, "at a private address"})
+	step("Probed", loss{len(s.BadRows), "unusable"}, loss{s.Private, "at a private address"})
 	step("Answered", loss{n[rungs.Unreachable], "unreachable"}, loss{n[rungs.Blocked] - s.Private, "blocked"})
 	step("Sales agents", loss{n[rungs.ProtocolError], "with a protocol error"}, loss{n[rungs.NotASeller], "with no catalogue tool"})
 	step("Scored", loss{n[rungs.AuthRequired], "wanting credentials"}, loss{n[rungs.NoProducts], "with no products"})

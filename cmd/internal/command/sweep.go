@@ -154,7 +154,7 @@ func (a *app) judgeSweep(outcome sweep.Outcome, rung rungs.Rung) {
 	if rung == 0 {
 		return
 	}
-	failed, open := outcome.Results[rungs.Failed], outcome.Results[rungs.Inconclusive]+len(outcome.BadRows)
+	failed, open := outcome.Results[rungs.Failed], outcome.Results[rungs.Inconclusive]+len(outcome.BadRows)+len(outcome.PublisherProblems)
 	parts := []string{"holds for " + rungs.Count(outcome.Results[rungs.Passed], "seller")}
 	if failed > 0 {
 		parts, a.result = append(parts, fmt.Sprintf("fails for %d", failed)), rungs.Failed

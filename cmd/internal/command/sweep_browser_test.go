@@ -63,10 +63,11 @@ func (p sweepPage) press(selector, keys string) {
 }
 
 // look checks, narrow and wide, that nothing sticks out of the page or the dialog.
-func (p sweepPage) look(name string) {
+func (p sweepPage) look(name, from string) {
 	p.Helper()
 	for _, width := range []int64{375, 760, 1280} {
-		p.do(chromedp.EmulateViewport(width, 1700))
+		p.do(chromedp.EmulateViewport(width, 1200))
+		p.holds(fmt.Sprintf(`one(%q).scrollIntoView() ?? true`, from))
 		p.holds(`[document.documentElement, one('dialog')].every(box => box.scrollWidth <= box.clientWidth)`)
 		if folder := os.Getenv("RUNGCHECK_SCREENSHOTS"); folder != "" {
 			picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
@@ -101,7 +102,7 @@ func TestSweepIndexInABrowser(t *testing.T) {
 
 			matches(count)
 			first("Larkfield Television 0")
-			p.look("top")
+			p.look("top", "main")
 			p.press(`[data-sort=rank] button`, kb.Enter)
 			first("Ironbridge Outdoor 0")
 			if count > 100 {
@@ -115,14 +116,14 @@ func TestSweepIndexInABrowser(t *testing.T) {
 			matches(3 * each)
 			p.press(`[data-sort=name] button`, kb.Enter)
 			first(markup)
-			p.look("table")
+			p.look("table", "#fields")
 			p.press("#search", "onerror")
 			matches(1)
 
 			p.press("#list button", kb.Enter)
 			p.holds(`one('dialog').open && text('dialog').includes('costs the whole budget') && text('dialog').includes('What to ask for')`)
 			p.holds(`!one('img') && document.title.startsWith('Sweep') && performance.getEntriesByType('resource').length === 0`)
-			p.look("findings")
+			p.look("findings", "#detail")
 			p.do(chromedp.KeyEvent(kb.Escape))
 			p.holds(`!one('dialog').open && document.activeElement.matches('#list button')`)
 		})

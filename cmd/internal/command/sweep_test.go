@@ -57,7 +57,7 @@ func TestSweepKeepsEachSecretToItsSeller(t *testing.T) {
 	list := fmt.Sprintf("url,token_env,name,mood\n%s,NORTH,</script><b>\n%s?key=%s,,%[2]s/?key=%[3]s\n%[4]s?key=%[3]s,UNSET\n%[5]s,BOTH\n%[6]s,BOTH\nto follow\n", north.URL, open.URL, key, unset.URL, first.URL, second.URL)
 	dir := filepath.Join(t.TempDir(), "out")
 	screen := sweepCall{stdin: list, env: map[string]string{"NORTH": token, "BOTH": token}}.run(t, "sweep", "-", "--out", dir, "--allow-private").
-		want(t, 0, "line 4: ", "UNSET is not set", "line 5: ", "line 6: ", "BOTH is also named", "line 7: ", "not used: mood", "4 could not be used")
+		want(t, 0, "line 4: ", "UNSET is not set", "line 5: ", "line 6: ", "BOTH is also named", "line 7: ", "not used: mood", "4 unusable")
 	if card := sweepFinished(t, dir, 2)[north.URL]; card.Ceiling != 4 || card.SeenAs.Anonymous {
 		t.Errorf("north: rung %d as %s", card.Ceiling, card.SeenAs.Summary)
 	}

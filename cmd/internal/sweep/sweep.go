@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"time"
 
@@ -38,8 +39,9 @@ type Sweep struct {
 	Manifest *Manifest
 	Resumed  bool
 
-	lock *flock.Flock
-	done map[string]bool // the keys of the listings that earlier runs dealt with
+	lock   *flock.Flock
+	savers chan struct{}   // scoring needs only a processor, so more at once would add nothing but memory
+	done   map[string]bool // the keys of the listings that earlier runs dealt with
 
 	mu                     sync.Mutex
 	scorecards, publishers *journal
@@ -60,7 +62,7 @@ func Open(plan Plan) (_ *Sweep, err error) {
 		FormatVersion: FormatVersion, ToolVersion: evidence.ToolVersion(), RubricVersion: rungs.RubricVersion, Started: now(),
 		Source: plan.Source.Name, SourceDigest: plan.Source.Digest, Settings: plan.Settings,
 	}
-	s := &Sweep{Plan: plan, done: map[string]bool{}, outcome: Outcome{Results: map[rungs.Result]int{}}}
+	s := &Sweep{Plan: plan, done: map[string]bool{}, savers: make(chan struct{}, 2*runtime.GOMAXPROCS(0)), outcome: Outcome{Results: map[rungs.Result]int{}}}
 	if s.Manifest, s.lock, err = claim(plan.Dir, wanted); err != nil {
 		return nil, err
 	}
@@ -160,6 +162,8 @@ var lineBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // saveSeller writes the evidence and then the scorecard, whose line makes the seller done.
 func (s *Sweep) saveSeller(job *vet.Job, record *evidence.Record) error {
+	s.savers <- struct{}{}
+	defer func() { <-s.savers }()
 	path := filepath.Join(s.Dir, evidencePath(job))
 	// Writing comes before scoring, because it gives the record's digest for nothing.
 	if err := files.WriteUnsynced(path, record.WriteHAR); err != nil {
