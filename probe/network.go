@@ -91,19 +91,23 @@ func classify(ctx context.Context, err error) *evidence.Failure {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	kind, message := evidence.FaultDropped, "the connection broke: "+err.Error()
+	known, isKnown := errors.AsType[*failure](err)
+	lookup, isLookup := errors.AsType[*net.DNSError](err)
 	operation, isOperation := errors.AsType[*net.OpError](err)
-	if known, ok := errors.AsType[*failure](err); ok {
+	kind, message := evidence.FaultDropped, err.Error()
+	// net/http and crypto/tls have no types for most of their errors.
+	switch {
+	case isKnown:
 		kind, message = known.Kind, known.Message
-	} else if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+	case isLookup:
 		kind, message = evidence.FaultDNS, "the name "+lookup.Name+" could not be looked up: "+lookup.Err
-	} else if text := err.Error(); strings.Contains(text, "tls:") || strings.Contains(text, "x509:") {
-		kind, message = evidence.FaultTLS, text // crypto/tls has no one type for its errors
-	} else if isOperation && (operation.Op == "dial" || operation.Op == "proxyconnect") {
-		kind, message = evidence.FaultConnect, text
-	} else if strings.Contains(text, "malformed HTTP") || strings.Contains(text, "gzip:") {
+	case strings.Contains(message, "tls:") || strings.Contains(message, "x509:"):
+		kind = evidence.FaultTLS
+	case isOperation && (operation.Op == "dial" || operation.Op == "proxyconnect"):
+		kind = evidence.FaultConnect
+	case strings.Contains(message, "malformed HTTP") || strings.Contains(message, "gzip:"):
 		kind, message = evidence.FaultMalformed, "the reply is not valid HTTP"
-	} else if strings.Contains(text, "headers exceeded") {
+	case strings.Contains(message, "headers exceeded"):
 		kind, message = evidence.FaultLimit, "the reply's headers are larger than the limit"
 	}
 	return &evidence.Failure{Kind: kind, Message: evidence.Clip(message, 400)}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"unicode/utf16"
@@ -37,6 +38,12 @@ func (e hazardEscaper) Write(p []byte) (int, error) {
 	var escaped bytes.Buffer
 	copied := 0
 	for i := 0; i < len(p); i++ {
+		// Nearly all of it is plain ASCII, which is passed over eight bytes at a time.
+		for ; i+8 < len(p); i += 8 {
+			if word := binary.LittleEndian.Uint64(p[i:]); (word|(word+0x0101010101010101))&0x8080808080808080 != 0 {
+				break
+			}
+		}
 		if p[i] < 0x7f {
 			continue
 		}

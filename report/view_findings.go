@@ -49,7 +49,7 @@ func (v view) documents() section {
 	if d == nil {
 		return section{}
 	}
-	s := section{ID: "documents", Title: "From your answers, not the wire"}
+	s := section{ID: "documents", Title: "From your answers, not from the seller's agent"}
 	if plan := d.Plan.String(); plan != "" {
 		s.Lead = "Your plan: " + plan + "."
 	}

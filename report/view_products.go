@@ -152,7 +152,7 @@ func (v view) undo() section {
 		row := cells(u.Show(&u.SpentUnnoticed), u.Show(u.WithNotice), u.Show(u.WithoutNotice))
 		note := u.Note
 		if u.Basis == "documented" {
-			note = strings.TrimSpace("From your answers, not the wire. " + note)
+			note = strings.TrimSpace("From your answers; the seller does not publish it. " + note)
 		}
 		if note != "" && numbers[note] == 0 && (v.verbose || len(notes) < briefRows) {
 			notes = append(notes, note)

@@ -15,7 +15,7 @@ func TestMistakesInAnswersAreNamedWithTheirLine(t *testing.T) {
 		head + "plan:\n  total: 5\n  total: 6":                       "line 4: total is given twice",
 		head + "plan:\n  total: 50.000":                              `line 3: "50.000" could be read in two ways`,
 		head + "plan:\n  total: 5O00":                                `line 3: "5O00" is not a number`,
-		head + "plan:\n  governance_mode: enforse":                   "did you mean enforce?",
+		head + "plan:\n  governance_mode: enfrce":                    "did you mean enforce?",
 		head + "plan: {total: 5 EUR, reallocation_threshold: 1 USD}": "a plan has one currency",
 		head + "tolerances:\n- action: increse_budget":               "line 3: unknown action \"increse_budget\"; did you mean increase_budget?",
 		head + "cancellation:\n- percent: 0.25":                      "line 3: 0.25 could mean 0.25% or 25%",

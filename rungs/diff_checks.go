@@ -2,7 +2,6 @@ package rungs
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -171,36 +170,17 @@ func (c *comparison) compareChecks() {
 	}
 }
 
-// mislabelled returns the writes that a finding names as marked read-only, and how
-// many there are: a long list ends in "3 more".
-func (m mark) mislabelled() (names []string, count int) {
-	_, listed, found := strings.Cut(strings.TrimSuffix(m.detail, "."), ": ")
-	if m.id != readOnlyHintSafeguard.ID || m.reason != ReasonInvalid || !found {
-		return nil, 0
-	}
-	names = strings.Split(strings.ReplaceAll(listed, " and ", ", "), ", ")
-	if _, err := fmt.Sscanf(names[len(names)-1], "%d more", &count); err == nil {
-		names = names[:len(names)-1]
-	}
-	return names, count + len(names)
-}
-
 // compareMislabels reports writes that came to be marked read-only, or ceased to be.
 // It returns whether there were any at either time.
 func (c *comparison) compareMislabels(old, new mark) bool {
-	oldNames, oldCount := old.mislabelled()
-	newNames, newCount := new.mislabelled()
-	if oldCount+newCount == 0 || old.blind || new.blind {
+	if old.tools+new.tools == "" || old.blind || new.blind {
 		return false
 	}
-	describe := func(m mark, count int) string {
-		_, listed, _ := strings.Cut(strings.TrimSuffix(m.detail, "."), ": ")
-		return choose(count == 0, "none", listed)
-	}
-	more := newCount > oldCount || oldCount == len(oldNames) && len(without(newNames, oldNames)) > 0
-	fewer := oldCount > newCount || newCount == len(newNames) && len(without(oldNames, newNames)) > 0
+	names := func(m mark) []string { return strings.FieldsFunc(m.tools, func(r rune) bool { return r == '\n' }) }
+	describe := func(m mark) string { return choose(m.tools == "", "none", list(names(m), 4)) }
+	more, fewer := len(without(names(new), names(old))) > 0, len(without(names(old), names(new))) > 0
 	if d, differs := shifted(more, fewer); differs {
-		d.ID, d.Subject, d.Old, d.New = WarningWriteMarkedRead, "Writes marked read-only", describe(old, oldCount), describe(new, newCount)
+		d.ID, d.Subject, d.Old, d.New = WarningWriteMarkedRead, "Writes marked read-only", describe(old), describe(new)
 		d.Note = choose(more, "A host that trusts the mark would let them run unasked.", "")
 		c.add(d)
 	}

@@ -55,6 +55,7 @@ type mark struct {
 	outcome Outcome
 	reason  Reason
 	detail  string
+	tools   string // one a line
 	blind   bool   // nothing was seen either way
 	value   string // the number that it rests on, where that is compared
 }
@@ -148,7 +149,7 @@ func (t *offerTerms) unpack() (actions []Action) {
 // and settles nothing, such as a field that the seller disclaims or a limit left out.
 func markOf(f Finding, hidden bool) unique.Handle[mark] {
 	seen := f.Reason == ReasonDisclaimed || f.Reason == ReasonCurrency || f.Reason == ReasonDocument && !hidden
-	m := mark{id: f.ID, outcome: f.Outcome, reason: f.Reason, detail: f.Detail, blind: f.Outcome == Unknown && !seen}
+	m := mark{id: f.ID, outcome: f.Outcome, reason: f.Reason, detail: f.Detail, tools: strings.Join(f.Tools, "\n"), blind: f.Outcome == Unknown && !seen}
 	if f.ID == aggregationGate.ID && f.Outcome == Met && f.Evidence != nil {
 		m.value = f.Evidence.Excerpt
 	}

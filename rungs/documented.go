@@ -57,7 +57,7 @@ func (w *written) settle(rule *Rule, wire Finding) Finding {
 }
 
 func (w *written) conflict(line int, wire string) {
-	prefix := fmt.Sprintf("Line %d conflicts with the wire, which stands: ", line)
+	prefix := fmt.Sprintf("Line %d conflicts with what the seller publishes, which stands: ", line)
 	if !slices.ContainsFunc(w.notes, func(note Warning) bool { return strings.HasPrefix(note.Text, prefix) }) {
 		w.notes = append(w.notes, Warning{"conflict", prefix + wire + "."})
 	}

@@ -71,7 +71,7 @@ func (f *facts) bargaining() *Negotiation {
 	n := &Negotiation{
 		Summary: "This seller offers no automated negotiation.",
 		Tiers:   []Tier{{"public", 3, 3, 8, 30}, {"seat", 4, 4, 12, 40}, {"agency", 5, 5, 15, 50}, {"advertiser", 6, 6, 20, 65}},
-		TiersNote: "The IAB Tech Lab reference seller's concession policy, as context. It never crosses the wire, " +
+		TiersNote: "The IAB Tech Lab reference seller's concession policy, as context. It is never published, " +
 			"and cannot be verified for this seller.",
 	}
 	if !s.Described {

@@ -63,7 +63,11 @@ var questionRules = [questionCount]questionRule{
 			case card.Ceiling == Top:
 				return "Rung 5, with every gate met.", true
 			}
-			return fmt.Sprintf("Rung %d, held there by %s.", card.Ceiling, list(card.CappedBy, 3)), false
+			held := make([]string, len(card.CappedBy))
+			for i, id := range card.CappedBy {
+				held[i] = "the " + strings.ToLower(FindRule(id).Title)
+			}
+			return fmt.Sprintf("Rung %d. The next needs %s.", card.Ceiling, list(held, 3)), false
 		},
 	},
 	{

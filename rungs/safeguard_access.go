@@ -56,8 +56,9 @@ func judgeHints(f *facts) Finding {
 	}
 	switch {
 	case len(mislabelled) > 0:
-		return finding(Unmet, ReasonInvalid, place, "A write is marked read-only: %s", list(mislabelled, 4)).
-			warning(WarningWriteMarkedRead, "A WRITE IS MARKED READ-ONLY: "+list(mislabelled, 4)+". A host that trusts the mark would let it run unasked")
+		result := finding(Unmet, ReasonInvalid, place, "A write is marked read-only: %s", list(mislabelled, 4))
+		result.Tools = mislabelled
+		return result.warning(WarningWriteMarkedRead, "A WRITE IS MARKED READ-ONLY: "+list(mislabelled, 4)+". A host that trusts the mark would let it run unasked")
 	case len(marked) > 0:
 		return met(place, "%d of %s and no writes are marked read-only", len(marked), Count(reads, "read"))
 	case !f.Tools.Complete:

@@ -105,14 +105,15 @@ func (o Outcome) Passes() bool { return o == Met || o == NotApplicable }
 
 // Finding is what one rule found.
 type Finding struct {
-	ID       string  `json:"id"`
-	Outcome  Outcome `json:"outcome"`
-	Reason   Reason  `json:"reason"`
-	Detail   string  `json:"detail"`        // one plain sentence
-	Note     string  `json:"note,omitzero"` // anything more
-	Ask      string  `json:"ask,omitzero"`
-	Counts   *Counts `json:"counts,omitzero"` // for a product gate at the seller's level
-	Evidence *Ref    `json:"evidence,omitzero"`
+	ID       string   `json:"id"`
+	Outcome  Outcome  `json:"outcome"`
+	Reason   Reason   `json:"reason"`
+	Detail   string   `json:"detail"`        // one plain sentence
+	Note     string   `json:"note,omitzero"` // anything more
+	Ask      string   `json:"ask,omitzero"`
+	Tools    []string `json:"tools,omitempty"` // the writes that are marked read-only
+	Counts   *Counts  `json:"counts,omitzero"` // for a product gate at the seller's level
+	Evidence *Ref     `json:"evidence,omitzero"`
 
 	warnings []Warning
 }

@@ -78,7 +78,9 @@ func leaves(e *jsonschema.ValidationError, keyword string) (causes []cause) {
 
 // mostSpecific sorts causes, and drops repeats and the vague ones that a cause at or below them explains.
 func mostSpecific(causes []cause) []cause {
-	slices.SortFunc(causes, func(a, b cause) int { return cmp.Or(cmp.Compare(a.pointer, b.pointer), cmp.Compare(a.problem, b.problem)) })
+	slices.SortFunc(causes, func(a, b cause) int {
+		return cmp.Or(cmp.Compare(a.pointer, b.pointer), cmp.Compare(a.problem, b.problem))
+	})
 	causes = slices.CompactFunc(causes, func(a, b cause) bool { return a.pointer == b.pointer && a.problem == b.problem })
 	vague := func(c cause) bool { return c.keyword == "oneOf" || c.keyword == "anyOf" }
 	explained := map[string]bool{}

@@ -164,8 +164,9 @@ func (o outcome) calls(name string) []*call {
 	return slices.DeleteFunc(o.server.Calls(), func(c *call) bool { return c.RPC != name && c.Tool != name && c.Method != name })
 }
 
-func (o outcome) lastArguments(tool string) object {
-	calls := o.calls(tool)
+// askedWith returns the arguments of the last get_products.
+func (o outcome) askedWith() object {
+	calls := o.calls("get_products")
 	if len(calls) == 0 {
 		return nil
 	}

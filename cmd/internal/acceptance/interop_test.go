@@ -155,7 +155,8 @@ func TestRefusals(t *testing.T) {
 
 func compact() *seller {
 	return full(func(s *seller) {
-		s.Release, s.Tools = "3.2", append(s.Without("get_products", "create_media_buy", "update_media_buy").Tools,
+		s.Without("get_products", "create_media_buy", "update_media_buy").Release = "3.2"
+		s.Tools = append(s.Tools,
 			fixtures.NewTool("list_products", true, "cursor", "max_results"), fixtures.NewTool("buy_products", false, "paused", "governance_context"),
 			fixtures.NewTool("control_media_buy", false, "*revision", "paused"))
 	})
@@ -218,7 +219,7 @@ func TestArgumentsAndVersions(t *testing.T) {
 		{name: "31 a closed schema", trial: trial{seller: briefOnly().With(func(s *seller) {
 			s.Tool("get_products").Schema = with(fixtures.NewTool("", true, "brief").Schema, "additionalProperties", false)
 		}), request: branded}, want: want{"#get_products": 1, "warns": "not_identified"}, also: func(t *testing.T, o outcome) {
-			if args := o.lastArguments("get_products"); len(args) != 1 {
+			if args := o.askedWith(); len(args) != 1 {
 				t.Errorf("sent %v, want only the brief", args)
 			}
 		}},
@@ -233,7 +234,7 @@ func TestArgumentsAndVersions(t *testing.T) {
 			}
 		}},
 		{name: "33 a brand is its domain", trial: trial{seller: fixtures.Full(), request: branded}, also: func(t *testing.T, o outcome) {
-			args := o.lastArguments("get_products")
+			args := o.askedWith()
 			if got := string(fixtures.Encode([]any{args["brand"], args["account"]})); got != `[{"domain":"acme.example"},{"brand":{"domain":"acme.example"},"operator":"agency.example"}]` {
 				t.Errorf("sent %s", got)
 			}
@@ -246,7 +247,7 @@ func TestArgumentsAndVersions(t *testing.T) {
 			want: want{"release": "unmet", "yardstick": "3.1", "says": "only major version 3"}},
 		{name: "38 failed capabilities", trial: of(on(fixtures.Full(), "get_adcp_capabilities", result(fixtures.Prose("boom", true)))),
 			want: want{"ceiling": 4, "governance_enforced": "unknown", "yardstick": "3.1"}, also: func(t *testing.T, o outcome) {
-				if args := o.lastArguments("get_products"); args["buying_mode"] != "brief" {
+				if args := o.askedWith(); args["buying_mode"] != "brief" {
 					t.Errorf("sent %v, as to a 2.5 seller", args)
 				}
 			}},

@@ -200,7 +200,7 @@ func TestReleasesAndScope(t *testing.T) {
 	}
 	pins := func(pin string) func(*testing.T, outcome) {
 		return func(t *testing.T, o outcome) {
-			if got := o.lastArguments("get_products")["adcp_version"]; got != pin {
+			if got := o.askedWith()["adcp_version"]; got != pin {
 				t.Errorf("pinned %v, want %s", got, pin)
 			}
 		}
@@ -218,7 +218,7 @@ func TestReleasesAndScope(t *testing.T) {
 		{name: "2.5", trial: trial{seller: old, request: probe.Request{Brand: "acme.example"}},
 			want: want{"yardstick": "2.5", "plan_id": "unmet/not_in_release", "cancellation_policy": "unmet/not_in_release", "required_fields": "met", "possible": 1},
 			also: func(t *testing.T, o outcome) {
-				if args := o.lastArguments("get_products"); len(args) != 2 || args["brand_manifest"] == nil {
+				if args := o.askedWith(); len(args) != 2 || args["brand_manifest"] == nil {
 					t.Errorf("sent %v, want a brief and a brand_manifest", args)
 				}
 			}},
@@ -230,12 +230,12 @@ func TestReleasesAndScope(t *testing.T) {
 		{name: "no echo", trial: of(releases("", "3.2")), want: want{"yardstick": "3.2", "release": "unmet"}},
 		{name: "--release", trial: trial{seller: fixtures.Full().Without("paused"), options: evidence.Options{Release: "3.0"}}, want: want{"yardstick": "3.0", "paused": "unmet/not_in_release"}},
 		{name: "wholesale", trial: of(fixtures.Full()), want: want{"scope": "catalogue"}, also: func(t *testing.T, o outcome) {
-			if args := o.lastArguments("get_products"); args["buying_mode"] != "wholesale" || args["brief"] != nil {
+			if args := o.askedWith(); args["buying_mode"] != "wholesale" || args["brief"] != nil {
 				t.Errorf("sent %v", args)
 			}
 		}},
 		{name: "the default brief", trial: of(fixtures.Full().Without("buying_modes")), want: want{"scope": "sample"}, also: func(t *testing.T, o outcome) {
-			if args := o.lastArguments("get_products"); args["brief"] != probe.DefaultBrief || args["time_budget"] == nil {
+			if args := o.askedWith(); args["brief"] != probe.DefaultBrief || args["time_budget"] == nil {
 				t.Errorf("sent %v", args)
 			}
 		}},

@@ -1,17 +1,15 @@
 package command
 
 import (
-	"bufio"
 	"io"
 	"reflect"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/saved"
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/evidence"
 )
 
 func (a *app) scoreCommand() *cli.Command {
@@ -54,38 +52,21 @@ func readInput[T any](a *app, path string, read func(io.Reader) (T, error)) (T, 
 	return files.Read(path, read)
 }
 
-// readEvidence reads an evidence file or an exhibit, with the options that it was scored with.
-func readEvidence(file io.Reader) (vet.Result, error) {
-	buffered := bufio.NewReader(file)
-	if start, _ := buffered.Peek(4); !exhibit.IsArchive(start) {
-		record, err := evidence.ReadHAR(buffered)
-		if err != nil {
-			return vet.Result{}, err
-		}
-		return vet.Result{Record: record, Options: record.Options}, nil
-	}
-	opened, err := readExhibit(buffered, exhibit.Open)
-	if err != nil {
-		return vet.Result{}, err
-	}
-	return vet.Result{Record: opened.Record, Options: opened.Options}, nil
-}
-
 // scoreFile scores saved evidence with its own options, and any flags over them.
 func (a *app) scoreFile(c *cli.Context, path string) (vet.Result, error) {
-	saved, err := readInput(a, path, readEvidence)
+	stored, err := readInput(a, path, saved.Read)
 	if err != nil {
 		return vet.Result{}, err
 	}
-	record := saved.Record
+	record := stored.Record
 	if c.IsSet("governance") {
-		agent, err := readInput(a, c.String("governance"), readEvidence)
+		agent, err := readInput(a, c.String("governance"), saved.Read)
 		if err != nil {
 			return vet.Result{}, err
 		}
 		record.AddGovernance(agent.Record)
 	}
-	options, err := scoringOptions(c, saved.Options)
+	options, err := scoringOptions(c, stored.Options)
 	if err != nil {
 		return vet.Result{}, err
 	}

@@ -1,9 +1,7 @@
 package command
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 
 	"github.com/urfave/cli/v2"
 
@@ -30,7 +28,7 @@ version and cannot be reproduced with this one.`,
 			if err != nil {
 				return err
 			}
-			v, err := readInput(a, path, func(file io.Reader) (*exhibit.Verification, error) { return readExhibit(file, exhibit.Verify) })
+			v, err := readInput(a, path, exhibit.Verify)
 			if err != nil {
 				return err
 			}
@@ -38,21 +36,6 @@ version and cannot be reproduced with this one.`,
 			return report.WriteNotice(a.Stdout, verificationNotice(v), a.reportOptions(c))
 		},
 	}
-}
-
-const maxExhibitBytes = 256 << 20
-
-// readExhibit holds an exhibit in memory, so that it may come through a pipe, and cannot
-// change between being checked and being read.
-func readExhibit[T any](file io.Reader, read func(io.ReaderAt, int64) (*T, error)) (*T, error) {
-	data, err := io.ReadAll(io.LimitReader(file, maxExhibitBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxExhibitBytes {
-		return nil, fmt.Errorf("it is larger than the %d MiB that an exhibit may be", maxExhibitBytes>>20)
-	}
-	return read(bytes.NewReader(data), int64(len(data)))
 }
 
 func verificationNotice(v *exhibit.Verification) report.Notice {

@@ -11,6 +11,7 @@ import (
 
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/saved"
 	"rungcheck/cmd/internal/vet"
 )
 
@@ -65,7 +66,7 @@ func TestAnExhibitFromStartToFinish(t *testing.T) {
 func TestVerifyShowsBothVerdictsOfAForgery(t *testing.T) {
 	t.Chdir(t.TempDir())
 	exhibitRun(t, "demo --evidence a.har", 0)
-	result, err := files.Read("a.har", readEvidence)
+	result, err := files.Read("a.har", saved.Read)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,6 +58,8 @@ type Fault struct{ Member, Problem string }
 
 func (f Fault) String() string { return f.Member + " " + f.Problem }
 
+const maxArchiveBytes = 256 << 20
+
 // archive is an exhibit whose digests have been checked. Nothing in it is written to disk.
 type archive struct {
 	manifest
@@ -71,8 +73,17 @@ func (a *archive) fault(name, format string, args ...any) {
 }
 
 // openArchive fails for a file that is no exhibit. What is wrong within one is among its faults.
-func openArchive(r io.ReaderAt, size int64) (*archive, error) {
-	zipped, err := zip.NewReader(r, size)
+func openArchive(r io.Reader) (*archive, error) {
+	// It is held in memory, so that it may come through a pipe, and cannot change
+	// between being checked and being read.
+	data, err := io.ReadAll(io.LimitReader(r, maxArchiveBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxArchiveBytes {
+		return nil, fmt.Errorf("it is larger than the %d MiB that an exhibit may be", maxArchiveBytes>>20)
+	}
+	zipped, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	switch {
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return nil, errors.New("it is not a ZIP file, or was cut short; copy it again, or make an exhibit with --exhibit FILE.zip")

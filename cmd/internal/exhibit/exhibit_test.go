@@ -96,7 +96,7 @@ func (b bundle) pack() []byte {
 }
 
 func verify(data []byte) (*Verification, error) {
-	return Verify(bytes.NewReader(data), int64(len(data)))
+	return Verify(bytes.NewReader(data))
 }
 
 func TestEveryDemoGivesAnExhibitThatVerifies(t *testing.T) {
@@ -120,7 +120,7 @@ func TestEveryDemoGivesAnExhibitThatVerifies(t *testing.T) {
 func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 	result := overlaid(t)
 	data := written(t, result, nil)
-	opened := must(Open(bytes.NewReader(data), int64(len(data))))
+	opened := must(Open(bytes.NewReader(data)))
 	if diff := cmp.Diff(result.Options, opened.Options); diff != "" || opened.Card.Verdict != result.Card.Verdict {
 		t.Error(diff, opened.Card.Verdict)
 	}
@@ -129,7 +129,7 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 	}
 	for _, changed := range []bundle{unpack(data).edit(cardName, `"ceiling": 1`, `"ceiling": 5`), unpack(data).edit(evidenceName, "Evening", "Morning").mended()} {
 		data := changed.pack()
-		if _, err := Open(bytes.NewReader(data), int64(len(data))); err == nil || !strings.Contains(err.Error(), "has been changed") {
+		if _, err := Open(bytes.NewReader(data)); err == nil || !strings.Contains(err.Error(), "has been changed") {
 			t.Errorf("a changed exhibit opens with %v", err)
 		}
 	}
@@ -138,7 +138,7 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 // Never make this file again: it stands for the exhibits that users have stored.
 func TestAnExhibitInFormat1StillOpens(t *testing.T) {
 	data := must(os.ReadFile("testdata/format-1.zip"))
-	opened, v := must(Open(bytes.NewReader(data), int64(len(data)))), must(verify(data))
+	opened, v := must(Open(bytes.NewReader(data))), must(verify(data))
 	if opened.Card.Documented != 4 || opened.Options.Budget.Amount != "50000" || v.Result == rungs.Failed || v.Card.Ceiling != 2 {
 		t.Errorf("documented %d, ceiling now %d, %v", opened.Card.Documented, v.Card.Ceiling, v.Faults)
 	}

@@ -16,8 +16,8 @@ type Exhibit struct {
 }
 
 // Open reads an exhibit whose digests hold.
-func Open(r io.ReaderAt, size int64) (*Exhibit, error) {
-	a, err := openArchive(r, size)
+func Open(r io.Reader) (*Exhibit, error) {
+	a, err := openArchive(r)
 	if err != nil {
 		return nil, err
 	}

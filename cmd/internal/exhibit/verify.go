@@ -52,8 +52,8 @@ type Verification struct {
 
 // Verify checks an exhibit's digests, scores its evidence again, draws its documents
 // again, and compares. An error means that the file is no exhibit that can be checked.
-func Verify(r io.ReaderAt, size int64) (*Verification, error) {
-	a, err := openArchive(r, size)
+func Verify(r io.Reader) (*Verification, error) {
+	a, err := openArchive(r)
 	if err != nil {
 		return nil, err
 	}

@@ -26,10 +26,7 @@ import (
 
 var errUnknown = errors.New("it is not an evidence file, an exhibit or a JSON scorecard; save one with probe --evidence, --exhibit or --format json")
 
-const (
-	headBytes       = 4 << 10 // that are looked at to tell what a file is
-	maxExhibitBytes = 256 << 20
-)
+const headBytes = 4 << 10 // that are looked at to tell what a file is
 
 // isHAR reports whether JSON begins as an object with a log.
 func isHAR(head []byte) bool {
@@ -48,24 +45,31 @@ func isHAR(head []byte) bool {
 	}
 }
 
-// Open scores an evidence file or an exhibit that is in memory, with the options saved in it.
-func Open(data []byte) (vet.Result, error) {
-	if !exhibit.IsArchive(data) {
-		return openEvidence(bytes.NewReader(data))
+// Read reads an evidence file or an exhibit, with the options that it was scored with.
+// The result has no scorecard yet.
+func Read(r io.Reader) (vet.Result, error) {
+	buffered := bufio.NewReader(r)
+	if head, _ := buffered.Peek(4); exhibit.IsArchive(head) {
+		opened, err := exhibit.Open(buffered)
+		if err != nil {
+			return vet.Result{}, err
+		}
+		return vet.Result{Record: opened.Record, Options: opened.Options}, nil
 	}
-	opened, err := exhibit.Open(bytes.NewReader(data), int64(len(data)))
+	record, err := evidence.ReadHAR(buffered)
 	if err != nil {
 		return vet.Result{}, err
 	}
-	return vet.Evidence(opened.Record, opened.Options)
+	return vet.Result{Record: record, Options: record.Options}, nil
 }
 
-func openEvidence(r io.Reader) (vet.Result, error) {
-	record, err := evidence.ReadHAR(r)
+// Score reads an evidence file or an exhibit, and scores it as it was scored then.
+func Score(r io.Reader) (vet.Result, error) {
+	stored, err := Read(r)
 	if err != nil {
-		return vet.Result{}, err
+		return stored, err
 	}
-	return vet.Evidence(record, record.Options)
+	return vet.Evidence(stored.Record, stored.Options)
 }
 
 // Input is the sellers of one file or sweep.
@@ -111,10 +115,8 @@ func read(ctx context.Context, r io.Reader) ([]*rungs.Snapshot, error) {
 		return nil, err
 	case len(start) == 0:
 		return nil, errors.New("it is empty; probe again, or copy it again")
-	case exhibit.IsArchive(head):
-		result, err = readExhibit(text)
-	case isHAR(head):
-		result, err = openEvidence(text)
+	case exhibit.IsArchive(head), isHAR(head):
+		result, err = Score(text)
 	case start[0] == '[':
 		return nil, errors.New("it is a JSON array; give scorecards one a line, as jq -c '.[]' writes them")
 	case start[0] == '{':
@@ -126,17 +128,6 @@ func read(ctx context.Context, r io.Reader) ([]*rungs.Snapshot, error) {
 		return nil, err
 	}
 	return []*rungs.Snapshot{result.Card.Snapshot()}, nil
-}
-
-func readExhibit(r io.Reader) (vet.Result, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxExhibitBytes+1))
-	if err != nil {
-		return vet.Result{}, err
-	}
-	if len(data) > maxExhibitBytes {
-		return vet.Result{}, fmt.Errorf("it is larger than the limit of %d MiB; unzip it and give its evidence file", maxExhibitBytes>>20)
-	}
-	return Open(data)
 }
 
 func readScorecards(ctx context.Context, r io.Reader) (snapshots []*rungs.Snapshot, err error) {

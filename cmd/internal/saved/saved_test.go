@@ -35,7 +35,7 @@ func samples(t testing.TB) (result vet.Result, har, zip, card []byte) {
 func TestOpenGivesTheLiveScorecard(t *testing.T) {
 	live, har, zip, card := samples(t)
 	for name, data := range map[string][]byte{"evidence": har, "exhibit": zip} {
-		result, err := Open(data)
+		result, err := Score(bytes.NewReader(data))
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -44,7 +44,7 @@ func TestOpenGivesTheLiveScorecard(t *testing.T) {
 			t.Errorf("the %s scores otherwise (%v):\n%s", name, err, &again)
 		}
 	}
-	if _, err := Open(card); err == nil {
+	if _, err := Score(bytes.NewReader(card)); err == nil {
 		t.Error("a scorecard, which has no evidence, was opened")
 	}
 }

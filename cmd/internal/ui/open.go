@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func (s *Server) open(r *run, data []byte) error {
 	if r.bytes.Load() > maxEvidenceBytes {
 		return errors.New("the files are too large to hold together; choose fewer")
 	}
-	result, err := saved.Open(data)
+	result, err := saved.Score(bytes.NewReader(data))
 	if err == nil {
 		r.addRow(result.Card.Target, formOf(result))
 		return s.finish(r, len(r.Rows)-1, result)
