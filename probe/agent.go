@@ -54,6 +54,7 @@ type agent struct {
 	Credentials
 	url      *url.URL
 	keyInURL bool
+	listed   bool // a third party supplied the address
 }
 
 // ParseURL reads an agent's address as people type it. A bare host gets https,
@@ -90,7 +91,7 @@ func isLoopback(u *url.URL) bool {
 
 func isConfidential(u *url.URL) bool { return u.Scheme == "https" || isLoopback(u) }
 
-func newAgent(address string, credentials Credentials) (*agent, error) {
+func newAgent(address string, listed bool, credentials Credentials) (*agent, error) {
 	u, err := ParseURL(address)
 	if err != nil {
 		return nil, err
@@ -101,7 +102,7 @@ func newAgent(address string, credentials Credentials) (*agent, error) {
 		credentials.Password, _ = u.User.Password()
 		u.User = nil
 	}
-	a := &agent{Credentials: credentials, url: u, keyInURL: new(evidence.Redactor).AddURL(u.String())}
+	a := &agent{Credentials: credentials, url: u, listed: listed, keyInURL: new(evidence.Redactor).AddURL(u.String())}
 	if a.describeCredentials() != "" && !isConfidential(u) {
 		return nil, errors.New("credentials are sent only over HTTPS; use the seller's https:// address")
 	}
@@ -149,7 +150,7 @@ func (a *agent) describeCredentials() string {
 
 // stranger returns the agent as a caller without credentials sees it.
 func (a *agent) stranger(endpoint *url.URL) *agent {
-	plain := &agent{url: new(*endpoint), Credentials: Credentials{Header: http.Header{}}}
+	plain := &agent{url: new(*endpoint), listed: a.listed, Credentials: Credentials{Header: http.Header{}}}
 	for name, values := range a.Header {
 		if evidence.IsPlainName(name) {
 			plain.Header[name] = values

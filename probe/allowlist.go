@@ -173,7 +173,7 @@ func permitTask(task string, raw jsontext.Value) error {
 	if !ok {
 		return fmt.Errorf("%q is not one of the reads", task)
 	}
-	if raw == nil {
+	if len(raw) <= len("{}") && (raw == nil || raw.Kind() == '{') {
 		return nil
 	}
 	var args arguments

@@ -39,9 +39,9 @@ type Request struct {
 	// Timeout bounds the whole probe. Zero means DefaultTimeout.
 	Timeout time.Duration
 
-	// Listed says that the URLs came from a third party and not from the user, so
-	// that they too must be public addresses.
-	Listed bool
+	// Listed says that URL came from a third party and not from the user, so that it
+	// too must be a public address. GovernanceListed says so of Governance.
+	Listed, GovernanceListed bool
 	// AllowPrivate lets third parties point at private addresses.
 	AllowPrivate bool
 
@@ -138,10 +138,10 @@ func (r *Request) agents() (seller, governor *agent, err error) {
 	case r.Protocol != "" && r.Protocol != evidence.MCP && r.Protocol != evidence.A2A && r.Protocol != evidence.AAMP:
 		return nil, nil, errors.New("the protocol must be mcp, a2a or aamp; leave it out to have it detected")
 	}
-	if seller, err = newAgent(r.URL, r.Credentials); err != nil || r.Governance == "" {
+	if seller, err = newAgent(r.URL, r.Listed, r.Credentials); err != nil || r.Governance == "" {
 		return seller, nil, err
 	}
-	if governor, err = newAgent(r.Governance, r.GovernanceCredentials); err != nil {
+	if governor, err = newAgent(r.Governance, r.GovernanceListed, r.GovernanceCredentials); err != nil {
 		return nil, nil, fmt.Errorf("governance agent: %w", err)
 	}
 	return seller, governor, nil

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"rungcheck/probe/evidence"
@@ -70,7 +69,6 @@ const cutBodyKept = 4 << 10
 
 func (r *reply) readAll() {
 	var body spool
-	defer body.release()
 	// Only the status of an error or of an acknowledgement matters, so its body may not hold us up.
 	minor := r.err == nil && (r.response.StatusCode >= 300 || r.message.ID == nil && r.request.Method != http.MethodGet)
 	if minor {
@@ -120,69 +118,4 @@ func (r *reply) finish(body string, answer ...evidence.Message) {
 	}
 	r.slot.unfinished.Add(-1)
 	r.wire.log.unfinished.Add(-1)
-}
-
-// spool gathers a body of unknown length without the copies that a growing slice makes.
-type spool struct {
-	full  []string
-	block *[spoolBlock]byte
-	used  int
-}
-
-const spoolBlock = 32 << 10
-
-var spoolBlocks = sync.Pool{New: func() any { return new([spoolBlock]byte) }}
-
-func (s *spool) room() []byte {
-	if s.block == nil {
-		s.block = spoolBlocks.Get().(*[spoolBlock]byte)
-	}
-	if s.used == spoolBlock {
-		s.full, s.used = append(s.full, string(s.block[:])), 0
-	}
-	return s.block[s.used:]
-}
-
-func (s *spool) fill(from io.Reader) error {
-	n, err := from.Read(s.room())
-	s.used += n
-	return err
-}
-
-func (s *spool) write(p []byte) {
-	for len(p) > 0 {
-		n := copy(s.room(), p)
-		s.used, p = s.used+n, p[n:]
-	}
-}
-
-// head returns the first block.
-func (s *spool) head() string {
-	s.full = s.full[:min(len(s.full), 1)]
-	if len(s.full) > 0 {
-		s.used = 0
-	}
-	return s.take()
-}
-
-// take returns what was gathered, and empties the spool.
-func (s *spool) take() string {
-	var text strings.Builder
-	text.Grow(len(s.full)*spoolBlock + s.used)
-	for _, block := range s.full {
-		text.WriteString(block)
-	}
-	if s.block != nil {
-		text.Write(s.block[:s.used])
-	}
-	s.full, s.used = nil, 0
-	s.release()
-	return text.String()
-}
-
-func (s *spool) release() {
-	if s.block != nil {
-		spoolBlocks.Put(s.block)
-		s.block = nil
-	}
 }

@@ -129,7 +129,7 @@ func (w *wire) send(request *http.Request, body []byte) *reply {
 			out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 			out.Body, _ = out.GetBody()
 		}
-		r.response, err = w.Network.Transport(w.AllowPrivate || own && !w.Listed).RoundTrip(out) //nolint:bodyclose // closed by reply.finish
+		r.response, err = w.Network.Transport(w.AllowPrivate || own && !w.agent.listed).RoundTrip(out) //nolint:bodyclose // closed by reply.finish
 	}
 	r.err = err
 	return r

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The modes in which a seller allows an action.
@@ -19,6 +20,8 @@ const (
 
 // Modes lists them, from the freest.
 var Modes = []string{SelfServe, Conditional, Approval, Managed}
+
+var modeWords = map[string]string{SelfServe: "self-serve", Conditional: "within limits", Approval: "on approval", Managed: "by the seller"}
 
 // The kinds of limit that an action can carry.
 const (
@@ -58,14 +61,17 @@ func ActionNames() []string {
 	return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(actionKinds))...)))
 }
 
-func kindOf(action string) string {
+var kindsByAction = sync.OnceValue(func() map[string]string {
+	kinds := map[string]string{}
 	for kind, actions := range actionKinds {
-		if slices.Contains(actions, action) {
-			return kind
+		for _, action := range actions {
+			kinds[action] = kind
 		}
 	}
-	return ""
-}
+	return kinds
+})
+
+func kindOf(action string) string { return kindsByAction()[action] }
 
 // Action is one entry of a product's allowed_actions.
 type Action struct {
@@ -119,10 +125,9 @@ func (a Action) Free() bool {
 
 // String describes the action with its modes and limits.
 func (a Action) String() string {
-	words := map[string]string{SelfServe: "self-serve", Conditional: "within limits", Approval: "on approval", Managed: "by the seller"}
 	var modes []string
 	for _, mode := range a.Modes {
-		modes = append(modes, cmp.Or(words[mode], mode))
+		modes = append(modes, cmp.Or(modeWords[mode], mode))
 	}
 	parts := []string{strings.Join(modes, " or ")}
 	for _, limit := range a.Limits {

@@ -1,6 +1,7 @@
 package rungs
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -95,6 +96,9 @@ func FuzzLadderFields(f *testing.F) {
 	f.Add(`[{"action":"increase_budget","modes":["conditional_self_serve"],"sla":{"completion_max":"P1DT2H"},"constraints":{"kind":"budget","max_delta_amount":{"amount":1e3,"currency":"USD"}}}]`)
 	f.Add(`{"notice_period":{"interval":14,"unit":"days"},"cancellation_fee":{"type":"percent_remaining","rate":0.25}}`)
 	f.Fuzz(func(t *testing.T, text string) {
+		if !json.Valid([]byte(text)) { // the evidence holds nothing else
+			return
+		}
 		actions, _ := readActions(text)
 		for _, action := range actions {
 			if action.String() == "" || action.Free() && len(action.Modes) == 0 {

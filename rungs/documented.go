@@ -132,7 +132,7 @@ func (f *facts) document(card *Scorecard, w *written, raised []Warning) {
 	if w.plan.Mode != "" && w.plan.Mode != "enforce" {
 		limit = 4
 	}
-	_, possible := climb(j.checks)
+	_, possible := shut{}.with(j.checks).climb()
 	card.DocumentedPossible = min(possible, limit)
 	for i, t := range f.groups {
 		standing := &j.groups[i]

@@ -94,9 +94,9 @@ func (f *facts) judgeArgument(tool *evidence.Tool, name string, since evidence.L
 		return f.absent(schema.Place, since, subject).noting(tool.Name + " declares other arguments, but not this one.")
 	}
 	if sentence := disclaimer(schema.Descriptions(name)); sentence != "" {
-		return finding(Unknown, ReasonDisclaimed, argument.Place, "%s declares %s, but says of it: \"%s\"", tool.Name, name, sentence)
+		return finding(Unknown, ReasonDisclaimed, argument.Place(), "%s declares %s, but says of it: \"%s\"", tool.Name, name, sentence)
 	}
-	result := met(argument.Place, "%s accepts %s", tool.Name, name)
+	result := met(argument.Place(), "%s accepts %s", tool.Name, name)
 	if schema.FromSpec {
 		result.Reason = ReasonSpecSchema
 		result = result.noting("The schema is the specification's own, so it may show more than this seller has built.").

@@ -24,11 +24,17 @@ type judgement struct {
 }
 
 func (f *facts) judge() judgement {
-	j := judgement{groups: make([]Standing, len(f.groups))}
-	for i, t := range f.groups {
-		j.groups[i] = Standing{Actions: t.actions, Policy: t.policy}
+	productGates := 0
+	for _, rule := range Rules {
+		if rule.Kind == Gate && rule.PerProduct() {
+			productGates++
+		}
 	}
-	var sellerGates []Finding
+	j := judgement{checks: make([]Finding, 0, len(Rules)), groups: make([]Standing, len(f.groups))}
+	for i, t := range f.groups {
+		j.groups[i] = Standing{Actions: t.actions, Policy: t.policy, Checks: make([]Finding, 0, productGates)}
+	}
+	var sellerGates shut
 	for _, rule := range Rules {
 		if rule.Kind == Hygiene && (!f.Hygiene || f.Protocol == evidence.AAMP) {
 			continue
@@ -39,16 +45,14 @@ func (f *facts) judge() judgement {
 		} else {
 			result = rule.complete(f, f.judgeSeller(rule))
 			j.warn(result.warnings, "")
-			if rule.Kind == Gate {
-				sellerGates = append(sellerGates, result)
-			}
+			sellerGates = sellerGates.with([]Finding{result})
 		}
 		result.warnings = nil
 		j.checks = append(j.checks, result)
 	}
 	for i := range j.groups {
 		group := &j.groups[i]
-		group.Ceiling, group.Possible = climb(slices.Concat(sellerGates, group.Checks))
+		group.Ceiling, group.Possible = sellerGates.with(group.Checks).climb()
 	}
 	return j
 }
@@ -98,7 +102,7 @@ func (j *judgement) judgeProducts(f *facts, rule *Rule) Finding {
 	for i, t := range f.groups {
 		result := rule.complete(f, rule.product(f, t))
 		total += t.group.Count
-		*map[Outcome]*int{Unmet: &counts.Unmet, Unknown: &counts.Unknown, Met: &counts.Met, NotApplicable: &counts.NotApplicable}[result.Outcome] += t.group.Count
+		*[]*int{&counts.Unmet, &counts.Unknown, &counts.Met, &counts.NotApplicable}[result.Outcome.rank()] += t.group.Count
 		if i == 0 || result.Outcome.rank() < summary.Outcome.rank() {
 			summary, alike = result, share{}
 		}

@@ -44,15 +44,33 @@ func blockers(findings []Finding, rung Rung) (blocking []Finding) {
 	return blocking
 }
 
+// shut holds the rungs that some gate closes, by what is known and by what is possible.
+type shut struct{ now, always [Top + 1]bool }
+
+// with returns s with the rungs that these gates close.
+func (s shut) with(gates []Finding) shut {
+	for i := range gates {
+		gate := &gates[i]
+		if gate.Outcome.Passes() {
+			continue
+		}
+		for rung, rule := Rung(2), gate.Rule(); rung <= Top; rung++ {
+			if rule.neededFor(rung) {
+				s.now[rung], s.always[rung] = true, s.always[rung] || gate.Outcome == Unmet
+			}
+		}
+	}
+	return s
+}
+
 // climb returns the highest rung whose gates all pass, and the highest if every
 // unknown turned out met.
-func climb(gates []Finding) (ceiling, possible Rung) {
-	ceiling, possible = 1, 1
-	for rung := Rung(2); rung <= Top; rung++ {
-		switch blocking := blockers(gates, rung); {
-		case len(blocking) == 0:
-			ceiling, possible = rung, rung
-		case blocking[0].Outcome == Unknown:
+func (s shut) climb() (ceiling, possible Rung) {
+	for rung := Rung(1); rung <= Top; rung++ {
+		if !s.now[rung] {
+			ceiling = rung
+		}
+		if !s.always[rung] {
 			possible = rung
 		}
 	}

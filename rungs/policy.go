@@ -2,6 +2,7 @@ package rungs
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -44,11 +45,16 @@ func readPolicy(raw string) (*Policy, error) {
 	}
 	notice, fee := object(object(value)["notice_period"]), object(object(value)["cancellation_fee"])
 	p := &Policy{NoticeInterval: text(notice["interval"]), NoticeUnit: text(notice["unit"]), Fee: text(fee["type"])}
+	// A fee needs its price in every release, though before 3.1.5 only the prose said so.
 	switch p.Fee {
 	case FeePercent:
-		p.Rate = text(fee["rate"])
+		if p.Rate = text(fee["rate"]); p.Rate == "" {
+			return nil, errors.New("cancellation_fee lacks rate")
+		}
 	case FeeFixed:
-		p.Amount = text(fee["amount"])
+		if p.Amount = text(fee["amount"]); p.Amount == "" {
+			return nil, errors.New("cancellation_fee lacks amount")
+		}
 	}
 	return p, nil
 }

@@ -124,7 +124,7 @@ func (f *facts) conclude(card *Scorecard) {
 			}
 		}
 	} else if card.Status != NotASeller && (f.Tools.Seen || f.Protocol == evidence.AAMP) {
-		_, card.Possible = climb(card.Checks)
+		_, card.Possible = shut{}.with(card.Checks).climb()
 	}
 	if card.Possible == 0 {
 		card.DocumentedPossible = 0

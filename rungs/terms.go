@@ -1,7 +1,6 @@
 package rungs
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +16,7 @@ const (
 type terms struct {
 	group *Group
 	first *evidence.Product
+	keys  string // its fields, once they are needed
 
 	actions    []Action
 	badActions error
@@ -29,7 +29,10 @@ type terms struct {
 // place points at one of the product's fields or, where it is missing, at the product.
 func (t *terms) place(field, raw string) evidence.Place {
 	if raw == "" {
-		return t.first.Place.At("", evidence.Keys(t.first.Place.Shows))
+		if t.keys == "" {
+			t.keys = evidence.Keys(t.first.Place.Shows)
+		}
+		return t.first.Place.At("", t.keys)
 	}
 	return t.first.Place.At("/"+field, raw)
 }
@@ -43,8 +46,13 @@ func (t *terms) actionPlace(a Action) evidence.Place {
 	return t.first.Place.At("/allowed_actions/"+strconv.Itoa(a.position), a.String())
 }
 
-func (t *terms) where(keep func(Action) bool) []Action {
-	return slices.DeleteFunc(slices.Clone(t.actions), func(a Action) bool { return !keep(a) })
+func (t *terms) where(keep func(Action) bool) (kept []Action) {
+	for _, action := range t.actions {
+		if keep(action) {
+			kept = append(kept, action)
+		}
+	}
+	return kept
 }
 
 // deeds names actions as they follow "may": "increase budget and extend flight".
@@ -63,6 +71,7 @@ func actionNames(actions []Action) string {
 func (f *facts) groupProducts(products []*evidence.Product, answers *written) (membership []*terms) {
 	type key struct{ actions, policy, delivery, currencies, named string }
 	known := map[key]*terms{}
+	byActions := map[string]*terms{} // groups mostly differ in their policies alone
 	size := 0
 	for _, p := range products {
 		k := key{actions: p.Actions, policy: p.Policy, delivery: p.DeliveryType}
@@ -79,7 +88,8 @@ func (f *facts) groupProducts(products []*evidence.Product, answers *written) (m
 			if size += min(len(p.Actions), maxFieldBytes) + min(len(p.Policy), maxFieldBytes); size > maxTermsBytes {
 				break
 			}
-			t = readTerms(p, currencies)
+			t = readTerms(p, currencies, byActions[p.Actions])
+			byActions[p.Actions] = t
 			known[k], f.groups = t, append(f.groups, t)
 		}
 		if t.group.Count++; t.group.Count <= maxExamples {
@@ -90,9 +100,12 @@ func (f *facts) groupProducts(products []*evidence.Product, answers *written) (m
 	return membership
 }
 
-func readTerms(p *evidence.Product, currencies []string) *terms {
+// readTerms reads a product's terms. It takes the actions from an earlier set that has the same.
+func readTerms(p *evidence.Product, currencies []string, sameActions *terms) *terms {
 	t := &terms{first: p, group: &Group{DeliveryType: p.DeliveryType, Currencies: currencies}}
-	if p.Actions != "" {
+	if sameActions != nil {
+		t.actions, t.badActions = sameActions.actions, sameActions.badActions
+	} else if p.Actions != "" {
 		t.actions, t.badActions = readActions(p.Actions)
 	}
 	if p.Policy != "" {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 	"github.com/shopspring/decimal"
+	"github.com/tidwall/gjson"
 
 	"rungcheck/probe/evidence"
 )
@@ -43,12 +44,14 @@ var (
 
 // Number parses a decimal. It refuses one so long or so large that arithmetic on it would not end.
 func Number(text string) (decimal.Decimal, bool) {
-	_, exponent, scientific := strings.Cut(strings.ToLower(text), "e")
-	if power, err := strconv.Atoi(exponent); len(text) > maxDigits || scientific && (err != nil || power > maxDigits || power < -maxDigits) {
+	if text == "" || len(text) > maxDigits {
 		return decimal.Zero, false
 	}
 	number, err := decimal.NewFromString(text)
-	return number, err == nil
+	if err != nil || number.Exponent() > maxDigits || number.Exponent() < -maxDigits {
+		return decimal.Zero, false
+	}
+	return number, true
 }
 
 // decodeField parses a ladder field for validation, without its null and [] members.
@@ -56,33 +59,36 @@ func decodeField(text string) (value any, err error) {
 	if len(text) > maxFieldBytes {
 		return nil, fmt.Errorf("it is larger than the limit of %d KiB", maxFieldBytes>>10)
 	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(&value); err != nil {
-		return nil, errors.New("it is not JSON")
-	}
-	return value, tidy(value)
+	value = tree(gjson.Parse(text), &err)
+	return value, err
 }
 
-func tidy(value any) (err error) {
-	switch value := value.(type) {
-	case json.Number:
-		if _, ok := Number(string(value)); !ok {
-			return errors.New("it holds a number that is out of all range")
-		}
-	case []any:
-		for _, item := range value {
-			err = cmp.Or(err, tidy(item))
-		}
-	case map[string]any:
-		for key, member := range value {
-			if array, isArray := member.([]any); member == nil || isArray && len(array) == 0 {
-				delete(value, key)
+func tree(value gjson.Result, problem *error) any {
+	switch {
+	case value.IsObject():
+		members := map[string]any{}
+		value.ForEach(func(key, member gjson.Result) bool {
+			members[key.Str] = tree(member, problem)
+			if array, isArray := members[key.Str].([]any); member.Type == gjson.Null || isArray && len(array) == 0 {
+				delete(members, key.Str)
 			}
-			err = cmp.Or(err, tidy(member))
+			return true
+		})
+		return members
+	case value.IsArray():
+		var items []any
+		value.ForEach(func(_, item gjson.Result) bool {
+			items = append(items, tree(item, problem))
+			return true
+		})
+		return items
+	case value.Type == gjson.Number:
+		if _, ok := Number(value.Raw); !ok {
+			*problem = errors.New("it holds a number that is out of all range")
 		}
+		return json.Number(value.Raw)
 	}
-	return err
+	return value.Value()
 }
 
 // validate returns the most specific reason why a value is not valid, always the same one.

@@ -203,6 +203,7 @@ func describeRequest(c *Call) Catalogue {
 // add takes in a page's products and reports whether any was new. A product that
 // comes twice with different terms counts twice, so that the worse is not lost.
 func (cat *Catalogue) add(products []Product, seen map[string][]int) (added bool) {
+	cat.Products = slices.Grow(cat.Products, len(products))
 	for _, p := range products {
 		key := cmp.Or(p.ID, p.Place.Shows)
 		earlier := seen[key]

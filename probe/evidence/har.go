@@ -9,7 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"unicode/utf8"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -124,8 +124,15 @@ func (r *Record) Digest() string {
 	return r.digest
 }
 
+var harBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 128<<10) }}
+
 func (r *Record) encode(w io.Writer) error {
-	out := bufio.NewWriterSize(w, 32<<10)
+	out := harBuffers.Get().(*bufio.Writer)
+	out.Reset(w)
+	defer func() {
+		out.Reset(nil)
+		harBuffers.Put(out)
+	}()
 	// open writes a value up to the opening of its last, empty member, so that a
 	// large one can follow in pieces.
 	open := func(value any, tail string) error {
@@ -140,7 +147,6 @@ func (r *Record) encode(w io.Writer) error {
 	if err := open(harLog{Version: "1.2", Creator: harCreator{"rungcheck", ToolVersion()}, Rungcheck: extras}, "]}"); err != nil {
 		return err
 	}
-	var quoted []byte
 	for i, x := range r.Exchanges {
 		if i > 0 {
 			_ = out.WriteByte(',')
@@ -149,19 +155,39 @@ func (r *Record) encode(w io.Writer) error {
 		if err := open(entryOf(x), `"}}}`); err != nil {
 			return err
 		}
-		for body := x.Body; body != ""; {
-			n := min(len(body), 8<<10)
-			for n < len(body) && !utf8.RuneStart(body[n]) {
-				n++
-			}
-			quoted, _ = jsontext.AppendQuote(quoted[:0], body[:n])
-			_, _ = out.Write(quoted[1 : len(quoted)-1])
-			body = body[n:]
+		for body := x.Body; body != ""; body = body[min(len(body), escapeChunk):] {
+			_, _ = out.Write(escape(out.AvailableBuffer(), body[:min(len(body), escapeChunk)]))
 		}
 		_, _ = out.WriteString(`"}}}`)
 	}
 	_, _ = out.WriteString("\n]}}\n")
 	return out.Flush() // it reports any earlier failure too
+}
+
+const escapeChunk = 4 << 10
+
+var needsBackslash = [256]uint8{'"': 1, '\\': 1}
+
+// escape writes valid UTF-8 into a buffer as the inside of a JSON string. A reply is
+// JSON itself, so dense with quotes that the library's escaping was the largest cost
+// of a sweep; this loop does not branch on them.
+func escape(buffer []byte, text string) []byte {
+	buffer = slices.Grow(buffer, len(`\u0000`)*len(text))
+	buffer, n := buffer[:cap(buffer)], 0
+	for i := range len(text) {
+		b := text[i]
+		if b < ' ' {
+			var scratch [8]byte
+			quoted, _ := jsontext.AppendQuote(scratch[:0], text[i:i+1])
+			n += copy(buffer[n:], quoted[1:len(quoted)-1])
+			continue
+		}
+		buffer[n] = '\\'
+		n += int(needsBackslash[b])
+		buffer[n] = b
+		n++
+	}
+	return buffer[:n]
 }
 
 // entryOf converts an exchange, all but its reply's text.

@@ -120,6 +120,16 @@ func FuzzRedactURL(f *testing.F) {
 	})
 }
 
+func FuzzEscape(f *testing.F) {
+	f.Add("{\"a\":\"\\n\"}\r\n\x00é😀")
+	f.Fuzz(func(t *testing.T, text string) {
+		var decoded string
+		if err := json.Unmarshal([]byte(`"`+string(escape(nil, text))+`"`), &decoded); err != nil || decoded != text && utf8.ValidString(text) {
+			t.Errorf("%q comes back as %q, %v", text, decoded, err)
+		}
+	})
+}
+
 func FuzzEvents(f *testing.F) {
 	f.Add("one\ntwo", ": comment\r\n\r\n")
 	f.Fuzz(func(t *testing.T, data, before string) {

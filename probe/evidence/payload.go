@@ -16,8 +16,10 @@ func (c *Call) readToolResult(result gjson.Result) {
 	pick(result, fields{"structuredContent": &structured, "content": &content, "isError": &isError, "resultType": &resultType})
 
 	payload, pointer, prose := structured, "/structuredContent", ""
-	if key, inner := loneMember(structured); key == "result" && inner.Type == gjson.String {
-		payload = gjson.Result{} // FastMCP's wrapping of a tool that returns text
+	if strings.Contains(Clip(structured.Raw, 16), `"result"`) {
+		if key, inner := loneMember(structured); key == "result" && inner.Type == gjson.String {
+			payload = gjson.Result{} // FastMCP's wrapping of a tool that returns text
+		}
 	}
 	if !payload.IsObject() || isTrue(isError) {
 		text, at, err := c.jsonInText(content, &prose)

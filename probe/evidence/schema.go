@@ -30,10 +30,17 @@ type Schema struct {
 
 // Argument is one declared argument.
 type Argument struct {
-	Name  string
-	Place Place
+	Name string
 
-	schema gjson.Result
+	schema string // as JSON text
+	holder *Place // the schema that declares it
+}
+
+// Place returns where the argument is declared.
+func (a Argument) Place() Place { return a.holder.At("/properties"+step(a.Name), a.schema) }
+
+func (s *Schema) flatten(a Argument) *flatSchema {
+	return s.walker.read(gjson.Parse(a.schema), a.Place())
 }
 
 // Hidden reports whether the schema shows no properties at all.
@@ -54,11 +61,12 @@ func (s *Schema) Has(name string) bool {
 }
 
 // Names lists the arguments once each, as declared.
-func (s *Schema) Names() (list []string) {
-	seen := make(map[string]bool, len(s.Arguments))
+func (s *Schema) Names() []string {
+	list := make([]string, 0, len(s.Arguments))
 	for _, argument := range s.Arguments {
-		if !seen[argument.Name] {
-			seen[argument.Name], list = true, append(list, argument.Name)
+		// Only alternatives repeat a name, and they come after the first schema's own.
+		if argument.holder == s.Arguments[0].holder || !slices.Contains(list, argument.Name) {
+			list = append(list, argument.Name)
 		}
 	}
 	return list
@@ -67,7 +75,7 @@ func (s *Schema) Names() (list []string) {
 // NamesOnly reports whether the schema names its arguments and says nothing of them.
 func (s *Schema) NamesOnly() bool {
 	return len(s.Required) == 0 && !slices.ContainsFunc(s.Arguments, func(a Argument) bool {
-		return strings.Contains(a.schema.Raw, ":")
+		return strings.Contains(a.schema, ":")
 	})
 }
 
@@ -75,7 +83,7 @@ func (s *Schema) NamesOnly() bool {
 func (s *Schema) Descriptions(name string) (list []string) {
 	for _, argument := range s.Arguments {
 		if argument.Name == name {
-			list = append(list, s.walker.read(argument.schema, argument.Place).descriptions...)
+			list = append(list, s.flatten(argument).descriptions...)
 		}
 	}
 	return list
@@ -84,7 +92,7 @@ func (s *Schema) Descriptions(name string) (list []string) {
 // TypedItems reports whether an array argument's items have declared properties.
 func (s *Schema) TypedItems(name string) bool {
 	argument, ok := s.Find(name)
-	return ok && slices.ContainsFunc(s.walker.read(argument.schema, argument.Place).items, func(item gjson.Result) bool {
+	return ok && slices.ContainsFunc(s.flatten(argument).items, func(item gjson.Result) bool {
 		return !s.walker.read(item, Place{}).Hidden()
 	})
 }
@@ -94,7 +102,7 @@ func readSchema(root gjson.Result, place Place) *Schema {
 	top := w.read(root, place)
 	if len(top.Arguments) == 1 && IsWrapper(top.Arguments[0].Name) {
 		lone := top.Arguments[0]
-		if inner := w.read(lone.schema, lone.Place); !inner.Hidden() || inner.isObject || inner.Cut {
+		if inner := top.flatten(lone); !inner.Hidden() || inner.isObject || inner.Cut {
 			top, inner.Wrapper = inner, lone.Name
 		}
 	}
@@ -139,12 +147,13 @@ func (w *schemaWalker) merge(flat *flatSchema, node gjson.Result, place Place, a
 	members(node, func(keyword string, value gjson.Result) {
 		switch keyword {
 		case "properties":
+			holder := new(place)
+			flat.Arguments = slices.Grow(flat.Arguments, 32)
 			members(value, func(key string, schema gjson.Result) {
 				if len(flat.Arguments) >= maxArguments {
 					flat.Cut = true
 				} else if schema.IsObject() && !forbids(schema) || isTrue(schema) {
-					key = Clip(key, maxName)
-					flat.Arguments = append(flat.Arguments, Argument{Name: key, Place: place.At("/properties"+step(key), schema.Raw), schema: schema})
+					flat.Arguments = append(flat.Arguments, Argument{Clip(key, maxName), schema.Raw, holder})
 				}
 			})
 		case "required":

@@ -66,10 +66,10 @@ func SpecArguments(tool string, line Line) (all, required []string) {
 			list = fields
 		}
 	}
-	for field := range strings.FieldsSeq(list) {
-		argument, isRequired := strings.CutPrefix(field, "*")
-		if all = append(all, argument); isRequired {
-			required = append(required, argument)
+	all = strings.Fields(list)
+	for i, field := range all {
+		if argument, isRequired := strings.CutPrefix(field, "*"); isRequired {
+			all[i], required = argument, append(required, argument)
 		}
 	}
 	return all, required

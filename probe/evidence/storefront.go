@@ -116,9 +116,9 @@ func (s *Storefront) readOpenAPI(c *Call) {
 	s.Book, s.ChangeRequest = operation("/api/v1/deals"), operation("/api/v1/change-requests")
 	s.OneStepBooking = operation("/api/v1/deals/from-template").Listed || operation("/deals").Listed
 	if action, ok := s.Negotiate.Request.Find("action"); ok {
-		s.Actions = walker.read(action.schema, action.Place).choices
+		s.Actions = s.Negotiate.Request.flatten(action).choices
 	}
 	s.QuotesExpire = s.Quote.Reply.Has("expires_at") || slices.ContainsFunc(s.Quote.Reply.Arguments, func(a Argument) bool {
-		return walker.read(a.schema, a.Place).Has("expires_at")
+		return s.Quote.Reply.flatten(a).Has("expires_at")
 	})
 }

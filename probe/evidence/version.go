@@ -3,6 +3,7 @@ package evidence
 import (
 	"runtime/debug"
 	"strings"
+	"sync"
 )
 
 // release is set by the linker when a release archive is built.
@@ -10,7 +11,9 @@ var release string
 
 // ToolVersion names this build: its release, else the version that Go derived
 // from the checkout, else "dev".
-func ToolVersion() string {
+func ToolVersion() string { return toolVersion() }
+
+var toolVersion = sync.OnceValue(func() string {
 	if release != "" {
 		return strings.TrimPrefix(release, "v")
 	}
@@ -18,4 +21,4 @@ func ToolVersion() string {
 		return info.Main.Version[1:]
 	}
 	return "dev"
-}
+})

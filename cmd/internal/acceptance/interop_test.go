@@ -271,6 +271,7 @@ func TestResults(t *testing.T) {
 				t.Errorf("pointer %s", got)
 			}
 		}},
+		{name: "39 text that is also wrapped as a result", trial: answers(result(with(fixtures.Prose(catalogue, false), "structuredContent", object{"result": catalogue}))), want: rung4},
 		{name: "40 structured content first", trial: answers(result(with(fixtures.Prose(`{"products":[]}`, false), "structuredContent", object{"products": oneProduct()}))), want: rung4},
 		{name: "40 prose only", trial: answers(result(fixtures.Prose("We have lovely products.", false))), want: want{"status": "no_products"}},
 		{name: "41 isError first", trial: answers(result(fixtures.Prose(catalogue, true))), want: want{"status": "no_products"}},

@@ -22,7 +22,7 @@ type shape struct {
 }
 
 var (
-	ordinary  = shape{"12 products", 12, 9}
+	ordinary  = shape{"12 products", 12, 11}
 	longTools = shape{"2.3 MB of tools", 12, 740}
 	shapes    = []shape{{"4 products", 4, 9}, {"500 products", 500, 9}, {"10,000 products", 10_000, 9}, longTools}
 )

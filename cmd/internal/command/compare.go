@@ -10,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/sweep"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
@@ -165,25 +164,4 @@ func (out output) named(job *vet.Job) output {
 		}
 	}
 	return out
-}
-
-// keep writes a result's evidence and exhibit, if they are wanted. One that fails does not cost the other.
-func (a *app) keep(out output, result vet.Result) (failure error) {
-	for _, file := range []struct {
-		path  string
-		write func(io.Writer) error
-	}{
-		{out.evidence, result.Record.WriteHAR},
-		{out.exhibit, func(w io.Writer) error { return exhibit.Write(w, result, out.options.Font) }},
-	} {
-		if file.path == "" {
-			continue
-		}
-		err := a.write(file.path, file.write)
-		if failure = cmp.Or(failure, err); err == nil {
-			a.warnOfPrices(file.path, result.Card)
-			a.warnOfPlans(file.path, []evidence.Options{result.Options})
-		}
-	}
-	return failure
 }

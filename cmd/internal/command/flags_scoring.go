@@ -22,6 +22,7 @@ func scoringFlags() []cli.Flag {
 	}
 	return []cli.Flag{
 		minRungFlag(),
+		schemasFlag(),
 		&cli.StringSliceFlag{Name: "product", Usage: "score only the product with this `ID`; repeat for more", Category: scoringCategory},
 		&cli.StringFlag{Name: "release", Usage: "measure against this AdCP `RELEASE`: 2.5, 3.0, 3.1 or 3.2", Category: scoringCategory},
 		&cli.StringFlag{Name: "answers", Usage: "add the seller's written answers from this `FILE`", Category: scoringCategory},

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
@@ -175,4 +177,25 @@ func (a *app) judge(card *rungs.Scorecard, rung rungs.Rung) {
 	} else if result != rungs.Passed && card.Status == rungs.Scored {
 		a.tell("inconclusive for %s: %s", card.Target, why)
 	}
+}
+
+// keep writes a result's evidence and exhibit, if they are wanted. One that fails does not cost the other.
+func (a *app) keep(out output, result vet.Result) (failure error) {
+	for _, file := range []struct {
+		path  string
+		write func(io.Writer) error
+	}{
+		{out.evidence, result.Record.WriteHAR},
+		{out.exhibit, func(w io.Writer) error { return exhibit.Write(w, result, out.options.Font) }},
+	} {
+		if file.path == "" {
+			continue
+		}
+		err := a.write(file.path, file.write)
+		if failure = cmp.Or(failure, err); err == nil {
+			a.warnOfPrices(file.path, result.Card)
+			a.warnOfPlans(file.path, []evidence.Options{result.Options})
+		}
+	}
+	return failure
 }

@@ -65,5 +65,12 @@ func (a *app) probeAll(c *cli.Context, request probe.Request, addresses []string
 	if err != nil {
 		return err
 	}
+	schemas, err := openSchemas(c)
+	if err != nil {
+		return err
+	}
+	for i := range sellers.jobs {
+		sellers.jobs[i].Schemas = schemas
+	}
 	return a.probeRoster(c, sellers, out)
 }

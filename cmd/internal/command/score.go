@@ -70,6 +70,13 @@ func (a *app) scoreFile(c *cli.Context, path string) (vet.Result, error) {
 	if err != nil {
 		return vet.Result{}, err
 	}
+	schemas, err := openSchemas(c)
+	if err == nil && schemas != nil {
+		options.Schemas, err = schemas.Check(c.Context, record)
+	}
+	if err != nil {
+		return vet.Result{}, err
+	}
 	// Evidence that is saved anew takes the options in, so that it too scores the same.
 	if c.IsSet("evidence") && !reflect.DeepEqual(options, record.Options) {
 		record.SetOptions(options)

@@ -107,6 +107,9 @@ func (a *app) sweepPlan(c *cli.Context) (plan sweep.Plan, err error) {
 	if err := errors.Join(checkDefaults(list.Request), sweep.CheckFolder(plan.Dir)); err != nil {
 		return plan, err
 	}
+	if list.Schemas, err = openSchemas(c); err != nil {
+		return plan, err
+	}
 	registry := list.Request
 	registry.URL = cmp.Or(c.String("registry-url"), discovery.PublicRegistry)
 	sources := sweep.Sources{Stdin: a.Stdin, RegistryURL: registry.URL, Transport: vet.Documents(registry)}
@@ -135,7 +138,7 @@ func checkDefaults(request probe.Request) error {
 // sweepSettings returns the flags that change a result, as they were given.
 func sweepSettings(c *cli.Context, list vet.List) map[string]string {
 	settings := map[string]string{"governance": evidence.RedactURL(list.Request.Governance)}
-	for _, name := range []string{"brief", "brand", "operator", "release", "budget", "flight-days", "elapsed-days", "unnoticed-days"} {
+	for _, name := range []string{"brief", "brand", "operator", "release", "schemas", "budget", "flight-days", "elapsed-days", "unnoticed-days"} {
 		if c.IsSet(name) {
 			settings[name] = strconv.Quote(fmt.Sprint(c.Value(name)))
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
 )
@@ -27,21 +29,24 @@ type Batch struct {
 	// Done holds the keys of listings that are not to be probed again.
 	Done map[string]bool
 
-	// Seller is given each record, with the job's options in it, on the goroutine that
-	// made it. A probe that was cut off never reaches it.
+	// Seller is given each record, with the job's options in it. Calls overlap, and
+	// the first error stops the batch. A probe that was cut off never reaches it.
 	Seller func(*Job, *evidence.Record) error
 	// Publisher is told of each publisher before its agents are probed, and of how many
 	// of them are new to the batch. Calls do not overlap.
 	Publisher func(publisher Publisher, added int) error
 }
 
-// ended is what a worker reports.
+// ended is what a worker reports when it has done with a host.
 type ended struct {
 	host      *host
 	rest      time.Duration
 	publisher *Publisher
 	err       error
 }
+
+// backlog is how many records may wait for Batch.Seller while the next probes start.
+const backlog = 64
 
 // Run probes jobs that have passed Check, and stops early only on a callback's error or
 // a cancelled context.
@@ -60,6 +65,8 @@ func (b Batch) Run(ctx context.Context, jobs []Job) (err error) {
 	}
 	add(jobs)
 
+	handOver, ctx := errgroup.WithContext(ctx)
+	handOver.SetLimit(backlog)
 	large, ends, rested := make(seats, largeSeats), make(chan ended), make(chan *host)
 	running, cancelled := 0, ctx.Done()
 	for running > 0 || q.waiting > 0 && cancelled != nil {
@@ -69,7 +76,7 @@ func (b Batch) Run(ctx context.Context, jobs []Job) (err error) {
 				break
 			}
 			running++
-			go func() { ends <- b.work(ctx, job, h, large) }()
+			go func() { ends <- b.work(ctx, job, h, large, handOver) }()
 		}
 		select {
 		case <-cancelled:
@@ -93,7 +100,8 @@ func (b Batch) Run(ctx context.Context, jobs []Job) (err error) {
 			}
 		}
 	}
-	return cmp.Or(err, ctx.Err())
+	interrupted := ctx.Err() // before Wait, which ends the context
+	return cmp.Or(handOver.Wait(), err, interrupted)
 }
 
 func sendAfter(ctx context.Context, wait time.Duration, to chan<- *host, h *host) {
@@ -107,9 +115,10 @@ func sendAfter(ctx context.Context, wait time.Duration, to chan<- *host, h *host
 	}
 }
 
-func (b Batch) work(ctx context.Context, job *Job, h *host, large seats) ended {
+func (b Batch) work(ctx context.Context, job *Job, h *host, large seats, handOver *errgroup.Group) ended {
 	done := make(chan struct{})
-	defer close(done)
+	release := func() { close(done) }
+	defer func() { release() }()
 	request := job.Request
 	request.Admit = func(ctx context.Context) { large.take(ctx, done) }
 	record, err := probe.Run(ctx, request)
@@ -124,8 +133,14 @@ func (b Batch) work(ctx context.Context, job *Job, h *host, large seats) ended {
 		}
 		job.Note = err.Error()
 	}
-	record.SetOptions(job.Options)
-	end.err = b.Seller(job, record)
+	release = func() {} // the record keeps its seat until it has been dealt with
+	handOver.Go(func() error {
+		defer close(done)
+		if err := job.prepare(ctx, record); err != nil {
+			return err
+		}
+		return b.Seller(job, record)
+	})
 	return end
 }
 
@@ -141,4 +156,13 @@ func restAskedFor(record *evidence.Record) time.Duration {
 		break
 	}
 	return 0
+}
+
+// prepare puts the job's options into its record, with the drift from any schemas.
+func (j *Job) prepare(ctx context.Context, record *evidence.Record) (err error) {
+	if j.Schemas != nil {
+		j.Options.Schemas, err = j.Schemas.Check(ctx, record)
+	}
+	record.SetOptions(j.Options)
+	return err
 }

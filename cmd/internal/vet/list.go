@@ -12,6 +12,7 @@ import (
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/rungs/drift"
 )
 
 // Job is one seller to vet, and the listing that led to it.
@@ -19,7 +20,8 @@ type Job struct {
 	Listing discovery.Listing
 	Request probe.Request
 	Options evidence.Options
-	Note    string // what came of looking for a publisher's agents, if the user should know
+	Schemas *drift.Bundle // to validate replies against, if any
+	Note    string        // what came of looking for a publisher's agents, if the user should know
 }
 
 // Typed returns the job for a request whose address the user typed.
@@ -64,6 +66,7 @@ type List struct {
 	// an account, answers) is never taken from them.
 	Request probe.Request
 	Options evidence.Options
+	Schemas *drift.Bundle
 
 	Folder string // where a row's answers file is looked for
 	Getenv func(string) string
@@ -71,7 +74,7 @@ type List struct {
 
 // Job returns the job for one listing. An error is that row's problem alone.
 func (l List) Job(listing discovery.Listing) (job Job, err error) {
-	job = Job{Listing: listing, Request: l.Request, Options: l.Options}
+	job = Job{Listing: listing, Request: l.Request, Options: l.Options, Schemas: l.Schemas}
 	r := &job.Request
 	r.URL, r.Account, r.Credentials, job.Options.Answers = listing.URL, listing.Account, probe.Credentials{}, ""
 	r.Brand, r.Operator = cmp.Or(listing.Brand, r.Brand), cmp.Or(listing.Operator, r.Operator)
@@ -81,7 +84,7 @@ func (l List) Job(listing discovery.Listing) (job Job, err error) {
 		if originOf(listing.Governance) != originOf(r.Governance) {
 			r.GovernanceCredentials = probe.Credentials{}
 		}
-		r.Governance = listing.Governance
+		r.Governance, r.GovernanceListed = listing.Governance, r.Listed
 	}
 	if name := listing.TokenEnv; name != "" {
 		if r.Credentials.Token = strings.TrimSpace(l.Getenv(name)); r.Credentials.Token == "" {

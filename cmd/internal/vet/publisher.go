@@ -69,7 +69,7 @@ func (j *Job) resolve(ctx context.Context, request probe.Request) (*Publisher, e
 // agent returns the job for an agent that a publisher names. Off the publisher's own
 // origin it is a third party, and gets nothing that was meant for one seller.
 func (j *Job) agent(listing discovery.Listing) Job {
-	agent := Job{Listing: listing, Request: j.Request, Options: j.Options}
+	agent := Job{Listing: listing, Request: j.Request, Options: j.Options, Schemas: j.Schemas}
 	l, r := &agent.Listing, &agent.Request
 	l.Line, l.Brand, l.Operator, r.URL = j.Listing.Line, j.Listing.Brand, j.Listing.Operator, listing.URL
 	if originOf(listing.URL) == originOf(j.Request.URL) {
