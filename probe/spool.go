@@ -2,6 +2,7 @@ package probe
 
 import (
 	"io"
+	"runtime"
 	"strings"
 	"sync"
 )
@@ -14,6 +15,7 @@ type spool struct {
 
 const (
 	spoolBlock   = 16 << 10
+	hugeBody     = 16 << 20
 	reusedBlocks = 16 // of one body; the rest of a large one is left to the collector
 )
 
@@ -47,6 +49,9 @@ func (s *spool) head() string {
 
 // take returns what was gathered, and empties the spool.
 func (s *spool) take() string {
+	if s.size > hugeBody {
+		runtime.GC() // the copy doubles it, so the last one's blocks must be gone first
+	}
 	var text strings.Builder
 	text.Grow(s.size)
 	for i, block := range s.blocks {

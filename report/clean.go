@@ -18,6 +18,9 @@ func isHazard(char rune) bool {
 	return char != '\u200c' && char != '\u200d' && unicode.In(char, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
+// maxSpelt is how many hazards in one text are spelt out. The rest become "?".
+const maxSpelt = 16
+
 // Clean makes untrusted text safe to show on one line. Line breaks become spaces,
 // and any other hazard is spelt out, so that nothing vanishes.
 func Clean(text string) string {
@@ -25,12 +28,16 @@ func Clean(text string) string {
 		return text
 	}
 	var clean strings.Builder
+	spelt := 0
 	for _, char := range text {
 		switch {
 		case char == '\n' || char == '\r' || char == '\t':
 			clean.WriteByte(' ')
-		case isHazard(char):
+		case isHazard(char) && spelt < maxSpelt:
+			spelt++
 			fmt.Fprintf(&clean, "[%U]", char)
+		case isHazard(char):
+			clean.WriteByte('?')
 		default:
 			clean.WriteRune(char)
 		}
@@ -38,36 +45,48 @@ func Clean(text string) string {
 	return clean.String()
 }
 
-// cleaned returns a deep copy of a value with Clean applied to every exported string
-// in it, so that no renderer can forget one.
+// cleaned returns a value with Clean applied to every exported string in it, so that
+// no renderer can forget one. The original is untouched: what needs cleaning is
+// copied, and the rest is shared, so a renderer must not change it.
 func cleaned[T any](value T) T {
-	cleanInPlace(reflect.ValueOf(&value).Elem())
+	if clean, changed := cleanValue(reflect.ValueOf(value)); changed {
+		return clean.Interface().(T)
+	}
 	return value
 }
 
-func cleanInPlace(value reflect.Value) {
+func cleanValue(value reflect.Value) (result reflect.Value, changed bool) {
 	switch value.Kind() {
 	case reflect.String:
-		value.SetString(Clean(value.String()))
+		if clean := Clean(value.String()); clean != value.String() {
+			return reflect.ValueOf(clean).Convert(value.Type()), true
+		}
 	case reflect.Pointer:
-		if !value.IsNil() {
-			clone := reflect.New(value.Type().Elem())
-			clone.Elem().Set(value.Elem())
-			cleanInPlace(clone.Elem())
-			value.Set(clone)
+		if clean, dirty := cleanValue(value.Elem()); dirty {
+			result = reflect.New(clean.Type())
+			result.Elem().Set(clean)
 		}
 	case reflect.Slice:
-		if value.Len() > 0 {
-			value.Set(reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value))
-		}
 		for i := range value.Len() {
-			cleanInPlace(value.Index(i))
+			if clean, dirty := cleanValue(value.Index(i)); dirty {
+				if !result.IsValid() {
+					result = reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value)
+				}
+				result.Index(i).Set(clean)
+			}
 		}
 	case reflect.Struct:
 		for i := range value.NumField() {
-			if field := value.Field(i); field.CanSet() {
-				cleanInPlace(field)
+			if field := value.Field(i); !field.CanInterface() {
+				continue
+			} else if clean, dirty := cleanValue(field); dirty {
+				if !result.IsValid() {
+					result = reflect.New(value.Type()).Elem()
+					result.Set(value)
+				}
+				result.Field(i).Set(clean)
 			}
 		}
 	}
+	return result, result.IsValid()
 }

@@ -14,7 +14,9 @@ import (
 // So much text is written that the strings remembered are forgotten along the way.
 func TestIndexRowsReadBackAsTheScriptReadsThem(t *testing.T) {
 	const sellers = 50
-	verdict := func(n int) string { return fmt.Sprintf("</script>\x1b%d%s", n/2, strings.Repeat("x", maxRemembered/10)) }
+	verdict := func(n int) string {
+		return fmt.Sprintf("</script>\x1b%d%s", n/2, strings.Repeat("x", maxRemembered/10))
+	}
 	var data bytes.Buffer
 	rows := NewIndexRows(&data)
 	for n := range sellers {

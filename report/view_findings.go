@@ -104,7 +104,7 @@ func (v view) drift() section {
 			s.Notes = []string{"The rest are shown with --verbose."}
 			break
 		}
-		entry := item{Marker: "-", Text: fmt.Sprintf("%s: %s (%s).", drift.Tool, drift.Problem, rungs.Count(drift.Count, "time"))}
+		entry := item{Marker: "-", Text: drift.Tool + ": " + drift.Problem + cond(drift.Count > 1, fmt.Sprintf(" (%d times).", drift.Count), ".")}
 		if v.verbose {
 			entry.Evidence = &rungs.Ref{Exchange: drift.Exchange, Pointer: drift.Pointer}
 		}

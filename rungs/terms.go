@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxTermsBytes = 24 << 20 // of distinct ladder fields in one catalogue
+	maxTermsBytes = 12 << 20 // of distinct ladder fields in one catalogue
 	maxExamples   = 3
 )
 

@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"rungcheck/cmd/internal/command"
 )
@@ -16,11 +17,18 @@ import (
 // can push the process past 256 MiB.
 const softMemoryLimit = 200 << 20
 
+// tidyingUp is how long a command has to stop by itself after Ctrl-C.
+const tidyingUp = time.Second
+
 func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process outright
+	context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C ends the process outright
+		time.Sleep(tidyingUp)
+		os.Exit(command.ExitInterrupted)
+	})
 	os.Exit(command.Run(ctx, os.Args[1:], command.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}))
 }

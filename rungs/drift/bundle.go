@@ -35,7 +35,7 @@ type Bundle struct {
 // Open compiles the reply schemas in a release's folder. Nothing outside it is read.
 func Open(folder fs.FS) (*Bundle, error) {
 	if _, err := fs.Stat(folder, replySchemas[evidence.GetProducts]); err != nil {
-		if inner, _ := fs.Glob(folder, "*/"+replySchemas[evidence.GetProducts]); len(inner) > 0 {
+		if inner, _ := fs.Glob(folder, "[0-9]*/"+replySchemas[evidence.GetProducts]); len(inner) > 0 {
 			return nil, fmt.Errorf("it holds several releases; name one of its folders, such as %s", strings.Split(inner[len(inner)-1], "/")[0])
 		}
 		return nil, fmt.Errorf("it has no %s; name the folder of one release's official schemas", replySchemas[evidence.GetProducts])

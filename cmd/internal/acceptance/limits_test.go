@@ -134,6 +134,7 @@ func TestHostileSellers(t *testing.T) {
 		{"deep nesting", func() *seller { return catalogue(products(strings.Repeat("[", 1e6) + strings.Repeat("]", 1e6))) }, "60s", pastLimit},
 		{"endless cursors", func() *seller { return pages(1, 0) }, "60s", cut},
 		{"endless large pages", func() *seller { return pages(100, 100_000) }, "60s", cut},
+		{"endless huge pages", func() *seller { return pages(1000, 60_000) }, "60s", cut},
 		{"endless empty pages", func() *seller { return pages(0, 0) }, "60s", want{"status": "no_products"}},
 		{"endless pages of tools", func() *seller {
 			return on(fixtures.Full(), "tools/list", func(w http.ResponseWriter, c *call) bool {

@@ -25,8 +25,8 @@ type System struct {
 
 // Exit codes beside those of rungs.Result.
 const (
-	exitUsage       = 2
-	exitInterrupted = 130
+	ExitUsage       = 2
+	ExitInterrupted = 130
 )
 
 // app is one run of the command line.
@@ -82,10 +82,10 @@ Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 inconclusive.`,
 		return int(a.result)
 	case errors.Is(err, context.Canceled):
 		a.tell("interrupted")
-		return exitInterrupted
+		return ExitInterrupted
 	}
 	a.tell("%s", err)
-	return exitUsage
+	return ExitUsage
 }
 
 // tell writes a line for the person at the terminal, apart from the output. An

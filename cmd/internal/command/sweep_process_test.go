@@ -60,7 +60,7 @@ func TestSweepSurvivesBeingKilled(t *testing.T) {
 	farm.onArrival(nil)
 	saved := sweepRead(t, dir, sweep.ScorecardsFile)
 	saved = saved[:strings.LastIndexByte(saved, '\n')+1]
-	if m, err := sweep.ReadManifest(dir); err != nil || m.Done() || strings.Count(saved, "\n") < 60-8 {
+	if m, err := sweep.ReadManifest(dir); err != nil || m.Done() || strings.Count(saved, "\n") < 60-8-32 { // less those being probed, and those waiting to be saved
 		t.Fatalf("after the kill: %+v, %v, and %d sellers saved", m, err, strings.Count(saved, "\n"))
 	}
 	sweepCall{stdin: farm.list(count)}.run(t, args...).want(t, 0, "resuming")

@@ -154,7 +154,7 @@ func sweepInterrupted(t *testing.T, farm *sweepFarm, n int, stdin string, args .
 			<-call.Done()
 		}
 	})
-	sweepCall{ctx: ctx, stdin: stdin}.run(t, append(args, "--concurrency", "1")...).want(t, exitInterrupted, "the same command resumes")
+	sweepCall{ctx: ctx, stdin: stdin}.run(t, append(args, "--concurrency", "1")...).want(t, ExitInterrupted, "the same command resumes")
 	farm.onArrival(nil)
 }
 

@@ -46,7 +46,7 @@ type ended struct {
 }
 
 // backlog is how many records may wait for Batch.Seller while the next probes start.
-const backlog = 64
+const backlog = 32
 
 // Run probes jobs that have passed Check, and stops early only on a callback's error or
 // a cancelled context.
