@@ -72,7 +72,7 @@ func ParseURL(address string) (*url.URL, error) {
 	if u.Scheme != "https" && u.Scheme != "http" {
 		return nil, fmt.Errorf("an agent's address starts with https://, not %s://", evidence.Clip(u.Scheme, 20))
 	}
-	if bare && isLoopback(u) {
+	if bare && IsLoopback(u.Hostname()) {
 		u.Scheme = "http"
 	}
 	u.Fragment, u.RawFragment = "", ""
@@ -84,12 +84,13 @@ func validPort(port string) bool {
 	return port == "" || err == nil
 }
 
-func isLoopback(u *url.URL) bool {
-	address, err := netip.ParseAddr(u.Hostname())
-	return strings.EqualFold(u.Hostname(), "localhost") || err == nil && address.IsLoopback()
+// IsLoopback reports whether a host, without its port, names this computer.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
-func isConfidential(u *url.URL) bool { return u.Scheme == "https" || isLoopback(u) }
+func isConfidential(u *url.URL) bool { return u.Scheme == "https" || IsLoopback(u.Hostname()) }
 
 func newAgent(address string, listed bool, credentials Credentials) (*agent, error) {
 	u, err := ParseURL(address)
