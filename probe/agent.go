@@ -3,6 +3,7 @@ package probe
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -21,6 +22,7 @@ type Credentials struct {
 	Username, Password string // HTTP Basic
 	OAuth              *OAuth
 	Header             http.Header // further headers, secret unless they only name a tenant
+	Secrets            []string    // values in Header that are secret, whatever they are called or look like
 }
 
 // OAuth describes a client credentials grant.
@@ -40,6 +42,8 @@ func (c Credentials) kind() string {
 		return "OAuth client credentials"
 	case c.Username != "" || c.Password != "":
 		return "a user name and password"
+	case len(c.Secrets) > 0:
+		return "a custom header"
 	}
 	for name := range c.Header {
 		if !evidence.IsPlainName(name) {
@@ -153,16 +157,15 @@ func (a *agent) describeCredentials() string {
 func (a *agent) stranger(endpoint *url.URL) *agent {
 	plain := &agent{url: new(*endpoint), listed: a.listed, Credentials: Credentials{Header: http.Header{}}}
 	for name, values := range a.Header {
-		if evidence.IsPlainName(name) {
+		if evidence.IsPlainName(name) && !slices.Contains(a.Secrets, values[0]) {
 			plain.Header[name] = values
 		}
 	}
-	query := endpoint.Query()
-	for name := range query {
-		if !evidence.IsPlainName(name) {
-			query.Del(name)
-		}
-	}
+	shown, _ := url.Parse(evidence.RedactURL(endpoint.String())) // it parsed before
+	query := shown.Query()
+	maps.DeleteFunc(query, func(name string, values []string) bool {
+		return name == evidence.Redacted || slices.Contains(values, evidence.Redacted)
+	})
 	plain.url.RawQuery = query.Encode()
 	return plain
 }

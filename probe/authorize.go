@@ -27,6 +27,7 @@ func (r *run) authorizer(ctx context.Context, a *agent) func() (http.Header, err
 		set("X-Adcp-Auth", token)
 	}
 	r.redactor.AddURL(a.url.String())
+	r.redactor.Add(a.Secrets...)
 	for name, values := range a.Header {
 		for _, value := range values {
 			set(name, value)

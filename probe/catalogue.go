@@ -26,7 +26,9 @@ func (s *survey) readCatalogue(ctx context.Context) {
 	// Only get_products shows the cancellation policy, so it is tried even when unlisted.
 	var fault *evidence.Fault
 	if s.Brief == "" && slices.Contains(s.caps.BuyingModes, "wholesale") {
-		if fault = s.readPages(ctx, evidence.GetProducts, s.productArguments("wholesale")); !leavesRoom(fault) {
+		fault = s.readPages(ctx, evidence.GetProducts, s.productArguments("wholesale"))
+		// A seller may keep the whole catalogue for customers, and still answer a brief.
+		if keptBack := fault != nil && (fault.Kind == evidence.FaultAccount || fault.Code == "PERMISSION_DENIED"); !keptBack && !leavesRoom(fault) {
 			return
 		}
 	}
@@ -90,7 +92,10 @@ func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*e
 				next.Major = 0
 			}
 		case evidence.FaultArguments:
-			next = retreat(args, c.Fault)
+			// A seller that names one argument at a time would use up the attempts.
+			if next = retreat(args, c.Fault); attempt > 1 {
+				next.IdempotencyKey, next.TimeBudget, next.Pagination = "", nil, nil
+			}
 		}
 		if string(encode(next)) == string(encode(args)) {
 			return c, args

@@ -90,7 +90,7 @@ func (f *finder) tryMCP(ctx context.Context, address *url.URL, alsoLegacy bool) 
 		s, _ = f.openMCP(ctx, address, legacySSE)
 	}
 	if s != nil {
-		f.session = s
+		f.session, s.guessed = s, address != f.base
 	} else {
 		f.gaveUp = first.Unreachable() || first.Kind == evidence.FaultRateLimit || first.Kind == evidence.FaultLimit
 	}
@@ -120,7 +120,7 @@ func (f *finder) tryCards(ctx context.Context, mcpFault *evidence.Fault) {
 			address := below(root, path)
 			address.RawQuery = ""
 			quick, stop := f.budget.aside(ctx)
-			c := f.get(quick, address)
+			c := f.retrying(quick, func() *evidence.Call { return f.get(quick, address) })
 			stop()
 			if c.Fault != nil && c.Fault.Unreachable() {
 				return

@@ -14,7 +14,8 @@ var filterable = []string{"sponsored_intelligence", "signals", "governance", "cr
 // checkHygiene starts the reads that test whether declarations hold.
 func (s *survey) checkHygiene(aside func(lane, func(context.Context))) {
 	endpoint := s.session.endpoint()
-	if s.tools.Has(evidence.ListCreatives) {
+	// With a key in the path, there is no address at which to come as a stranger.
+	if s.tools.Has(evidence.ListCreatives) && s.redactor.Text(endpoint.Path) == endpoint.Path {
 		aside(laneHygiene, func(ctx context.Context) {
 			// A session of its own, since a server may tie credentials to the first one.
 			stranger := s.newWire(s.ctx, s.agent.stranger(endpoint), evidence.RoleStranger)

@@ -31,12 +31,13 @@ const (
 // mcpSession is a connection to an MCP agent.
 type mcpSession struct {
 	*wire
-	kind     mcpKind
-	address  *url.URL
-	name     string // the server's own
-	listed   evidence.Toolset
-	streamOn context.Context // legacy SSE: ends with the stream
-	hangUp   func()
+	kind         mcpKind
+	address      *url.URL
+	guessed      bool   // the address is not the one that was given
+	introduction string // the server's name and instructions
+	listed       evidence.Toolset
+	streamOn     context.Context // legacy SSE: ends with the stream
+	hangUp       func()
 
 	mu      sync.Mutex
 	carrier transport.HTTPConnection
@@ -121,8 +122,8 @@ func (s *mcpSession) shakeHands(ctx context.Context, carrier transport.HTTPConne
 	if c.Fault != nil {
 		return c.Fault
 	}
-	if s.name == "" {
-		s.name = c.ServerInfo("name")
+	if s.introduction == "" {
+		s.introduction = c.ServerInfo("name") + " " + c.Text("instructions")
 	}
 	if s.kind == stateless {
 		return nil

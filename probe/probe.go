@@ -84,7 +84,7 @@ func Run(ctx context.Context, request Request) (*evidence.Record, error) {
 	record := &evidence.Record{Subject: evidence.Subject{
 		Target: shared.redactor.URL(seller.url.String()), Brief: shared.redactor.Text(request.Brief), Hygiene: request.Hygiene,
 		Identity: evidence.Identity{
-			Credentials: seller.describeCredentials(), Tenant: seller.Header.Get("X-Adcp-Tenant"),
+			Credentials: seller.describeCredentials(), Tenant: shared.redactor.Text(seller.Header.Get("X-Adcp-Tenant")),
 			Brand: request.Brand, Operator: request.Operator, Account: request.Account,
 		},
 	}}

@@ -90,14 +90,15 @@ func (s *survey) introduce(ctx context.Context) bool {
 	case *a2aSession:
 		s.tools = over.card.Skills
 	case *mcpSession:
-		if !evidence.IsStorefront(over.name, &s.tools) {
+		// A bare host is how AAMP sellers are given, so there the tools are seen before any is called.
+		if !over.guessed && !evidence.IsStorefront(over.introduction, &s.tools) {
 			firstPage := func(ctx context.Context) *evidence.Call { return over.toolPage(ctx, nil) }
 			var coped bool
 			first, coped = s.sideBySide(ctx, [2]func(context.Context) *evidence.Call{firstPage, capabilities})
 			s.oneAtATime = !coped
 		}
 		s.tools = over.listTools(ctx, first[0])
-		if evidence.IsStorefront(over.name, &s.tools) {
+		if evidence.IsStorefront(over.introduction, &s.tools) {
 			s.storefront.Store(true)
 			return false
 		}

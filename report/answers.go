@@ -137,7 +137,7 @@ func (y *yamlWriter) tolerance(t rungs.WrittenTolerance) {
 	}{
 		{"max_delta_percent", "such as 10%", t.MaxPercent}, {"max_delta_amount", "such as 5000 USD", t.MaxAmount},
 		{"max_change", "such as 7 days", t.MaxChange}, {"max_additions", "a number of packages", t.MaxAdditions},
-		{"max_removals", "a number of packages", t.MaxRemovals}, {"limit", "in words, with a number", t.Limit},
+		{"max_removals", "a number of packages", t.MaxRemovals}, {"limit", "such as at most 2 a week", t.Limit},
 	} {
 		if limit.value.Text != "" || slices.Contains(rungs.LimitKeys(t.Action.Text), limit.key) {
 			y.value(limit.key, limit.value, limit.hint)

@@ -27,6 +27,7 @@ type written struct {
 	tolerances []term[Action]
 	policies   []term[*Policy]
 	plan       Plan
+	excepted   map[exception]bool
 	named      map[string]bool // the products that some term names
 }
 
@@ -34,6 +35,7 @@ type written struct {
 type term[T any] struct {
 	value    T
 	products []string // empty means all
+	about    string
 	source   string
 	line     int
 }
@@ -61,7 +63,7 @@ func readWritten(text string, addresses ...string) (*written, error) {
 	if len(addresses) > 0 && !slices.ContainsFunc(addresses, func(address string) bool { return address != "" && evidence.SameURL(address, a.Seller.Text) }) {
 		return nil, mistake(a.Seller.Line, "these answers are for %s, not %s; use that seller's own file", evidence.RedactURL(a.Seller.Text), addresses[0])
 	}
-	w := &written{fields: map[string]term[bool]{}, named: map[string]bool{}}
+	w := &written{fields: map[string]term[bool]{}, named: map[string]bool{}, excepted: map[exception]bool{}}
 	for _, reply := range a.Questions {
 		w.readReply(reply)
 	}
@@ -70,15 +72,34 @@ func readWritten(text string, addresses ...string) (*written, error) {
 	}
 	for _, action := range a.Actions {
 		w.readAction(action)
+		w.except(action.Products, normalWord(action.Action.Text))
 	}
 	for _, tolerance := range a.Tolerances {
 		w.readTolerance(tolerance)
+		w.except(tolerance.Products, limitOn+normalWord(tolerance.Action.Text))
 	}
 	for _, policy := range a.Cancellation {
 		w.readPolicy(policy)
+		w.except(policy.Products, thePolicy)
 	}
 	w.readPlan(a.Plan)
 	return w, w.err
+}
+
+// What terms are about, beside an action's own name.
+const (
+	limitOn   = "the limit on "
+	thePolicy = "the cancellation policy"
+)
+
+type exception struct{ product, about string }
+
+// except takes products out of the terms for all. It does so even if their own entry
+// earns nothing, since that entry says that their terms are not the general ones.
+func (w *written) except(products Entries, about string) {
+	for _, id := range products.Items {
+		w.named[id], w.excepted[exception{id, about}] = true, true
+	}
 }
 
 func (w *written) readReply(reply WrittenReply) {
@@ -112,9 +133,10 @@ func addTerm[T any](w *written, terms *[]term[T], next term[T], what string, fro
 	if next.source = w.provenance(from, next.line, what); next.source == "" {
 		return
 	}
+	next.about = what
 	own := map[string]bool{}
 	for _, id := range next.products {
-		own[id], w.named[id] = true, true
+		own[id] = true
 	}
 	for _, earlier := range *terms {
 		if rival(earlier.value) && (len(earlier.products)+len(next.products) == 0 || slices.ContainsFunc(earlier.products, func(id string) bool { return own[id] })) {
@@ -148,8 +170,8 @@ func (w *written) readTolerance(entry WrittenTolerance) {
 	limit := entry.Limit.Text
 	if w.vague(entry.Limit) {
 		limit = ""
-	} else if !strings.ContainsAny(limit, "0123456789") {
-		w.earnsNothing(entry.Limit.Line, "a limit needs a number")
+	} else if forms := answerForms(); !forms.bound.MatchString(limit) || forms.noBound.MatchString(limit) {
+		w.earnsNothing(entry.Limit.Line, `a limit needs a bound with a number, such as "at most 3 a week"`)
 		limit = ""
 	}
 	for _, bound := range []Limit{
@@ -166,7 +188,7 @@ func (w *written) readTolerance(entry WrittenTolerance) {
 		}
 	}
 	if len(a.Limits) > 0 {
-		addTerm(w, &w.tolerances, term[Action]{value: a, products: entry.Products.Items, line: entry.Action.Line}, "the limit on "+a.Name, entry.Provenance,
+		addTerm(w, &w.tolerances, term[Action]{value: a, products: entry.Products.Items, line: entry.Action.Line}, limitOn+a.Name, entry.Provenance,
 			func(other Action) bool { return other.Name == a.Name })
 	}
 }
@@ -199,12 +221,17 @@ func (w *written) readPolicy(entry WrittenPolicy) {
 		p.Rate = exact(percent).Shift(-2).String()
 	}
 	p.Amount, p.Currency = amount, currency
-	addTerm(w, &w.policies, term[*Policy]{value: p, products: entry.Products.Items, line: line}, "the cancellation policy", entry.Provenance,
+	addTerm(w, &w.policies, term[*Policy]{value: p, products: entry.Products.Items, line: line}, thePolicy, entry.Provenance,
 		func(*Policy) bool { return true })
 }
 
 func (w *written) readPlan(entry WrittenPlan) {
 	w.plan = Plan{Unlimited: w.yesNo(entry.Unlimited), HumanReview: w.yesNo(entry.HumanReview), Mode: w.choice(entry.Mode, "mode", GovernanceModes)}
+	for _, lax := range GovernanceModes[:2] { // "usually advisory" earns nothing, but must not lift the cap
+		if strings.Contains(strings.ToLower(entry.Mode.Text), lax) {
+			w.plan.Mode = lax
+		}
+	}
 	w.plan.Total, w.plan.Currency = w.amount(entry.Total)
 	if normalWord(entry.Threshold.Text) == "unlimited" {
 		w.plan.Unlimited = new(true)

@@ -14,10 +14,13 @@ import (
 	"rungcheck/probe/evidence"
 )
 
-var answerForms = sync.OnceValue(func() (forms struct{ placeholder, hedge, period *regexp.Regexp }) {
+var answerForms = sync.OnceValue(func() (forms struct{ placeholder, hedge, period, bound, noBound, noSource *regexp.Regexp }) {
 	forms.placeholder = regexp.MustCompile(`(?i)^[\W_]*(|tb[acd]|to ?do|n/?a|none given|unknown|not sure|unsure|maybe|pending|varies|it depends|depends|later|x+)[\s.!?]*$`)
 	forms.hedge = regexp.MustCompile(`(?i)\b(about|approx\w*|around|roughly|usually|typically|generally|reasonable|case.by.case|tb[cd]|depends|discretion)\b|[~?]`)
 	forms.period = regexp.MustCompile(`(?i)^([0-9]{1,6})[ -]*(?:calendar )?(second|minute|hour|day|week|h|d)s?'?(?: notice)?$`)
+	forms.bound = regexp.MustCompile(`(?i)(\b(up to|at most|at least|no (more|less|fewer) than|max\w*|min\w*|within|between|under|below|cap\w*)\b|[≤<±])\D{0,30}[0-9]|[0-9] ?(%|(percent|per|a|times|x|minutes?|hours?|days?|weeks?)\b)`)
+	forms.noBound = regexp.MustCompile(`(?i)\b(to be|no limits?|unlimited|not (yet|given|agreed))\b`)
+	forms.noSource = regexp.MustCompile(`(?i)^\W*(none|no( source|thing)?|not yet|tb[acd]|to (be|come|follow)|pending|a?waiting|verbal\w*)\b`)
 	return forms
 })
 
@@ -167,7 +170,7 @@ func (v *values) date(e Entry) string {
 // provenance returns where a term on the given line is written down, or notes that it is not.
 func (v *values) provenance(p Provenance, line int, what string) string {
 	date := v.date(p.Date)
-	if date == "" || isVague(p.Source.Text) {
+	if date == "" || isVague(p.Source.Text) || answerForms().noSource.MatchString(p.Source.Text) {
 		v.earnsNothing(line, "%s needs a source and a date", what)
 		return ""
 	}

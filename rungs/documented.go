@@ -63,13 +63,11 @@ func (w *written) conflict(line int, wire string) {
 	}
 }
 
-// applicable returns the terms for a product: those that name it, then those for all.
-func applicable[T any](terms []term[T], id string, named bool) (found []term[T]) {
-	for _, general := range []bool{false, true} {
-		for _, t := range terms {
-			if general && len(t.products) == 0 || !general && named && slices.Contains(t.products, id) {
-				found = append(found, t)
-			}
+// applicable returns the terms for a product: its own, and those for all that it is no exception to.
+func applicable[T any](w *written, terms []term[T], id string) (found []term[T]) {
+	for _, t := range terms {
+		if own := w.excepted[exception{id, t.about}]; own && slices.Contains(t.products, id) || !own && len(t.products) == 0 {
+			found = append(found, t)
 		}
 	}
 	return found
@@ -82,21 +80,20 @@ func (w *written) supplement(wire *terms) *terms {
 	position := func(name string) int {
 		return slices.IndexFunc(t.actions, func(a Action) bool { return a.Name == name })
 	}
-	for _, action := range applicable(w.actions, id, w.named[id]) {
+	for _, action := range applicable(w, w.actions, id) {
 		switch i := position(action.value.Name); {
-		case wire.first.Actions == "" && i < 0:
+		case wire.first.Actions == "":
 			action.value.from = action.source
 			t.actions = append(t.actions, action.value)
-		case wire.first.Actions == "":
 		case i < 0:
 			w.conflict(action.line, id+" has its own list of allowed changes, without a valid "+action.value.Name)
 		case !slices.Equal(slices.Sorted(slices.Values(t.actions[i].Modes)), slices.Sorted(slices.Values(action.value.Modes))):
 			w.conflict(action.line, id+" has "+t.actions[i].String())
 		}
 	}
-	for _, tolerance := range applicable(w.tolerances, id, w.named[id]) {
+	for _, tolerance := range applicable(w, w.tolerances, id) {
 		i := position(tolerance.value.Name)
-		if i < 0 || t.actions[i].limitsFrom != "" {
+		if i < 0 {
 			continue
 		}
 		switch action := &t.actions[i]; {
@@ -106,7 +103,7 @@ func (w *written) supplement(wire *terms) *terms {
 			w.conflict(tolerance.line, id+" has "+action.String())
 		}
 	}
-	if policies := applicable(w.policies, id, w.named[id]); len(policies) > 0 {
+	if policies := applicable(w, w.policies, id); len(policies) > 0 {
 		switch policy := policies[0]; {
 		case wire.first.Policy == "":
 			t.policy, t.policyFrom = policy.value, policy.source

@@ -115,6 +115,9 @@ func (f *facts) chooseRelease(override string) (Release, error) {
 		f.newest = caps.Releases[0].Line()
 	}
 	f.served = cmp.Or(f.Catalogue.Echo, f.Catalogue.Pinned).Line()
+	if f.served == 0 && f.Catalogue.Unpinned {
+		f.served = evidence.Line30 // which is what no pin and no echo suggest
+	}
 	isV2 := len(caps.Majors) > 0 && slices.Max(caps.Majors) == 2 ||
 		!caps.Read && f.Tools.Complete && !f.Tools.Has(evidence.GetCapabilities) && f.Tools.Has("list_authorized_properties")
 	switch {

@@ -115,6 +115,9 @@ var exitGate = Rule{
 		stops := t.where(func(a Action) bool { return a.Live() && (a.Name == "pause" || a.Name == "cancel") })
 		var result Finding
 		switch instant, timed := slices.IndexFunc(stops, Action.Instant), slices.IndexFunc(stops, func(a Action) bool { return a.CompletionMax != "" }); {
+		case instant >= 0 && len(stops[instant].Limits) > 0:
+			return met(t.actionPlace(stops[instant]), "The agent may %s", stops[instant]).
+				warning("stop_has_timing", "Stopping a live buy is self-serve, but is bound by a notice period or by dates")
 		case instant >= 0:
 			return met(t.actionPlace(stops[instant]), "The agent may %s a live buy at once", stops[instant].Name).resting(stops[instant])
 		case timed >= 0:

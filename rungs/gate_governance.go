@@ -34,6 +34,8 @@ var enforcementGate = Rule{
 		switch caps := &f.Capabilities; {
 		case caps.GovernanceAware != nil:
 			return met(*caps.GovernanceAware, "The seller declares that it consults your governance agent before spending")
+		case caps.Damaged:
+			return finding(Unknown, ReasonNotSeen, caps.Place, "%s could not be seen, as the capabilities came back damaged", subject)
 		case caps.Read:
 			return f.absent(caps.Place, evidence.Line30, subject)
 		case f.Tools.Has(evidence.GetCapabilities):
@@ -55,7 +57,7 @@ var aggregationGate = Rule{
 		switch {
 		case g == nil:
 			return finding(Unknown, ReasonGovernance, evidence.Place{}, "No governance agent was named, so its running total of spend could not be seen")
-		case g.Endpoint != "" && evidence.SameURL(g.Endpoint, f.Endpoint):
+		case f.isOwnGovernor():
 			return finding(Unknown, ReasonGovernance, g.Capabilities.Place, "The governance agent named is the seller itself, which never counts")
 		}
 		lacksTools := !g.Tools.Has("sync_plans") || !g.Tools.Has("check_governance")
@@ -75,4 +77,11 @@ var aggregationGate = Rule{
 			return met(window, "The governance agent adds up spend over %s", quantity(days.String(), "day"))
 		}
 	},
+}
+
+// isOwnGovernor reports whether the governance agent is the seller, by its address or,
+// under another, by its very same capabilities.
+func (f *facts) isOwnGovernor() bool {
+	theirs, ours := f.Governor.Capabilities.Reply, f.Capabilities.Reply
+	return f.Governor.Endpoint != "" && evidence.SameURL(f.Governor.Endpoint, f.Endpoint) || theirs != nil && ours != nil && theirs.Payload() == ours.Payload()
 }

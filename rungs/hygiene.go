@@ -51,7 +51,7 @@ var authStatusCheck = Rule{
 			return finding(Unmet, ReasonInvalid, place, "A stranger is refused with 401, but without WWW-Authenticate")
 		case x.Status == http.StatusUnauthorized, x.Status == http.StatusForbidden && kind != evidence.FaultBotFilter:
 			return met(place, "A stranger is refused with HTTP %d", x.Status)
-		case kind == "":
+		case kind == "" || kind == evidence.FaultMalformed:
 			return finding(Unmet, ReasonAbsent, place, "list_creatives answers a stranger instead of refusing")
 		case kind == evidence.FaultCredentials, x.Status == http.StatusInternalServerError && f.Scheme != "":
 			return finding(Unmet, ReasonInvalid, place, "A stranger is refused inside HTTP %d, not with 401 or 403", x.Status)

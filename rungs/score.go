@@ -27,7 +27,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 	card := &Scorecard{
 		FormatVersion: FormatVersion, RubricVersion: RubricVersion, ToolVersion: evidence.ToolVersion(), EvidenceSHA256: record.Digest(),
 		Target: f.Target, Endpoint: f.Endpoint, Name: f.Name, Protocol: f.Protocol, Transport: f.Transport, Governance: f.Governance,
-		Recorder: f.Recorder, ObservedAt: f.At, SeenAs: seenAs(f.Identity), Release: release, Status: Scored, Schemas: options.Schemas, Calls: callsMade(record),
+		Recorder: f.Recorder, ObservedAt: f.At, SeenAs: f.seenAs(), Release: release, Status: Scored, Schemas: options.Schemas, Calls: callsMade(record),
 		Options: Choices{Products: options.Products, Release: options.Release, Brief: f.Brief, Budget: options.Budget},
 	}
 
@@ -156,10 +156,12 @@ func (f *facts) scope(card *Scorecard) (scope Scope, note string) {
 		scope, note = ScopeProducts, count+" that you named."
 	case f.Catalogue.Whole:
 		scope, note = ScopeCatalogue, "The catalogue: "+count+"."
-	case f.Brief != "":
+	case f.Brief != "" && (f.Catalogue.Brief != "" || len(card.Products) == 0):
 		scope, note = ScopeBrief, count+", chosen by your brief."
 	case f.Recorder != "":
 		scope, note = ScopeSample, "A sample of "+count+", chosen by the recording's request. Others may differ."
+	case f.Catalogue.Brief == "":
+		scope, note = ScopeSample, "A sample of "+count+", chosen by the seller, which takes no brief. Others may differ."
 	default:
 		scope, note = ScopeSample, "A sample of "+count+", chosen by a stock US connected-TV brief. Others may differ."
 	}
@@ -172,7 +174,11 @@ func (f *facts) scope(card *Scorecard) (scope Scope, note string) {
 	return scope, note
 }
 
-func seenAs(identity evidence.Identity) SeenAs {
+func (f *facts) seenAs() SeenAs {
+	identity := f.Identity
+	if len(f.Catalogue.Products) > 0 && !f.Catalogue.Identified { // the seller would not take them
+		identity.Brand, identity.Operator, identity.Account = "", "", ""
+	}
 	parts := []string{"an anonymous caller"}
 	if !identity.Anonymous() {
 		parts[0] = "a caller with " + identity.Credentials

@@ -123,6 +123,8 @@ func (f *facts) missingFromProduct(place evidence.Place, since evidence.Line, su
 	switch {
 	case f.Catalogue.Projected:
 		return finding(Unknown, ReasonNotSeen, place, "%s could not be seen, as the recording asked for only some fields", subject)
+	case f.served != 0 && f.served < since && !f.Capabilities.Read && (f.Tools.Has(evidence.GetCapabilities) || !f.Tools.Complete):
+		return finding(Unknown, ReasonOlderRelease, place, "%s could not be seen, as the seller answered in AdCP %s and its newer releases could not be read", subject, f.served)
 	case f.served != 0 && f.served < since && f.newest >= since:
 		return finding(Unknown, ReasonOlderRelease, place, "%s could not be seen, as the seller advertises AdCP %s but answered in %s", subject, f.newest, f.served)
 	}

@@ -32,7 +32,7 @@ func (f *facts) warnings(card *Scorecard, raised []Warning) (warnings []Warning)
 	add(max(f.newest, f.served) > evidence.Line32 && f.Protocol != evidence.AAMP, "newer_release",
 		"The seller names AdCP %s, which is newer than this rungcheck; it is scored by the rules of %s.", max(f.newest, f.served), f.yardstick)
 	add(f.Tools.Seen && !f.Tools.Complete, "partial_tools", "The tool list was cut short, so a tool that was not seen is not counted as missing.")
-	add(cat.Nested, "nested_products", `The products came inside a "data" object, where the official clients may not look.`)
+	add(cat.Nested, "nested_products", `The products came inside another object, where the official clients may not look.`)
 	add(f.Protocol == evidence.AAMP, "no_read_only_credential", "AAMP has no read-only credential, and the reference seller takes bookings from anonymous callers. Hold writes on your own side.")
 
 	demos, echoes, priced := 0, 0, false

@@ -42,7 +42,7 @@ type Call struct {
 	args      gjson.Result // the task's arguments, or else the method's parameters
 	answer    gjson.Result // the task's payload, the method's result, or the document
 	stateless bool
-	nested    bool // the payload came inside a "data" object
+	wrapper   gjson.Result // the object around the payload, if it came in one
 	tools     *toolPage
 	products  *productPage
 }

@@ -23,6 +23,7 @@ type Capabilities struct {
 	BuyingModes  []string
 	Lifecycle    []string // the 3.2 tools that it offers
 
+	Damaged         bool // it reports errors, or its media_buy block is malformed
 	Proposals       bool
 	NeedsAccount    bool  // account.required_for_products
 	Idempotent      *bool // adcp.idempotency.supported
@@ -56,6 +57,7 @@ func ReadCapabilities(c *Call) (caps Capabilities) {
 	caps.Releases, caps.Echo = Releases(names(get(adcp, "supported_versions"))), releaseIn(echo)
 	caps.Protocols, caps.Specialisms, caps.Experimental = names(protocols), names(specialisms), names(experimental)
 	caps.BuyingModes, caps.Lifecycle = names(get(mediaBuy, "buying_modes")), names(get(mediaBuy, "lifecycle_tools"))
+	caps.Damaged = !mediaBuy.IsObject() && (mediaBuy.Exists() || present(get(c.answer, "errors")))
 	caps.Proposals = isTrue(get(mediaBuy, "supports_proposals"))
 	caps.NeedsAccount = isTrue(get(account, "required_for_products"))
 	if supported := get(adcp, "idempotency", "supported"); supported.IsBool() {

@@ -21,10 +21,11 @@ type Catalogue struct {
 	Whole      bool    // it was asked for in full, not through a brief or a filter
 	Brief      string  // the brief that chose it
 	Pinned     Release // the release that was asked for
+	Unpinned   bool    // the seller refused to be asked for one
 	Echo       Release // the release that it says it is in
 	Projected  bool    // only some fields were asked for
 	Identified bool    // a brand or an account was sent
-	Nested     bool    // it came inside a "data" object
+	Nested     bool    // it came inside another object
 	Proposals  bool    // proposals came with it
 	Pages      []*Call
 }
@@ -58,6 +59,7 @@ func (p *Product) Priced() bool { return present(p.pricing) }
 
 type productPage struct {
 	products   []Product
+	listed     bool // it has the key at all
 	malformed  bool
 	odd        int // entries that are no product
 	more       bool
@@ -74,12 +76,18 @@ func (c *Call) productPage() *productPage {
 	if c.products != nil {
 		return c.products
 	}
-	var list, pagination, next, incomplete, proposals, echo, total, offset gjson.Result
-	pick(c.answer, fields{
-		"products": &list, "pagination": &pagination, "next_cursor": &next, "incomplete": &incomplete,
-		"proposals": &proposals, "adcp_version": &echo, "total_count": &total, "offset": &offset,
-	})
-	page := &productPage{malformed: list.Exists() && !list.IsArray(), incomplete: present(incomplete), proposals: present(proposals), echo: releaseIn(echo)}
+	var list, pagination, next, incomplete, proposals, echo, total, offset, failure, failures gjson.Result
+	wanted := fields{
+		"products": &list, "pagination": &pagination, "next_cursor": &next, "incomplete": &incomplete, "adcp_error": &failure,
+		"errors": &failures, "proposals": &proposals, "adcp_version": &echo, "total_count": &total, "offset": &offset,
+	}
+	pick(c.wrapper, wanted)
+	pick(c.answer, wanted)
+	page := &productPage{
+		listed: list.Exists(), malformed: list.Exists() && !list.IsArray(), proposals: present(proposals), echo: releaseIn(echo),
+		// Other errors beside products are only warnings.
+		incomplete: present(incomplete) || failure.Exists() || containsAny(Clip(failures.Raw, maxDetail), `"transient"`, `"service_unavailable"`, `"rate_limited"`),
+	}
 	c.products = page
 	entries := 0
 	items(list, func(i int, item gjson.Result) bool {
@@ -154,6 +162,8 @@ func ReadCatalogue(c *Call, fetch func(cursor string) *Call) Catalogue {
 		switch {
 		case page.malformed:
 			cat.Cut, cat.Fault = "a page was malformed", c.newFault(FaultMalformed, `"products" is not a list`)
+		case !page.listed:
+			cat.Cut, cat.Fault = "a page held no list of products", c.newFault(FaultProse, "the reply holds no list of products")
 		case page.odd > 0:
 			cat.Cut = "some entries were not products"
 		case page.incomplete:
@@ -161,14 +171,16 @@ func ReadCatalogue(c *Call, fetch func(cursor string) *Call) Catalogue {
 		}
 		stop := ""
 		switch {
-		case len(cat.Products) > MaxProducts:
-			cat.Products, stop = cat.Products[:MaxProducts], fmt.Sprintf("it has more than the limit of %d products", MaxProducts)
+		case len(cat.Products) > MaxProducts || entries > 2*MaxProducts || len(page.products) > MaxProducts:
+			cat.Products, stop = cat.Products[:min(len(cat.Products), MaxProducts)], fmt.Sprintf("it has more than the limit of %d products", MaxProducts)
 		case !page.more && entries < total:
 			stop = fmt.Sprintf("the seller counts %d products but sent %d", total, entries)
 		case !page.more:
 			return cat.finish(c)
 		case page.cursor == "":
 			stop = "the seller has more, but gave no cursor to ask for them"
+		case strings.Contains(page.cursor, Redacted):
+			stop = "the seller's cursor holds a secret, so it could not be sent back"
 		case asked[page.cursor] || idle >= maxIdlePages:
 			stop = "the seller's pages went round in a circle"
 		case len(cat.Pages) >= MaxPages:
@@ -194,7 +206,7 @@ func describeRequest(c *Call) Catalogue {
 	var mode, brief, pin, projection, filters, criteria gjson.Result
 	pick(c.args, fields{"buying_mode": &mode, "brief": &brief, "adcp_version": &pin, "fields": &projection, "filters": &filters, "criteria": &criteria})
 	return Catalogue{
-		Tool: c.Tool, Place: c.Place.At("/products", ""), Brief: brief.Str, Pinned: releaseIn(pin), Projected: present(projection), Nested: c.nested,
+		Tool: c.Tool, Place: c.Place.At("/products", ""), Brief: brief.Str, Pinned: releaseIn(pin), Projected: present(projection), Nested: c.wrapper.Exists(),
 		Identified: get(c.args, "brand").Exists() || get(c.args, "account").Exists() || get(c.args, "brand_manifest").Exists(),
 		Whole:      (mode.Str == "wholesale" || c.Tool != GetProducts) && !filters.Exists() && !criteria.Exists(),
 	}
@@ -249,6 +261,7 @@ func recordedCatalogue(calls []*Call) (best Catalogue) {
 			starts = append(starts, i)
 		}
 	}
+	pinned := false
 	for n, i := range starts {
 		c, end := calls[i], len(calls)
 		if n+1 < len(starts) {
@@ -256,10 +269,10 @@ func recordedCatalogue(calls []*Call) (best Catalogue) {
 		}
 		pages := pagesByCursor(calls[i+1:end], func(page *Call) (gjson.Result, bool) { return page.cursor(), page.Tool == c.Tool })
 		cat := ReadCatalogue(c, func(cursor string) *Call { return pages["="+cursor] })
-		if cat.Fault == nil {
+		if cat.Unpinned = cat.Pinned == "" && pinned; cat.Fault == nil {
 			return cat
 		}
-		if best.Fault == nil || weight(cat.Fault) >= weight(best.Fault) {
+		if pinned = pinned || cat.Pinned != ""; best.Fault == nil || weight(cat.Fault) >= weight(best.Fault) {
 			best = cat
 		}
 	}

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -90,6 +88,9 @@ func (c *Call) httpFault() *Fault {
 			fault = c.proseFault(x.Body, FaultFailed)
 		}
 	}
+	if x.Status >= 500 && fault.Code == "" {
+		fault.Kind = FaultFailed // a server's own trouble with its database is no refusal of us
+	}
 	fault.Code = fmt.Sprintf("HTTP %d", x.Status)
 	challenge := x.Header.Get("Www-Authenticate")
 	scheme, _, _ := strings.Cut(challenge, " ")
@@ -97,7 +98,7 @@ func (c *Call) httpFault() *Fault {
 	fault.RetryAfter = max(fault.RetryAfter, retryAfter(x))
 
 	switch status := x.Status; {
-	case status == http.StatusUnauthorized, status == http.StatusForbidden && challenge != "":
+	case status == http.StatusUnauthorized, status == http.StatusForbidden && (challenge != "" || fault.Kind == FaultCredentials):
 		fault.Kind = FaultCredentials
 	case isChallenge(x), status == http.StatusForbidden && isHTML(x):
 		fault.Kind, fault.Message = FaultBotFilter, "a bot filter or firewall turned the request away"
@@ -151,7 +152,7 @@ func isChallenge(x *Exchange) bool {
 	if x.Status == http.StatusForbidden && !strings.HasPrefix(page, "{") && containsAny(page, "error code: 10", "captcha", "bot detected", "blocked") {
 		return true
 	}
-	return isHTML(x) && containsAny(page, "just a moment", "checking your browser", "attention required", "are you a robot", "verify you are human")
+	return isHTML(x) && containsAny(page, "<title>just a moment", "checking your browser", "attention required", "are you a robot", "verify you are human")
 }
 
 func describeBody(x *Exchange) string {
@@ -213,44 +214,14 @@ func (c *Call) adcpFault(failure gjson.Result) *Fault {
 	if fault.Kind == FaultFailed || fault.Kind == FaultRateLimit {
 		fault.Transient = recovery.Str == "transient" || fault.Kind == FaultRateLimit || fault.Code == "SERVICE_UNAVAILABLE"
 	}
+	c.recogniseUnknownBuyer(fault)
 	fault.RetryAfter = time.Duration(min(max(wait.Num, 0), 3600) * float64(time.Second))
 	return fault
 }
 
-// Error prose is read only to choose a retry or to explain a missing catalogue,
-// never to score.
-var prosePatterns = sync.OnceValue(func() (p struct{ echo, noTool, credentials, account, arguments *regexp.Regexp }) {
-	p.echo = regexp.MustCompile(`input_value=.*?input_type`) // pydantic repeats the whole input
-	p.noTool = regexp.MustCompile(`(?i)unknown (tool|skill)|(tool|skill|method)\b.{0,60}\bnot (found|supported)|no such tool`)
-	p.credentials = regexp.MustCompile(`(?i)\bauth(entication|orization)?[ _-](is[ _])?(required|error|failed|missing|invalid)|requires?[ _]auth|unauthori[sz]ed|unauthenticated|not authenticated|permission[ _]denied|(missing|invalid|expired)\b.{0,30}\b(token|api[ _-]key|credentials|x-adcp-auth)|(token|api[ _-]key|credentials)\b.{0,12}\b(required|invalid|expired)`)
-	// The official SDK's sellers fail on "ctx_metadata" when no account is sent.
-	p.account = regexp.MustCompile(`(?is)\b(brand|brand_manifest|account)\b.{0,24}\brequired|\b(missing|requires?|required)\b.{0,30}\b(brand|brand_manifest|account)\b|account resolution failed|reading 'ctx_metadata'`)
-	p.arguments = regexp.MustCompile(`(?i)validation error|invalid (argument|param|request|input)|unexpected (keyword|argument|field)|(unknown|unrecognized|unsupported) (argument|field|key|param|propert)|additional propert|extra (inputs|fields)|-32602`)
-	return p
-})
-
-// proseFault classifies a failure that came with no code that we know.
-func (c *Call) proseFault(prose string, otherwise FaultKind) *Fault {
-	patterns := prosePatterns()
-	prose = patterns.echo.ReplaceAllString(Clip(prose, maxDetail), "input_type")
-	fault := c.newFault(otherwise, prose)
-	switch {
-	case patterns.credentials.MatchString(prose):
-		fault.Kind = FaultCredentials
-	case otherwise == FaultProse:
-	case patterns.noTool.MatchString(prose):
-		fault.Kind = FaultNoTool
-	case patterns.account.MatchString(prose):
-		fault.Kind = FaultAccount
-	case patterns.arguments.MatchString(prose):
-		fault.Kind = FaultArguments
-	}
-	return fault
-}
-
-// Names reports whether the error mentions an argument, as a whole word.
-func (f *Fault) Names(argument string) bool {
-	return slices.Contains(strings.FieldsFunc(f.detail, func(r rune) bool { return r > 127 || !isWordByte(byte(r)) || r == '-' }), argument)
+// aboutTheRequest reports whether the server turned down what was asked, and not us or itself.
+func (f *Fault) aboutTheRequest() bool {
+	return !f.Transient && slices.Contains([]FaultKind{FaultArguments, FaultFailed, FaultNotHere, FaultMalformed}, f.Kind)
 }
 
 // Unreachable reports whether nothing at the address answered, so that other paths would not either.

@@ -26,6 +26,8 @@ func WithholdCreatives(exchanges []*Exchange, role Role) {
 		withheld := &Withheld{}
 		if c.Fault != nil {
 			withheld.Fault = c.Fault.Kind
+		} else if creatives := get(c.answer, "creatives"); !creatives.IsArray() && strings.Contains(c.answer.Raw, "[{") {
+			withheld.Fault = FaultMalformed // it holds something, in a shape that cannot be counted
 		}
 		items(get(c.answer, "creatives"), func(int, gjson.Result) bool { withheld.Items++; return true })
 		if stream := c.Place.In; stream != c.Exchange {

@@ -59,6 +59,9 @@ func Observe(r *Record) *Observation {
 	if o.Endpoint != "" && OriginOf(o.Endpoint) != OriginOf(o.Target) {
 		o.Identity.Credentials, o.Identity.Tenant = "", "" // they go only to the origin that the user named
 	}
+	if o.Protocol == A2A && len(o.Catalogue.Products) > 0 && len(o.Tools.Among(GetProducts, ListProducts)) == 0 {
+		o.Tools.Complete = false // its card does not name its tasks
+	}
 	o.unmaskRefusal()
 	if r.Governance != "" {
 		o.Governor = new(readAgent(readCalls(r.Exchanges, RoleGovernance)))
@@ -191,5 +194,8 @@ func connectionFault(calls []*Call) *Fault {
 // isSideEffect reports whether a failed GET says nothing about an agent: web
 // servers refuse or hold open paths that they do not have.
 func isSideEffect(c *Call, fault *Fault) bool {
-	return c.Exchange.Method == http.MethodGet && weight(fault) > 1 && (c.asksForCard() || fault.Kind == FaultTimeout)
+	if c.asksForCard() {
+		return fault.Scheme == "" && !fault.Transient
+	}
+	return c.Exchange.Method == http.MethodGet && fault.Kind == FaultTimeout
 }

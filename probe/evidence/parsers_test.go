@@ -14,11 +14,12 @@ import (
 
 func TestRedactURL(t *testing.T) {
 	for address, want := range map[string]string{
-		"https://buyer:pa@ss@sales.example/mcp#frag":       "https://sales.example/mcp",
-		"sales.example/mcp?t=abc&tenant=blue&x":            "sales.example/mcp?t=REDACTED&tenant=blue&x",
-		"https://sales.example/?opaquekey123":              "https://sales.example/?REDACTED",
-		"https://sales.example/sk_live_0123456789abc/mcp":  "https://sales.example/REDACTED/mcp",
-		"https://sales.example/mcp?tenant_token=a&limit=5": "https://sales.example/mcp?tenant_token=REDACTED&limit=5",
+		"https://buyer:pa@ss@sales.example/mcp#frag":            "https://sales.example/mcp",
+		"sales.example/mcp?t=abc&tenant=blue&x":                 "sales.example/mcp?t=REDACTED&tenant=blue&x",
+		"https://sales.example/?shop=northwind&id=a1b2c3d4e5f6": "https://sales.example/?shop=northwind&id=REDACTED",
+		"https://sales.example/?opaquekey123":                   "https://sales.example/?REDACTED",
+		"https://sales.example/sk_live_0123456789abc/mcp":       "https://sales.example/REDACTED/mcp",
+		"https://sales.example/mcp?tenant_token=a&limit=5":      "https://sales.example/mcp?tenant_token=REDACTED&limit=5",
 	} {
 		if got := RedactURL(address); got != want {
 			t.Errorf("RedactURL(%s) = %s", address, got)

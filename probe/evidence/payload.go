@@ -121,11 +121,15 @@ func (c *Call) readTask(result gjson.Result) {
 
 // acceptPayload takes a payload as the answer, unless it reports a failure.
 func (c *Call) acceptPayload(payload gjson.Result, pointer string) {
-	var data, products, adcp, status gjson.Result
-	pick(payload, fields{"data": &data, "products": &products, "adcp": &adcp, "status": &status})
-	if data.IsObject() && !products.Exists() && !adcp.Exists() {
-		if inner := get(data, "products"); inner.Exists() || get(data, "adcp").Exists() {
-			payload, pointer, products, c.nested = data, pointer+"/data", inner, true
+	var data, result, products, adcp, status gjson.Result
+	pick(payload, fields{"data": &data, "result": &result, "products": &products, "adcp": &adcp, "status": &status})
+	inner, key := data, "/data"
+	if !data.IsObject() {
+		inner, key = result, "/result"
+	}
+	if inner.IsObject() && !products.Exists() && !adcp.Exists() && !isUnfinished(status.Str) {
+		if list := get(inner, "products"); list.Exists() || get(inner, "adcp").Exists() || get(inner, "creatives").Exists() {
+			c.wrapper, payload, pointer, products = payload, inner, pointer+key, list
 		}
 	}
 	// Beside products, errors are warnings.

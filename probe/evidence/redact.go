@@ -3,12 +3,13 @@ package evidence
 import (
 	"cmp"
 	"encoding/base64"
+	"html"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -38,15 +39,19 @@ func (r *Redactor) Add(secrets ...string) {
 		if len(secret) < minSecret || secret == Redacted || slices.Contains(r.secrets, secret) {
 			continue
 		}
-		r.secrets = append(r.secrets, secret)
-		if len(secret) >= looseSecret {
-			r.secrets = append(r.secrets, base64.RawStdEncoding.EncodeToString([]byte(secret)))
+		r.secrets = append(r.secrets, secret, html.EscapeString(secret))
+		// Inside longer base64, a secret falls at one of three offsets.
+		for offset := 0; offset < 3 && len(secret) >= looseSecret; offset++ {
+			encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, offset), secret...))
+			r.secrets = append(r.secrets, encoded[(offset*8+5)/6:(offset+len(secret))*8/6])
 		}
 	}
-	slices.SortStableFunc(r.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	slices.SortFunc(r.secrets, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
+	r.secrets = slices.Compact(r.secrets)
 }
 
-// AddHeader registers a request header's value, unless it is plainly no secret.
+// AddHeader hides a request header, unless it only names a tenant. Replies are searched
+// for its value only if that seems secret: removing a common word would change a score.
 func (r *Redactor) AddHeader(name, value string) {
 	if IsPlainName(name) {
 		return
@@ -55,30 +60,35 @@ func (r *Redactor) AddHeader(name, value string) {
 	r.headers = append(r.headers, http.CanonicalHeaderKey(name))
 	r.mu.Unlock()
 	scheme, credential, _ := strings.Cut(value, " ")
-	switch strings.ToLower(scheme) {
-	case "basic":
+	switch {
+	case strings.EqualFold(scheme, "basic"):
 		pair, _ := base64.StdEncoding.DecodeString(credential)
 		_, password, _ := strings.Cut(string(pair), ":")
 		r.Add(credential, password)
-	case "bearer", "token":
+	case strings.EqualFold(name, "Authorization") && credential != "":
 		r.Add(credential)
-	default:
-		r.addNamed(name, value)
-	}
-}
-
-// addNamed registers a value that is long enough, or named so, to be a secret.
-func (r *Redactor) addNamed(name, value string) {
-	if len(value) >= looseSecret || isSecretName(name) {
+	case isSecretName(name) || looksLikeKey(value, looseSecret):
 		r.Add(value)
 	}
+	for part := range strings.FieldsFuncSeq(value, func(char rune) bool { return strings.ContainsRune(` ;,="`, char) }) {
+		if looksLikeKey(part, looseSecret) {
+			r.Add(part) // as in a cookie
+		}
+	}
 }
 
-// AddURL registers what may be secret in a URL, and reports whether it has any.
+// looksLikeKey reports whether a value is long, or has at least the given length and
+// both letters and digits.
+func looksLikeKey(value string, length int) bool {
+	return len(value) >= 2*looseSecret || containsAny(value, "secret") ||
+		len(value) >= length && strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
+}
+
+// AddURL registers the secrets in a URL, and reports whether it has any.
 func (r *Redactor) AddURL(address string) (found bool) {
-	hideInURL(address, func(name, value string) {
-		r.addNamed(name, value)
-		found = found || value != Redacted && isSecretName(name) || len(value) >= 2*looseSecret
+	hideInURL(address, func(secret string) {
+		r.Add(secret)
+		found = found || secret != Redacted
 	})
 	return found
 }
@@ -86,11 +96,14 @@ func (r *Redactor) AddURL(address string) (found bool) {
 // URL returns the address without its secrets.
 func (r *Redactor) URL(address string) string { return r.Text(RedactURL(address)) }
 
-// RedactURL hides the user, any query value whose name is not plainly harmless,
-// and path segments that look like keys.
-func RedactURL(address string) string { return hideInURL(address, func(_, _ string) {}) }
+// RedactURL hides the user, and any query value or path segment that seems secret. The
+// rest stays, since it may be all that tells two sellers apart.
+func RedactURL(address string) string { return hideInURL(address, func(string) {}) }
 
-func hideInURL(address string, hidden func(name, value string)) string {
+// urlKey is the length from which a query value of letters and digits is taken for a key.
+const urlKey = 12
+
+func hideInURL(address string, hidden func(secret string)) string {
 	address, _, _ = strings.Cut(address, "#")
 	scheme, rest := "", address
 	if before, after, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(before, "/?") {
@@ -100,12 +113,12 @@ func hideInURL(address string, hidden func(name, value string)) string {
 	segments := strings.Split(rest, "/")
 	if at := strings.LastIndex(segments[0], "@"); at >= 0 {
 		user, password, _ := strings.Cut(segments[0][:at], ":")
-		hidden("password", unescape(cmp.Or(password, user)))
+		hidden(unescape(cmp.Or(password, user)))
 		segments[0] = segments[0][at+1:]
 	}
 	for i, segment := range segments {
 		if i > 0 && len(segment) >= 2*looseSecret && slices.Contains([]string{"sk_", "sk-", "eyJ"}, segment[:3]) {
-			hidden("key", segment)
+			hidden(segment)
 			segments[i] = Redacted
 		}
 	}
@@ -115,11 +128,11 @@ func hideInURL(address string, hidden func(name, value string)) string {
 	pairs := strings.Split(query, "&")
 	for i, pair := range pairs {
 		name, value, named := strings.Cut(pair, "=")
-		if !named && len(name) >= looseSecret {
-			hidden("", unescape(name))
+		if !named && looksLikeKey(name, looseSecret) {
+			hidden(unescape(name))
 			pairs[i] = Redacted
-		} else if value != "" && !IsPlainName(name) {
-			hidden(name, unescape(value))
+		} else if value != "" && !IsPlainName(name) && (isSecretName(name) || looksLikeKey(value, urlKey)) {
+			hidden(unescape(value))
 			pairs[i] = name + "=" + Redacted
 		}
 	}
@@ -134,17 +147,20 @@ func unescape(text string) string {
 }
 
 func isSecretName(name string) bool {
-	return !strings.EqualFold(name, "Www-Authenticate") && !strings.EqualFold(name, ":authority") &&
-		containsAny(name, "auth", "token", "key", "secret", "pass", "cookie", "signature", "credential", "session", "jwt")
+	name = strings.ToLower(name)
+	return name != "www-authenticate" && name != ":authority" && !strings.HasPrefix(name, "access-control-") &&
+		(containsAny(name, "auth", "token", "key", "secret", "pass", "cookie", "signature", "credential", "session", "jwt", "access") ||
+			slices.Contains([]string{"t", "k", "s", "sig", "code", "pin", "pw", "pwd"}, name))
 }
 
-var plainNames = []string{"limit", "offset", "env", "site", "network", "org", "brand", "property", "country", "mode", "format", "accept", "user-agent", "host"}
-
 // IsPlainName reports whether a header or query value of this name only selects a
-// tenant or a page, and so is no secret.
+// tenant, a place or a page, and so is no secret whatever it looks like.
 func IsPlainName(name string) bool {
-	return !isSecretName(name) && (containsAny(name, "tenant", "publisher", "seller", "version", "transport", "region", "language") ||
-		slices.Contains(plainNames, strings.ToLower(name)))
+	name = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(name), "_", "-"), "x-"), "adcp-"), "-id")
+	return slices.Contains([]string{
+		"tenant", "publisher", "seller", "site", "network", "org", "brand", "property", "region", "country", "env", "version", "api-version",
+		"transport", "limit", "offset", "accept", "accept-language", "user-agent", "host",
+	}, name)
 }
 
 // Header returns a copy of the header without its secrets.
@@ -179,80 +195,6 @@ func (r *Redactor) Text(text string) string {
 		text = strings.ToValidUTF8(text, "?")
 	}
 	return text
-}
-
-func replaceSecret(text, secret string) string {
-	var out strings.Builder
-	copied := 0
-	for i := 0; i < len(text); i++ {
-		if b := text[i]; b != secret[0] && b != '\\' && b != '%' && b != '+' {
-			continue
-		}
-		end := matchSecret(text, i, secret)
-		if end < 0 || len(secret) < looseSecret && (i > 0 && isWordByte(text[i-1]) || end < len(text) && isWordByte(text[end])) {
-			if strings.HasPrefix(text[i:], `\\`) {
-				i++ // never split an escaped backslash
-			}
-			continue
-		}
-		if copied == 0 {
-			out.Grow(len(text) + len(Redacted))
-		}
-		out.WriteString(text[copied:i])
-		out.WriteString(Redacted)
-		copied, i = end, end-1
-	}
-	if copied == 0 {
-		return text
-	}
-	out.WriteString(text[copied:])
-	return out.String()
-}
-
-// matchSecret returns where the secret ends if it starts at text[at], or -1. Each
-// character may be literal, JSON-escaped (also twice) or percent-encoded.
-func matchSecret(text string, at int, secret string) int {
-	if strings.HasPrefix(text[at:], secret) && !strings.HasSuffix(secret, `\`) {
-		return at + len(secret) // as it stands, though it may look like an escape
-	}
-	for len(secret) > 0 {
-		char, size := utf8.DecodeRuneInString(secret)
-		rest := text[at:]
-		slashes := 0
-		for slashes < min(len(rest), 4) && rest[slashes] == '\\' {
-			slashes++
-		}
-		switch {
-		case char == '\\' && slashes > 0:
-			run := len(secret) - len(strings.TrimLeft(secret, `\`))
-			at, size = at+len(rest)-len(strings.TrimLeft(rest, `\`)), run
-		case isCode(rest, "%", 2, rune(secret[0])):
-			at, size = at+3, 1
-		case strings.HasPrefix(rest, secret[:size]), char == ' ' && strings.HasPrefix(rest, "+"):
-			at += size
-		case slashes > 0 && (char == '/' || char == '"') && strings.HasPrefix(rest[slashes:], secret[:1]):
-			at += slashes + 1
-		case slashes > 0 && isCode(rest[slashes:], "u", 4, char):
-			at += slashes + 5
-		default:
-			return -1
-		}
-		secret = secret[size:]
-	}
-	return at
-}
-
-// isCode reports whether text starts with the prefix and then char in hexadecimal.
-func isCode(text, prefix string, digits int, char rune) bool {
-	if len(text) <= digits || !strings.HasPrefix(text, prefix) {
-		return false
-	}
-	code, err := strconv.ParseUint(text[1:1+digits], 16, 16)
-	return err == nil && rune(code) == char
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b == '-' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
 }
 
 // Exchange removes secrets from every part of a finished exchange.

@@ -184,9 +184,9 @@ func (w *schemaWalker) merge(flat *flatSchema, node gjson.Result, place Place, a
 	})
 }
 
-// forbids recognises {"not": {}}, the way to write that an argument must not be sent.
+// forbids recognises the ways to write that an argument takes no value.
 func forbids(schema gjson.Result) bool {
-	return len(schema.Raw) < 64 && strings.Contains(schema.Raw, `"not"`) && strings.Join(strings.Fields(schema.Raw), "") == `{"not":{}}`
+	return len(schema.Raw) < 32 && (get(schema, "not").Raw == "{}" || get(schema, "type").Str == "null")
 }
 
 // isNullable reports whether alternatives are just one schema and perhaps null.

@@ -42,9 +42,9 @@ type Operation struct {
 
 // IsStorefront reports whether an MCP handshake or tool list is that of an AAMP
 // seller's console, where no tool may be called.
-func IsStorefront(serverName string, tools *Toolset) bool {
+func IsStorefront(introduction string, tools *Toolset) bool {
 	if !tools.Seen {
-		return containsAny(serverName, "iab tech lab", "aamp")
+		return containsAny(introduction, "iab tech lab", "aamp", "publisher's seller agent")
 	}
 	return !tools.Has(GetProducts) && !tools.Has(GetCapabilities) &&
 		len(tools.Among("request_quote", "create_deal_from_template", "set_approval_gates", "create_curated_deal")) > 0

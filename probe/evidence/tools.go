@@ -108,7 +108,7 @@ func (c *Call) toolPage() *toolPage {
 func ReadToolset(fetch func(cursor *string) *Call) (set Toolset) {
 	var cursor *string
 	asked, listed := map[string]bool{}, map[string]bool{}
-	for pages, idle := 0, 0; pages < MaxToolPages && idle < maxIdlePages; pages++ {
+	for pages, idle, entries := 0, 0, 0; pages < MaxToolPages && idle < maxIdlePages && entries < 2*MaxTools; pages++ {
 		// An empty cursor is a real page on some servers, and the end on others.
 		set.Complete = cursor != nil && *cursor == ""
 		c := fetch(cursor)
@@ -119,13 +119,14 @@ func ReadToolset(fetch func(cursor *string) *Call) (set Toolset) {
 			set.Fault = c.newFault(FaultMalformed, "the reply holds no list of tools")
 		}
 		if set.Fault != nil {
+			set.Complete = set.Complete && set.Fault.aboutTheRequest()
 			break
 		}
 		if !set.Seen {
 			set.Seen, set.Place = true, c.Place.At("/tools", "")
 		}
 		page := c.toolPage()
-		idle++
+		idle, entries = idle+1, entries+len(page.tools)
 		for _, tool := range page.tools {
 			if !listed[tool.Name] {
 				listed[tool.Name], set.Tools, idle = true, append(set.Tools, tool), 0

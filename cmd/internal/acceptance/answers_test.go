@@ -28,6 +28,7 @@ func answered(tr trial, answers string) trial {
 func TestAnswers(t *testing.T) {
 	bare := func() trial { return of(fixtures.Full().Without("allowed_actions", "cancellation_policy")) }
 	hidden := func() trial { return of(full(func(s *seller) { s.HideSchemas = true })) }
+	pacing := func() trial { return of(theAction(fixtures.Action("update_pacing", "conditional_self_serve"))) }
 	top := func() trial { return governed(t, fixtures.Full(), fixtures.Governor(30)) }
 	question := func(number int, status rungs.QuestionStatus) func(*testing.T, outcome) {
 		return func(t *testing.T, o outcome) {
@@ -55,6 +56,11 @@ func TestAnswers(t *testing.T) {
 					t.Errorf("the products are %v", o.Products)
 				}
 			}},
+		{name: "a product's own terms, unfinished", trial: answered(bare(), writtenActions+strings.Replace(writtenPolicy, "}]", "}, {fee: full_commitment, products: ctv_prime}]", 1)), want: want{"documented": 3}},
+		{name: "a source that is none", trial: answered(of(theAction(conditional())), strings.Replace(writtenLimit, "Insertion order", "TBD - waiting for legal", 1)), want: want{"documented": 2}},
+		{name: "a limit in words", trial: answered(pacing(), "tolerances: {action: update_pacing, limit: at most 2 a week, "+sourced+"}"), want: want{"documented": 4}},
+		{name: "a digit is no limit", trial: answered(pacing(), "tolerances: {action: update_pacing, limit: see clause 4, "+sourced+"}"), want: want{"documented": 2}},
+		{name: "usually advisory", trial: answered(top(), "plan: {governance_mode: usually advisory}"), want: want{"documented": 4}},
 		{name: "hidden fields", trial: answered(hidden(), writtenFields), want: want{"ceiling": 1, "documented": 4}},
 		{name: "a written no", trial: answered(hidden(), strings.ReplaceAll(writtenFields, "yes", "no")), want: want{"documented": 1, "possible": 5}, also: func(t *testing.T, o outcome) {
 			if got, _ := o.Clears(2); got != rungs.Failed {

@@ -24,6 +24,12 @@ func at(path string, s *seller) trial { return trial{seller: s, path: &path} }
 
 func atPath(path string) func(*call) bool { return func(c *call) bool { return c.URL.Path == path } }
 
+func laterTime(c *call) bool { return c.Earlier > 0 }
+
+func twoPages() *seller {
+	return full(func(s *seller) { s.Products, s.PageSize = append(s.Products, fixtures.BareProduct("bare", "Bare")), 1 })
+}
+
 func isGet(c *call) bool { return c.Method == http.MethodGet }
 
 // streamed answers get_products with events before the reply, and then holds the stream open.
@@ -96,6 +102,8 @@ func TestReachingTheSeller(t *testing.T) {
 			want: want{"status": "scored", "paused": "unknown/hidden_schema", "#tools/list": 2}},
 		{name: "13 one 503", trial: of(on(fixtures.Full(), "initialize", when(firstTime, status(503, "")))), want: rung4},
 		{name: "13 a CDN's 522", trial: of(on(fixtures.Full(), "", status(522, "<html>timed out</html>", html...))), want: want{"status": "unreachable", "possible": 0, "#POST": 2, "#GET": 0}},
+		{name: "13 a server's own trouble with a password", trial: of(on(fixtures.Full(), "", status(500, `password authentication failed for user "postgres"`))), want: want{"status": "unreachable"}},
+		{name: "13 a maintenance page", trial: of(on(fixtures.Full(), "", status(503, "<html>Back in just a moment</html>", html...))), want: want{"status": "unreachable"}},
 		{name: "13 one dropped connection", trial: of(on(fixtures.Full(), "initialize", when(firstTime, drop))), want: rung4},
 		{name: "13 every connection dropped", trial: of(on(fixtures.Full(), "", drop)), want: want{"status": "unreachable", "#POST": 2}},
 		{name: "13 Retry-After", trial: of(on(fixtures.Full(), "get_products", when(firstTime, status(429, "", "Retry-After", "1")))), want: rung4, also: func(t *testing.T, o outcome) {
@@ -106,9 +114,9 @@ func TestReachingTheSeller(t *testing.T) {
 		}},
 		{name: "13 Retry-After past the deadline", trial: of(on(fixtures.Full(), "", status(429, "", "Retry-After", "3600"))), want: want{"status": "blocked", "#POST": 1}},
 		{name: "13 a rate limit inside a 200", trial: of(on(fixtures.Full(), "get_products", payload(fixtures.Failure("RATE_LIMITED", "Slow down")))), want: want{"status": "blocked", "#get_products": 2}},
-		{name: "13 a failed second page", trial: of(on(full(func(s *seller) { s.Products, s.PageSize = fixtures.ManyProducts(4), 2 }), "get_products", when(func(c *call) bool { return c.Earlier > 0 }, status(500, "")))),
+		{name: "13 a failed second page", trial: of(on(full(func(s *seller) { s.Products, s.PageSize = fixtures.ManyProducts(4), 2 }), "get_products", when(laterTime, status(500, "")))),
 			want: want{"status": "scored", "partial": true, "products": 2}},
-		{name: "13 a failed second page of tools", trial: of(on(full(func(s *seller) { s.ToolPageSize = 3 }), "tools/list", when(func(c *call) bool { return c.Earlier > 0 }, status(500, "")))),
+		{name: "13 a failed second page of tools", trial: of(on(full(func(s *seller) { s.ToolPageSize = 3 }), "tools/list", when(laterTime, status(500, "")))),
 			want: want{"paused": "met", "revision": "unknown", "sync_governance": "unknown"}},
 		{name: "14 a bot filter", trial: of(on(fixtures.Full(), "", status(403, "<html>Just a moment…</html>", html...))), want: want{"status": "blocked", "#POST": 1}, also: func(t *testing.T, o outcome) {
 			if agent := o.server.Calls()[0].UserAgent(); !strings.HasPrefix(agent, "rungcheck/") {
@@ -128,6 +136,7 @@ func TestRefusals(t *testing.T) {
 	examples := []example{
 		{name: "16 a 401 at initialize", trial: of(full(func(s *seller) { s.Token = token })), want: want{"status": "auth_required", "#POST": 1, "#GET": 0, "says": "--token-env", "paused": "unknown"}},
 		{name: "16 a 403 at initialize", trial: of(on(fixtures.Full(), "", status(403, `{"error":"forbidden"}`))), want: want{"status": "auth_required"}},
+		{name: "16 a 403 that says blocked", trial: of(on(fixtures.Full(), "", status(403, "Token blocked: invalid token"))), want: want{"status": "auth_required"}},
 		{name: "16 a wrong token", trial: withToken(full(func(s *seller) { s.Token = "another" })), want: want{"status": "auth_required", "says": "did not accept the credentials"}},
 		{name: "17 open tools, a locked call", trial: of(full(func(s *seller) { s.Token, s.OpenTools = token, true })), want: refused},
 		{name: "18 a refusal in prose", trial: of(on(fixtures.Full(), "get_products", result(fixtures.Prose("Error: authentication required", true)))), want: refused},
@@ -187,6 +196,7 @@ func TestToolSchemas(t *testing.T) {
 		{name: "27 an empty cursor that loops", trial: of(emptyCursor(result(object{"tools": tools, "nextCursor": ""}), tools)), want: want{"ceiling": 4, "#tools/list": 2}},
 		{name: "27 an empty cursor that is a page", trial: of(emptyCursor(result(object{"tools": tools[3:]}), tools[:3])), want: rung4},
 		{name: "27 an empty cursor that fails", trial: of(emptyCursor(status(400, ""), tools[:4])), want: want{"sync_governance": "unmet"}},
+		{name: "27 an empty cursor in an outage", trial: of(emptyCursor(status(503, ""), tools[:4])), want: want{"sync_governance": "unknown"}},
 		{name: "28 compact, with an unlisted get_products", trial: of(on(compact(), "get_products", payload(object{"products": oneProduct()}))), want: want{"ceiling": 4, "#list_products": 0}},
 		{name: "28 compact only", trial: of(compact().With(func(s *seller) { s.Products, s.PageSize = append(s.Products, fixtures.FullProduct("b", "B")), 1 })),
 			want: want{"ceiling": 3, "possible": 5, "products": 2, "scope": "catalogue", "cancellation_policy": "unknown", "#get_products": 1}},
@@ -224,6 +234,13 @@ func TestArgumentsAndVersions(t *testing.T) {
 			}
 		}},
 		{name: "31 rejected arguments", trial: trial{seller: rejects(briefOnly(), "buying_mode", "brand"), request: branded}, want: want{"ceiling": 4, "#get_products": 3}},
+		{name: "31 an account that is refused is not dropped", trial: trial{seller: on(briefOnly(), "get_products", when(sends("account"), payload(fixtures.Failure("INVALID_REQUEST", "Account acct_9 is suspended")))),
+			request: probe.Request{Account: "acct_9"}}, want: want{"status": "auth_required", "#get_products": 1}},
+		{name: "31 a brief that is not taken", trial: trial{seller: briefOnly().With(func(s *seller) {
+			s.Tool("get_products").Schema = with(fixtures.NewTool("", true, "buying_mode").Schema, "additionalProperties", false)
+		}), request: probe.Request{Brief: "Radio in Ohio"}}, want: want{"scope": "sample"}},
+		{name: "31 one argument at a time", trial: of(rejects(briefOnly().With(func(s *seller) { s.HideSchemas = true }), "adcp_version", "adcp_major_version", "idempotency_key", "time_budget", "pagination")), want: want{"status": "scored"}},
+		{name: "31 wholesale kept for customers", trial: of(on(fixtures.Full(), "get_products", when(firstTime, payload(fixtures.Failure("PERMISSION_DENIED", "No."))))), want: want{"scope": "sample"}},
 		{name: "31 a rejection that names nothing", trial: of(on(briefOnly(), "get_products", when(sends("buying_mode"), payload(fixtures.Failure("INVALID_REQUEST", "Bad."))))), want: rung4},
 		{name: "31 retries are bounded", trial: of(on(briefOnly(), "get_products", payload(fixtures.Failure("INVALID_REQUEST", "Bad.")))), want: want{"status": "no_products", "#get_products": 4}},
 		{name: "31 wholesale declared, then rejected", trial: of(on(fixtures.Full(), "get_products", when(func(c *call) bool { return !sends("brief")(c) }, payload(fixtures.Failure("INVALID_REQUEST", "wholesale is off"))))),
@@ -251,6 +268,10 @@ func TestArgumentsAndVersions(t *testing.T) {
 					t.Errorf("sent %v, as to a 2.5 seller", args)
 				}
 			}},
+		{name: "38 failed capabilities, so an old release", trial: of(on(full(func(s *seller) { s.Release = "3.0" }).Without("allowed_actions"), "get_adcp_capabilities", status(503, ""))),
+			want: want{"allowed_actions": "unknown", "possible": 5}},
+		{name: "38 capabilities with errors", trial: of(full(func(s *seller) { s.Capabilities["media_buy"], s.Capabilities["errors"] = nil, []object{{"code": "X"}} })), want: want{"governance_enforced": "unknown"}},
+		{name: "32 a refused pin and no echo", trial: of(rejects(full(func(s *seller) { s.Release = "" }).Without("allowed_actions"), "adcp_version")), want: want{"allowed_actions": "unknown"}},
 		{name: "38 half-broken capabilities", trial: of(full(func(s *seller) { s.Capabilities["adcp"], s.Capabilities["specialisms"] = "three", 7 })), want: want{"governance_enforced": "met", "scope": "catalogue"}},
 		{name: "38 capabilities that hang", trial: trial{seller: on(fixtures.Full(), "get_adcp_capabilities", hang), request: probe.Request{Timeout: 6 * time.Second}}, want: want{"ceiling": 4, "governance_enforced": "unknown"}},
 	})
@@ -276,6 +297,11 @@ func TestResults(t *testing.T) {
 		{name: "40 prose only", trial: answers(result(fixtures.Prose("We have lovely products.", false))), want: want{"status": "no_products"}},
 		{name: "41 isError first", trial: answers(result(fixtures.Prose(catalogue, true))), want: want{"status": "no_products"}},
 		{name: "42 wrapped in data", trial: answers(payload(object{"data": object{"products": oneProduct()}})), want: want{"ceiling": 4, "warns": "nested_products"}},
+		{name: "42 wrapped, with the paging outside", trial: answers(payload(object{"data": object{"products": oneProduct()}, "pagination": object{"has_more": true}})), want: want{"partial": true}},
+		{name: "42 wrapped in result", trial: answers(payload(object{"result": object{"products": oneProduct()}})), want: rung4},
+		{name: "43 a later page with no products", trial: of(on(twoPages(), "get_products", when(laterTime, payload(object{"message": "Backend timed out"})))), want: want{"partial": true}},
+		{name: "43 a first page with no products", trial: answers(payload(object{"items": oneProduct()})), want: want{"status": "no_products", "says": "no list of products"}},
+		{name: "43 an outage beside products", trial: answers(payload(object{"errors": []object{{"code": "SERVICE_UNAVAILABLE"}}, "products": oneProduct()})), want: want{"partial": true}},
 		{name: "43 nulls", trial: answers(payload(object{"errors": nil, "pagination": nil, "incomplete": nil, "products": []object{with(fixtures.FullProduct("a", "A"), "cancellation_policy", nil)}})),
 			want: want{"ceiling": 3, "partial": false, "cancellation_policy": "unmet/absent"}},
 		{name: "43 errors beside products", trial: answers(payload(object{"errors": []object{{"code": "STALE"}}, "products": oneProduct()})), want: rung4},

@@ -134,6 +134,11 @@ func TestHostileSellers(t *testing.T) {
 		{"deep nesting", func() *seller { return catalogue(products(strings.Repeat("[", 1e6) + strings.Repeat("]", 1e6))) }, "60s", pastLimit},
 		{"endless cursors", func() *seller { return pages(1, 0) }, "60s", cut},
 		{"endless large pages", func() *seller { return pages(100, 100_000) }, "60s", cut},
+		{"endless pages of one product repeated", func() *seller {
+			return catalogue(raw(func(c *call) string {
+				return fmt.Sprintf(`{"products":[%s{"product_id":"p%d"}],"pagination":{"has_more":true,"cursor":"c%[2]d"}}`, strings.Repeat("{},", 24_000), c.Earlier)
+			}))
+		}, "60s", cut},
 		{"endless huge pages", func() *seller { return pages(1000, 60_000) }, "60s", cut},
 		{"endless empty pages", func() *seller { return pages(0, 0) }, "60s", want{"status": "no_products"}},
 		{"endless pages of tools", func() *seller {

@@ -33,6 +33,8 @@ func TestA2A(t *testing.T) {
 		{name: "with a token", trial: withToken(locked()), want: want{"status": "scored", "read_only_scope": "met"}},
 		{name: "a 500 for a missing token", trial: of(on(locked(), "message/send", status(500, ""))), want: want{"status": "auth_required", "says": "Bearer"}},
 		{name: "a 500 with no scheme on the card", trial: of(on(over(fixtures.A2A03), "message/send", status(500, ""))), want: want{"status": "unreachable"}},
+		{name: "a card behind a login", trial: of(on(over(fixtures.A2A03), "", when(atPath("/.well-known/agent-card.json"), status(401, "", "WWW-Authenticate", "Bearer")))), want: want{"status": "auth_required"}},
+		{name: "a card in an outage", trial: of(on(over(fixtures.A2A03), "", when(atPath("/.well-known/agent-card.json"), status(503, "")))), want: want{"status": "unreachable"}},
 		{name: "auth-required", trial: taskIn("auth-required", object{"text": "Sign in"}), want: want{"status": "auth_required"}},
 		{name: "working, with early products", trial: taskIn("working", object{"data": object{"products": oneProduct()}}), want: want{"reason": "pending"}},
 		{name: "data in the status message", trial: taskIn("completed", object{"data": object{"products": oneProduct()}}), want: want{"products": 1}},
@@ -58,6 +60,10 @@ func TestAAMP(t *testing.T) {
 		{name: "by its host", trial: of(fixtures.Storefront()), want: stock, also: facts(map[string]string{
 			"actions": "yes", "quote_then_book": "yes", "quote_expiry": "yes", "idempotency_keys": "yes", "rounds_remaining": "yes", "agent_url": "no", "floor_prices": "yes",
 		})},
+		{name: "renamed", trial: of(on(fixtures.Storefront(), "initialize", func(w http.ResponseWriter, c *call) bool {
+			w.Header().Set("Mcp-Session-Id", fixtures.SessionID)
+			return result(object{"protocolVersion": "2025-06-18", "serverInfo": object{"name": "Northwind"}})(w, c)
+		})), want: stock},
 		{name: "by its MCP path", trial: at("/mcp", fixtures.Storefront()), want: stock},
 		{name: "forced", trial: forced(evidence.AAMP, fixtures.Storefront()), want: stock},
 		{name: "forced to MCP, still no tool call", trial: forced(evidence.MCP, fixtures.Storefront()), want: want{"#tools/call": 0}},
@@ -100,6 +106,8 @@ func TestHygiene(t *testing.T) {
 		{name: "tenant data", trial: checked(leaky(fixtures.SSE)), want: leaks},
 		{name: "tenant data over legacy SSE", trial: checked(leaky(fixtures.LegacySSE)), want: leaks},
 		{name: "tenant data over A2A", trial: checked(leaky(fixtures.A2A10)), want: leaks},
+		{name: "tenant data in a wrapper", trial: checked(on(fixtures.Full(), "list_creatives", payload(object{"data": object{"creatives": []object{{}, {}}}}))), want: leaks},
+		{name: "tenant data in another shape", trial: checked(on(fixtures.Full(), "list_creatives", payload(object{"items": []object{{}}}))), want: want{"anonymous_data": "unknown", "auth_status": "unmet"}},
 		{name: "no such tool", trial: checked(fixtures.Full().Without("list_creatives")), want: want{"auth_status": "not_applicable", "#list_creatives": 0}},
 		{name: "an emptied filter", trial: checked(on(fixtures.Full(), "get_adcp_capabilities", when(sends("protocols"), payload(object{"adcp": object{"major_versions": []int{3}}, "supported_protocols": []string{}})))),
 			want: want{"capability_filter": "unmet", "governance_enforced": "met"}},

@@ -148,6 +148,7 @@ func TestSellerGates(t *testing.T) {
 		}), want: want{"paused": "unmet/absent"}},
 		{name: "named only in prose", trial: create(func(s, p object) { delete(p, "paused"); s["description"] = "Supports paused." }), want: want{"paused": "unmet"}},
 		{name: "forbidden by a false schema", trial: create(func(_, p object) { p["paused"] = false }), want: want{"paused": "unmet"}},
+		{name: "only null", trial: create(func(_, p object) { p["paused"] = object{"type": "null"} }), want: want{"paused": "unmet"}},
 		{name: "in allOf", trial: create(func(s, p object) {
 			delete(p, "paused")
 			s["allOf"] = []object{{"properties": object{"paused": boolean}}}
@@ -191,7 +192,7 @@ func TestTheSellerIsNotItsOwnGovernor(t *testing.T) {
 		s.Tools = append(s.Tools, fixtures.Governor(30).Tools[1:]...)
 		s.Capabilities["governance"] = object{"aggregation_window_days": 30}
 	}))
-	trial{seller: fixtures.Full(), request: probe.Request{URL: server.URL, Governance: server.URL}}.run(t).check(t, want{"ceiling": 4, "aggregation_window": "unknown"})
+	trial{seller: fixtures.Full(), request: probe.Request{URL: server.URL, Governance: server.URL + "?x=1"}}.run(t).check(t, want{"ceiling": 4, "aggregation_window": "unknown"})
 }
 
 func TestReleasesAndScope(t *testing.T) {

@@ -42,6 +42,16 @@ func TestEchoedSecrets(t *testing.T) {
 				}
 			}},
 		{name: "from a header", trial: trial{seller: echoing(fixtures.JSON), request: header("X-Partner", token)}, want: rung4},
+		{name: "from a header that sounds harmless", trial: trial{seller: echoing(fixtures.JSON), request: header("X-Publisher-Code", token)}, want: want{"says": "a custom header"}},
+		{name: "under another scheme", trial: trial{seller: echoing(fixtures.JSON), request: header("Authorization", "ApiKey "+token)}, want: rung4},
+		{name: "from a cookie", trial: trial{seller: full(func(s *seller) { s.Name = "Zq8Lm4Rv7" }), request: header("Cookie", "theme=dark; sid=Zq8Lm4Rv7")}, want: rung4},
+		{name: "in HTML", trial: trial{seller: on(fixtures.Full(), "", status(401, "<p>Zq8&amp;Lm4Rv7</p>")), request: probe.Request{Credentials: probe.Credentials{Username: "u", Password: "Zq8&Lm4Rv7"}}}},
+		{name: "inside longer base64", trial: withToken(full(func(s *seller) { s.Name = base64.StdEncoding.EncodeToString([]byte("Bearer " + token + ".")) })), want: want{"says": "REDACTED"}},
+		{name: "as a JSON number", trial: trial{seller: product("network", 21700123456), request: header("X-Api-Key", "21700123456")}, want: rung4},
+		{name: "in a cursor", trial: withToken(on(fixtures.Full(), "get_products", payload(object{"products": oneProduct(), "pagination": object{"has_more": true, "cursor": token}}))),
+			want: want{"partial": true, "#get_products": 1}},
+		{name: "an ordinary query value is no secret", trial: at("/mcp?scope=products&protocol=media_buy", fixtures.Full()), want: want{"ceiling": 4, "path": "/mcp?scope=products&protocol=media_buy"}},
+		{name: "nor an ordinary header", trial: trial{seller: fixtures.Full(), request: header("X-Line", "self_serve")}, want: rung4},
 		{name: "a short secret does not garble the reply", trial: trial{seller: fixtures.Full(), request: probe.Request{Credentials: probe.Credentials{Token: "self"}}}, want: rung4},
 	})
 }
