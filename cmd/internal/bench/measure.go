@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -17,6 +19,8 @@ type contender struct {
 	name    string
 	command []string
 	stdin   string
+	// talk is the one conversation that a server is timed for.
+	talk func(io.Writer, *bufio.Reader) error
 	// before and after run outside the timing. An error from either ends the benchmark.
 	before, after func() error
 }
@@ -79,7 +83,12 @@ func (b *bench) once(c contender) (figures, error) {
 	process.Dir, process.Stdin, process.Stderr = b.dir, strings.NewReader(c.stdin), &complaints
 	process.Env = append(os.Environ(), "HOME="+b.dir, "ADCP_SKIP_VERSION_CHECK=1") // the adcp CLI would read its user's settings, and go to the network
 	started := time.Now()
-	err := process.Run()
+	var err error
+	if c.talk != nil {
+		err = converse(process, c.talk)
+	} else {
+		err = process.Run()
+	}
 	wall := time.Since(started)
 	if err != nil {
 		return figures{}, fmt.Errorf("%w\n%.2000s", err, complaints.String())

@@ -136,11 +136,14 @@ func (b *bench) sweepAtScale() error {
 		count int
 	}{{ordinary, 20}, {ordinary, 2000}, {ordinary, 20_000}, {longTools, 500}} {
 		name := fmt.Sprintf("%d sellers with %s", size.count, size.name)
-		results, err := b.measure(1, b.sweep(name, "sweep", size.shape, sweepDelay, size.count))
+		contenders := []contender{b.sweep(name, "sweep", size.shape, sweepDelay, size.count), b.rungcheck("  its diff with itself", "diff", "sweep", "sweep")}
+		results, err := b.measure(1, contenders...)
 		if err != nil {
 			return err
 		}
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%.2f ms", name, results[0], results[0].wall.Seconds()*1000/float64(size.count)))
+		for i, c := range contenders {
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%.2f ms", c.name, results[i], results[i].wall.Seconds()*1000/float64(size.count)))
+		}
 	}
 	table("Sweeps by size, 50 ms a reply, 256 at once", rows)
 	return nil
@@ -165,9 +168,11 @@ func (b *bench) commands() error {
 			b.rungcheck("probe --exhibit", "probe", address, "--exhibit", "seller.zip"),
 			b.rungcheck("probe, 5 sellers", append([]string{"probe"}, strings.Fields(b.addresses(s, 0, 5))...)...),
 			b.rungcheck("score", "score", "seller.har"),
+			b.rungcheck("answers", "answers", "seller.har"),
 			b.rungcheck("verify", "verify", "seller.zip"),
 			b.sweep("sweep, 5 sellers", "old", s, 0, 5),
 			b.rungcheck("diff of two such sweeps", "diff", "old", "new"),
+			b.overMCP(address), b.inThePage(address),
 		)
 		// This also has the sellers encode their replies before anything is timed.
 		if _, err := b.once(b.sweep("", "new", s, 0, 5)); err != nil {
