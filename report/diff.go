@@ -150,7 +150,15 @@ func (v diffView) headline() string {
 		return v.headlineOfOne()
 	}
 	worse, total := v.Count(rungs.Worse), rungs.Count(v.Compared, "seller")
-	parts := []string{cond(worse > 0, fmt.Sprintf("%d of %s got worse", worse, total), "None of "+total+" got worse")}
+	parts := []string{fmt.Sprintf("%d of %s got worse", worse, total)}
+	switch {
+	case v.Compared == 0:
+		parts[0] = "No seller could be compared"
+	case v.Compared == 1:
+		parts[0] = "The one seller on both sides " + cond(worse > 0, "got worse", "got no worse")
+	case worse == 0:
+		parts[0] = "None of " + total + " got worse"
+	}
 	if len(v.Sellers) == 0 {
 		if v.Unscored == v.Compared {
 			return "There are no terms to compare: no seller was scored either time."

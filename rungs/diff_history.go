@@ -88,6 +88,6 @@ func (h *History) Sort() {
 	slices.SortStableFunc(h.Tracks, func(a, b Track) int {
 		aFirst, aLast := a.Ends()
 		bFirst, bLast := b.Ends()
-		return cmp.Or(cmp.Compare(b.Peak()-bLast, a.Peak()-aLast), cmp.Compare(bLast-bFirst, aLast-aFirst), cmp.Compare(bLast, aLast), cmp.Compare(a.Target, b.Target))
+		return cmp.Or(cmp.Compare(b.Peak()-bLast, a.Peak()-aLast), cmp.Compare(bLast-bFirst, aLast-aFirst), cmp.Compare(bLast, aLast), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Key, b.Key))
 	})
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"rungcheck/probe/evidence"
 )
 
 // DiffFormatVersion is the version of a diff's JSON.
@@ -16,6 +14,7 @@ type Side struct {
 	Name       string      `json:"name"`
 	Unfinished bool        `json:"unfinished"` // a sweep that has not reached all its sellers
 	Snapshots  []*Snapshot `json:"-"`
+	Gaps       Gaps        `json:"-"`
 }
 
 // Span returns the times of the side's first and last probes.
@@ -74,16 +73,27 @@ func (d *Diff) Count(kind ChangeKind) (sellers int) {
 
 // Result fails for anything worse, and is inconclusive for lost visibility alone.
 func (d *Diff) Result() Result {
-	return choose(d.Count(Worse) > 0, Failed, choose(d.Count(LostSight) > 0, Inconclusive, Passed))
+	switch {
+	case d.Count(Worse) > 0:
+		return Failed
+	case d.Count(LostSight) > 0:
+		return Inconclusive
+	}
+	return Passed
 }
 
 // DiffSides compares the sellers of two sides. partners gives, for each new snapshot,
 // the index of the old one of the same seller, or -1; see MatchSellers.
 func DiffSides(old, new Side, partners []int) *Diff {
 	d := &Diff{Old: old, New: new}
-	alone := func(s *Snapshot, f fall, unfinished bool) {
-		change := Change{Difference: Difference{Kind: f.as(choose(unfinished, LostSight, Churn)), ID: ChangeSeller, Subject: "Seller"}}
-		change.Old, change.New = order(f, s.String(), choose(unfinished, "not reached by the unfinished sweep", "not listed"))
+	unseenBefore, unseenNow := old.blindSpots(new), new.blindSpots(old)
+	alone := func(s *Snapshot, f fall, unseen blindSpots) {
+		kind, state := LostSight, unseen.explain(s.Seller)
+		if state == "" {
+			kind, state = Churn, "not listed"
+		}
+		change := Change{Difference: Difference{Kind: f.as(kind), ID: ChangeSeller, Subject: "Seller"}}
+		change.Old, change.New = order(f, s.String(), state)
 		seller := SellerDiff{Seller: s.Seller, Changes: []Change{change}}
 		seller.Old, seller.New = order(f, &s.Reading, nil)
 		d.Sellers = append(d.Sellers, seller)
@@ -91,7 +101,7 @@ func DiffSides(old, new Side, partners []int) *Diff {
 	matched := make([]bool, len(old.Snapshots))
 	for i, now := range new.Snapshots {
 		if partners[i] < 0 {
-			alone(now, fall{reversed: true}, old.Unfinished)
+			alone(now, fall{reversed: true}, unseenBefore)
 			continue
 		}
 		was := old.Snapshots[partners[i]]
@@ -107,7 +117,7 @@ func DiffSides(old, new Side, partners []int) *Diff {
 	}
 	for i, was := range old.Snapshots {
 		if !matched[i] {
-			alone(was, fall{}, new.Unfinished)
+			alone(was, fall{}, unseenNow)
 		}
 	}
 	slices.SortStableFunc(d.Sellers, func(a, b SellerDiff) int {
@@ -116,9 +126,6 @@ func DiffSides(old, new Side, partners []int) *Diff {
 	return d
 }
 
-// buyer is what separates two rows for one address.
-func (s Seller) buyer() [4]string { return [4]string{s.Tenant, s.Brand, s.Operator, s.Account} }
-
 // Sellers lists whom the side's snapshots are of.
 func (s Side) Sellers() []Seller {
 	sellers := make([]Seller, len(s.Snapshots))
@@ -126,56 +133,4 @@ func (s Side) Sellers() []Seller {
 		sellers[i] = snapshot.Seller
 	}
 	return sellers
-}
-
-// MatchSellers returns, for each new seller, the index of the same one among the old,
-// or -1. It goes by the address asked for and then by the one that answered, for the
-// same tenant, brand, operator and account. Last, the only rows left for an address
-// match if one of them merely says more about the buyer.
-func MatchSellers(old, new []Seller) (partners []int) {
-	type key struct {
-		address   string
-		buyer     [4]string
-		anonymous bool
-	}
-	target := func(s Seller) string { return s.Target }
-	endpoint := func(s Seller) string { return s.Endpoint }
-	partners, taken := slices.Repeat([]int{-1}, len(new)), make([]bool, len(old))
-	for _, pass := range []struct {
-		old, new     func(Seller) string
-		exact, loose bool
-	}{
-		{old: target, new: target, exact: true}, {old: target, new: target}, {old: endpoint, new: endpoint},
-		{old: endpoint, new: target}, {old: target, new: endpoint}, {old: target, new: target, loose: true},
-	} {
-		keyOf := func(s Seller, address string) key {
-			return key{evidence.CanonicalURL(address), choose(pass.loose, [4]string{s.Tenant}, s.buyer()), pass.exact && s.Anonymous()}
-		}
-		waiting, rivals := map[key][]int{}, map[key]int{}
-		for i, s := range old {
-			if !taken[i] && pass.old(s) != "" {
-				k := keyOf(s, pass.old(s))
-				waiting[k] = append(waiting[k], i)
-			}
-		}
-		keys := map[int]key{}
-		for i, s := range new {
-			if partners[i] < 0 && pass.new(s) != "" {
-				keys[i] = keyOf(s, pass.new(s))
-				rivals[keys[i]]++
-			}
-		}
-		for i, s := range new {
-			k, open := keys[i]
-			if queue := waiting[k]; open && len(queue) > 0 && (!pass.loose || len(queue) == 1 && rivals[k] == 1 && couldBeOne(old[queue[0]].buyer(), s.buyer())) {
-				partners[i], taken[queue[0]], waiting[k] = queue[0], true, queue[1:]
-			}
-		}
-	}
-	return partners
-}
-
-// couldBeOne reports whether two buyers differ only in what one of them leaves out.
-func couldBeOne(a, b [4]string) bool {
-	return slices.EqualFunc(a[:], b[:], func(x, y string) bool { return x == y || x == "" || y == "" })
 }

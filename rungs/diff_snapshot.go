@@ -20,6 +20,11 @@ type Seller struct {
 	Target   string `json:"target"`
 	Endpoint string `json:"endpoint,omitzero"`
 	evidence.Identity
+
+	// From the listing, in a sweep.
+	Key       string `json:"key,omitzero"`
+	ListedAs  string `json:"-"`
+	Publisher string `json:"-"`
 }
 
 // Reading is the headline of a scorecard.
@@ -90,7 +95,7 @@ type offerTerms struct {
 // Snapshot reduces the scorecard for Changes and Diff.
 func (c *Scorecard) Snapshot() *Snapshot {
 	s := &Snapshot{
-		Seller:    Seller{c.Name, c.Target, c.Endpoint, c.SeenAs.Identity},
+		Seller:    Seller{Name: c.Name, Target: c.Target, Endpoint: c.Endpoint, Identity: c.SeenAs.Identity},
 		Reading:   Reading{c.Status, c.Ceiling, c.Partial, c.ObservedAt},
 		anonymous: c.SeenAs.Anonymous, seenAs: c.SeenAs.Summary, scope: c.Scope, documented: c.Documented,
 		rubric: c.RubricVersion, options: c.Options, governance: c.Governance, yardstick: c.Release.Yardstick,

@@ -303,6 +303,9 @@ func TestMatchSellers(t *testing.T) {
 	const a, b = "https://a.example/mcp", "https://b.example/mcp"
 	as := func(identity evidence.Identity) rungs.Seller { return rungs.Seller{Target: a, Identity: identity} }
 	plain, one, two := as(evidence.Identity{}), as(evidence.Identity{Brand: "one.example"}), as(evidence.Identity{Brand: "two.example"})
+	row := func(key, name string) rungs.Seller {
+		return rungs.Seller{Target: a, Key: key, Name: name, ListedAs: name}
+	}
 	signedIn := as(evidence.Identity{Credentials: "bearer token"})
 	for name, tc := range map[string]struct {
 		old, new []rungs.Seller
@@ -318,6 +321,13 @@ func TestMatchSellers(t *testing.T) {
 		"two brands added":      {[]rungs.Seller{plain}, []rungs.Seller{one, two}, []int{-1, -1}},
 		"a tenant added":        {[]rungs.Seller{plain}, []rungs.Seller{as(evidence.Identity{Tenant: "north"})}, []int{-1}},
 		"with and without":      {[]rungs.Seller{plain, signedIn}, []rungs.Seller{signedIn, plain}, []int{1, 0}},
+		"keys":                  {[]rungs.Seller{row("1", ""), row("2", "")}, []rungs.Seller{row("2", ""), row("1", "")}, []int{1, 0}},
+		"a row renamed":         {[]rungs.Seller{row("1", "N")}, []rungs.Seller{row("1", "North")}, []int{0}},
+		"a variable renamed":    {[]rungs.Seller{row("1", ""), row("2", "")}, []rungs.Seller{row("3", ""), row("1", "")}, []int{1, 0}},
+		"both, with names":      {[]rungs.Seller{row("1", "N"), row("2", "S")}, []rungs.Seller{row("3", "S"), row("4", "N")}, []int{1, 0}},
+		"both, without":         {[]rungs.Seller{row("1", ""), row("2", "")}, []rungs.Seller{row("3", ""), row("4", "")}, []int{-1, -1}},
+		"one row for another":   {[]rungs.Seller{row("1", "N")}, []rungs.Seller{row("2", "S")}, []int{-1}},
+		"a file and two rows":   {[]rungs.Seller{plain}, []rungs.Seller{row("1", ""), row("2", "")}, []int{-1, -1}},
 		"twice":                 {[]rungs.Seller{plain, plain}, []rungs.Seller{plain, plain, plain}, []int{0, 1, -1}},
 	} {
 		if got := rungs.MatchSellers(tc.old, tc.new); !slices.Equal(got, tc.want) {

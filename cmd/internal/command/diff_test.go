@@ -90,7 +90,7 @@ func diffSweep(t testing.TB, dir string, month int, finished bool, cards ...rung
 		_ = report.WriteJSONLine(&lines, card) // a buffer never fails
 	}
 	if finished {
-		manifest.Finished = manifest.Started
+		manifest.Finished, manifest.Found = manifest.Started, &report.Sweep{Probed: len(cards)}
 	} else {
 		lines.WriteString(`{"format_version":1,"target":"https://torn`)
 	}

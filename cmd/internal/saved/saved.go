@@ -5,6 +5,7 @@ package saved
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,6 +23,7 @@ import (
 	"rungcheck/cmd/internal/sweep"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
+	"rungcheck/report"
 	"rungcheck/rungs"
 )
 
@@ -131,7 +134,11 @@ func read(ctx context.Context, r io.Reader) ([]*rungs.Snapshot, error) {
 }
 
 func readScorecards(ctx context.Context, r io.Reader) (snapshots []*rungs.Snapshot, err error) {
-	for card, err := range rungs.ReadScorecards(r) {
+	// A second decoder follows the first, for the listing that a sweep adds to each scorecard.
+	// It is kept from seeing a bytes.Buffer, which it would take for one that no longer grows.
+	var passed bytes.Buffer
+	listings := jsontext.NewDecoder(struct{ io.Reader }{&passed}, jsontext.AllowDuplicateNames(true))
+	for card, err := range rungs.ReadScorecards(io.TeeReader(r, &passed)) {
 		switch {
 		case errors.Is(err, rungs.ErrNotScorecard) && len(snapshots) > 0:
 			return nil, fmt.Errorf("what follows scorecard %d is not a scorecard; remove it, or copy the file again", len(snapshots))
@@ -144,7 +151,15 @@ func readScorecards(ctx context.Context, r io.Reader) (snapshots []*rungs.Snapsh
 		case !card.Comparable():
 			return nil, fmt.Errorf("scorecard %d lacks parts or has been edited; save it again whole, or give its evidence", len(snapshots)+1)
 		}
-		snapshots = append(snapshots, card.Snapshot())
+		var added struct {
+			Listing report.Listing `json:"listing"`
+		}
+		if json.UnmarshalDecode(listings, &added) != nil {
+			return nil, fmt.Errorf("the listing of scorecard %d has been damaged or edited; copy the file again", len(snapshots)+1)
+		}
+		s, listing := card.Snapshot(), added.Listing
+		s.Name, s.Key, s.ListedAs, s.Publisher = cmp.Or(listing.Name, s.Name), listing.Key, listing.Name, listing.Publisher
+		snapshots = append(snapshots, s)
 	}
 	return snapshots, nil
 }

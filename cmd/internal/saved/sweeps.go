@@ -34,6 +34,9 @@ func loadSweep(ctx context.Context, dir string) (in Input, err error) {
 	if in.Unfinished && errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
+	if in.Gaps = in.Sweep.Gaps; err == nil && !in.Unfinished && len(in.Snapshots) != in.Sweep.Found.Probed {
+		err = fmt.Errorf("%s holds %s, but the sweep finished with %d; restore the file, or sweep again", path, rungs.Count(len(in.Snapshots), "scorecard"), in.Sweep.Found.Probed)
+	}
 	return in, err
 }
 

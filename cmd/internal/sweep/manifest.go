@@ -13,6 +13,7 @@ import (
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/report"
+	"rungcheck/rungs"
 )
 
 // FormatVersion is the version of a sweep folder's layout and manifest.
@@ -42,7 +43,9 @@ type Manifest struct {
 	SourceDigest string            `json:"source_digest"`
 	Settings     map[string]string `json:"settings"` // the flags that change a result
 
-	Found *report.Sweep `json:"found,omitzero"` // once it has finished
+	// These are set once it has finished.
+	Found *report.Sweep `json:"found,omitzero"`
+	Gaps  rungs.Gaps    `json:"gaps,omitzero"`
 }
 
 // Done reports whether the sweep finished. Until then sellers are missing from the
@@ -58,7 +61,7 @@ func ReadManifest(dir string) (*Manifest, error) {
 		switch {
 		case m.FormatVersion > FormatVersion:
 			return nil, fmt.Errorf("it is in sweep format %d, and this rungcheck reads up to %d; upgrade rungcheck", m.FormatVersion, FormatVersion)
-		case err != nil || m.FormatVersion < 1 || m.Started.IsZero():
+		case err != nil || m.FormatVersion < 1 || m.Started.IsZero() || m.Done() && m.Found == nil:
 			return nil, errors.New("it is damaged, or is not a sweep's manifest; restore it, or use another folder")
 		}
 		return m, nil

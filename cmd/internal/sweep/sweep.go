@@ -47,6 +47,7 @@ type Sweep struct {
 	scorecards, publishers *journal
 	reports                *reports
 	outcome                Outcome
+	gaps                   rungs.Gaps
 	waiting                int
 }
 
@@ -81,10 +82,15 @@ func Open(plan Plan) (_ *Sweep, err error) {
 	o.IgnoredColumns = plan.Source.IgnoredColumns
 	for _, problem := range plan.Source.Problems {
 		o.BadRows = append(o.BadRows, problem.Error())
+		if problem.Line > 0 {
+			s.gaps.UnreadRows++
+		} else {
+			s.gaps.UnreadRecords++
+		}
 	}
 	for _, problem := range plan.Unusable {
 		if !s.done[problem.Listing.Key()] {
-			o.BadRows = append(o.BadRows, problem.Error())
+			s.countUnusable(problem)
 		}
 	}
 	for _, job := range plan.Jobs {
@@ -130,7 +136,7 @@ func (s *Sweep) Run(ctx context.Context) error {
 	err := batch.Run(ctx, s.Jobs)
 	close(probed)
 	finished := *s.Manifest
-	finished.Finished, finished.Found = now(), &s.outcome.Sweep
+	finished.Finished, finished.Found, finished.Gaps = now(), &s.outcome.Sweep, s.gaps
 	if err == nil {
 		err = s.reports.write(report.IndexHeading{
 			Source: finished.Source, Started: finished.Started, Finished: finished.Finished, Summary: SummaryFile, Scorecards: ScorecardsFile,
@@ -175,7 +181,7 @@ func (s *Sweep) saveSeller(job *vet.Job, record *evidence.Record) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.waiting--
-		s.outcome.BadRows = append(s.outcome.BadRows, vet.RowProblem{Listing: job.Listing, Err: err}.Error())
+		s.countUnusable(vet.RowProblem{Listing: job.Listing, Err: err})
 		return nil
 	}
 	e := entry{result.Card, added{listingOf(job, result.Card)}}
@@ -220,4 +226,12 @@ func (s *Sweep) count(e entry) error {
 func (s *Sweep) countPublisher(p publisherEntry) {
 	s.outcome.Publishers++
 	s.outcome.PublisherProblems = append(s.outcome.PublisherProblems, p.Problems...)
+	if len(p.Problems) > 0 {
+		s.gaps.Publishers = append(s.gaps.Publishers, p.Domain)
+	}
+}
+
+func (s *Sweep) countUnusable(problem vet.RowProblem) {
+	s.outcome.BadRows = append(s.outcome.BadRows, problem.Error())
+	s.gaps.Targets = append(s.gaps.Targets, evidence.RedactURL(problem.Listing.URL))
 }
