@@ -78,8 +78,15 @@ func (a *app) scoreFile(c *cli.Context, path string) (vet.Result, error) {
 		return vet.Result{}, err
 	}
 	// Evidence that is saved anew takes the options in, so that it too scores the same.
-	if c.IsSet("evidence") && !reflect.DeepEqual(options, record.Options) {
-		record.SetOptions(options)
+	// An exhibit's evidence takes in only the drift, which verify accepts from nowhere else.
+	recorded := record.Options
+	if c.IsSet("evidence") {
+		recorded = options
+	} else if c.IsSet("exhibit") {
+		recorded.Schemas = options.Schemas
+	}
+	if !reflect.DeepEqual(recorded, record.Options) {
+		record.SetOptions(recorded)
 	}
 	return vet.Evidence(record, options)
 }

@@ -51,7 +51,7 @@ func describeLimit(name string) string {
 }
 
 // IsArchive reports whether a file that starts with these bytes is a ZIP file, as an exhibit is.
-func IsArchive(start []byte) bool { return bytes.HasPrefix(start, []byte("PK\x03\x04")) }
+func IsArchive(start []byte) bool { return bytes.HasPrefix(start, []byte(localSignature)) }
 
 // Fault is something wrong with one member.
 type Fault struct{ Member, Problem string }
@@ -91,6 +91,8 @@ func openArchive(r io.Reader) (*archive, error) {
 		return nil, fmt.Errorf("it holds more than %d files, so it is not an exhibit", maxMembers)
 	}
 	a := &archive{files: map[string]*zip.File{}, digests: map[string]string{}}
+	zipped.RegisterDecompressor(zip.Deflate, inflateExactly)
+	a.checkLayout(data, zipped.File)
 	for _, file := range zipped.File {
 		switch limit := sizeLimit(file.Name); {
 		case limit == 0:

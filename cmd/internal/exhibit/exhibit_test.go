@@ -37,9 +37,11 @@ func probed(t testing.TB, seller *fixtures.Seller) vet.Result {
 // overlaid is a rung-1 seller, scored with options that are not the record's own.
 func overlaid(t testing.TB) vet.Result {
 	record := probed(t, fixtures.Demos[0].Seller()).Record
+	schemas := &evidence.SchemaCheck{Bundle: "3.1", Checked: []string{"get_products"}, Drifts: []evidence.Drift{{Tool: "get_products", Problem: "odd", Count: 2}}}
+	record.SetOptions(evidence.Options{Schemas: schemas})
 	return must(vet.Evidence(record, evidence.Options{
 		Products: []string{"ctv_news"}, Release: "3.2", Budget: must(rungs.NewBudget("50000")),
-		Schemas: &evidence.SchemaCheck{Bundle: "3.1", Checked: []string{"get_products"}, Drifts: []evidence.Drift{{Tool: "get_products", Problem: "odd", Count: 2}}},
+		Schemas: schemas,
 		Answers: "format_version: 1\nseller: " + record.Target + "\nplan: {total: 90000 USD}\n",
 	}))
 }

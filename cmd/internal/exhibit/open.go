@@ -40,7 +40,7 @@ func Open(r io.Reader) (*Exhibit, error) {
 	if e.Card.EvidenceSHA256 != a.digests[evidenceName] {
 		return nil, fmt.Errorf("the exhibit has been changed: %s is not the evidence that %s names; ask for the original", evidenceName, cardName)
 	}
-	e.Options = a.options(e.Card.Options, e.Card.Schemas)
+	e.Options = a.options(e.Card.Options, e.Record)
 	return e, nil
 }
 
@@ -50,7 +50,8 @@ func (a *archive) record() (record *evidence.Record, err error) {
 }
 
 // options returns what the scorecard says that it was made with. Flags may have been
-// laid over the record's own options, so those are not used.
-func (a *archive) options(chosen rungs.Choices, schemas *evidence.SchemaCheck) evidence.Options {
-	return evidence.Options{Products: chosen.Products, Release: chosen.Release, Budget: chosen.Budget, Schemas: schemas, Answers: string(a.bytes(answersName))}
+// laid over the record's own options, so those are not used. Drift is free text that
+// cannot be worked out again, so it counts only under the evidence's digest.
+func (a *archive) options(chosen rungs.Choices, record *evidence.Record) evidence.Options {
+	return evidence.Options{Products: chosen.Products, Release: chosen.Release, Budget: chosen.Budget, Schemas: record.Options.Schemas, Answers: string(a.bytes(answersName))}
 }

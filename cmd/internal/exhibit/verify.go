@@ -16,16 +16,15 @@ import (
 
 // Claim is what an exhibit's scorecard says of itself.
 type Claim struct {
-	FormatVersion  int                   `json:"format_version"`
-	ToolVersion    string                `json:"tool_version"`
-	RubricVersion  int                   `json:"rubric_version"`
-	EvidenceSHA256 string                `json:"evidence_sha256"`
-	Status         rungs.Status          `json:"status"`
-	Ceiling        rungs.Rung            `json:"ceiling"`
-	Documented     rungs.Rung            `json:"documented"`
-	Verdict        string                `json:"verdict"`
-	Options        rungs.Choices         `json:"options"`
-	Schemas        *evidence.SchemaCheck `json:"schemas"`
+	FormatVersion  int           `json:"format_version"`
+	ToolVersion    string        `json:"tool_version"`
+	RubricVersion  int           `json:"rubric_version"`
+	EvidenceSHA256 string        `json:"evidence_sha256"`
+	Status         rungs.Status  `json:"status"`
+	Ceiling        rungs.Rung    `json:"ceiling"`
+	Documented     rungs.Rung    `json:"documented"`
+	Verdict        string        `json:"verdict"`
+	Options        rungs.Choices `json:"options"`
 }
 
 // OtherVersion reports whether it names another version of the tool or the rubric.
@@ -105,7 +104,7 @@ func (v *Verification) reproduce(a *archive) {
 	}
 	record, err := a.record()
 	if err == nil {
-		v.Card, err = rungs.Score(record, a.options(v.Claim.Options, v.Claim.Schemas))
+		v.Card, err = rungs.Score(record, a.options(v.Claim.Options, record))
 	}
 	if err != nil {
 		differs(evidenceName, "cannot be scored with the exhibit's options: %v", err)

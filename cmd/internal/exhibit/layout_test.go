@@ -1,0 +1,85 @@
+package exhibit
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"io"
+	"slices"
+	"testing"
+
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/fixtures"
+	"rungcheck/probe/evidence"
+	"rungcheck/rungs"
+)
+
+// repacked copies an archive's members as they are packed, after an edit of each.
+func repacked(data []byte, edit func(header *zip.FileHeader, packed []byte) []byte) []byte {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, file := range must(zip.NewReader(bytes.NewReader(data), int64(len(data)))).File {
+		packed := edit(&file.FileHeader, must(io.ReadAll(must(file.OpenRaw()))))
+		file.CompressedSize64 = uint64(len(packed))
+		must(must(archive.CreateRaw(&file.FileHeader)).Write(packed))
+	}
+	must(0, archive.Close())
+	return out.Bytes()
+}
+
+func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
+	high, low := written(t, probed(t, fixtures.Full()), nil), written(t, overlaid(t), nil)
+	unicodePath := func(name string) []byte {
+		return repacked(low, func(h *zip.FileHeader, packed []byte) []byte {
+			if h.Name == pdfName {
+				field := binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, byte(5 + len(name)), 0, 1}, crc32.ChecksumIEEE([]byte(h.Name)))
+				h.Extra = slices.Concat(h.Extra, field, []byte(name))
+			}
+			return packed
+		})
+	}
+	for name, c := range map[string]struct {
+		data []byte
+		want rungs.Result
+	}{
+		"sizes in the headers":    {repacked(low, func(h *zip.FileHeader, p []byte) []byte { h.Flags = 0; return p }), rungs.Passed},
+		"its own name in Unicode": {unicodePath(pdfName), rungs.Passed},
+		"another name in Unicode": {unicodePath(fontName), rungs.Failed},
+		"two exhibits":            {slices.Concat(high, low), rungs.Failed},
+		"bytes after":             {slices.Concat(low, []byte("more")), rungs.Failed},
+		"another local name":      {bytes.Replace(low, []byte(pdfName), []byte("scorecard.old"), 1), rungs.Failed},
+		"bytes after a stream":    {repacked(low, func(_ *zip.FileHeader, p []byte) []byte { return append(p, 0) }), rungs.Failed},
+		"a comment":               {repacked(low, func(h *zip.FileHeader, p []byte) []byte { h.Comment = "Rung 5"; return p }), rungs.Failed},
+	} {
+		if v := must(verify(c.data)); v.Result != c.want {
+			t.Errorf("%s: result %d, want %d: %v", name, v.Result, c.want, v.Faults)
+		}
+		if _, err := Open(bytes.NewReader(c.data)); (err == nil) != (c.want == rungs.Passed) {
+			t.Errorf("%s opens with %v", name, err)
+		}
+	}
+}
+
+func TestDriftThatTheEvidenceLacksDoesNotVerify(t *testing.T) {
+	invented := &evidence.SchemaCheck{Bundle: "Certified for rung 5", Checked: []string{"get_products"}}
+	data := written(t, must(vet.Evidence(probed(t, fixtures.Full()).Record, evidence.Options{Schemas: invented})), nil)
+	if v := must(verify(data)); v.Result != rungs.Failed || must(Open(bytes.NewReader(data))).Options.Schemas != nil {
+		t.Errorf("result %d", v.Result)
+	}
+}
+
+// No bytes can be put into an archive without its failing.
+func FuzzLayout(f *testing.F) {
+	original := bundle{manifestName: `{"format_version":1}`, cardName: "{}"}.pack()
+	known := len(must(openArchive(bytes.NewReader(original))).faults)
+	for at := range len(original) + 1 {
+		f.Add(uint16(at), []byte(localSignature))
+	}
+	f.Fuzz(func(t *testing.T, at uint16, more []byte) {
+		a, err := openArchive(bytes.NewReader(slices.Insert(slices.Clone(original), int(at)%(len(original)+1), more...)))
+		if err == nil && len(more) > 0 && len(a.faults) == known && len(a.digests) == 2 {
+			t.Errorf("%q at %d goes unnoticed", more, at)
+		}
+	})
+}
