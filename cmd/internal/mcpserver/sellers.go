@@ -79,7 +79,22 @@ func publicURL(argument, address string) (*url.URL, error) {
 	if new(evidence.Redactor).AddURL(u.String()) {
 		return nil, fmt.Errorf("%s carries a user name, password or key; give the bare address, since credentials come only from the operator's seller list", argument)
 	}
+	if isRoundabout(u) {
+		return nil, fmt.Errorf("%s has a path that servers read in different ways, such as with .. or an encoded slash; give the agent's direct address", argument)
+	}
 	return u, nil
+}
+
+// isRoundabout reports whether a server or its proxy might route a path to somewhere other
+// than it seems to lead, and so give one tenant's token to another.
+func isRoundabout(u *url.URL) bool {
+	if strings.ContainsAny(u.Path, `\%`) || strings.Count(u.Path, "/") != strings.Count(u.EscapedPath(), "/") {
+		return true
+	}
+	return slices.ContainsFunc(strings.Split(u.Path, "/"), func(segment string) bool {
+		name, _, _ := strings.Cut(segment, ";")
+		return segment != "" && strings.Trim(name, ". \t\r\n\x00") == ""
+	})
 }
 
 // listing joins the arguments to the operator's row for that origin, if there is one.
