@@ -49,8 +49,12 @@ type Options struct {
 	dated time.Time // of a page, where it has a date
 }
 
+// unwrittenExtensions promise a kind of file that a table is not.
+const unwrittenExtensions = `.doc .docx .odt .rtf .pages .xls .xlsx .xlsm .ods .numbers .tsv .ppt .pptx .odp .key
+	.xml .xhtml .mht .mhtml .yaml .yml .toml .ndjson .msg .epub .tex .ps .png .jpg .jpeg .gif .svg .webp .gz .tgz .tar .7z`
+
 // ChooseFormat returns the named format, else the one that a file's extension
-// implies, else the default.
+// implies, else the default. The extension of a kind of file that is not written is an error.
 func ChooseFormat(name, file string) (Format, error) {
 	name, extension := strings.ToLower(name), strings.ToLower(filepath.Ext(file))
 	for _, format := range Formats {
@@ -58,8 +62,15 @@ func ChooseFormat(name, file string) (Format, error) {
 			return format, nil
 		}
 	}
-	if name != "" {
-		return Format{}, fmt.Errorf("there is no format %q; use one of %s", name, strings.Join(FormatNames(), ", "))
+	switch names := strings.Join(FormatNames(), ", "); {
+	case name != "":
+		return Format{}, fmt.Errorf("there is no format %q; use one of %s", name, names)
+	case extension == ".har":
+		return Format{}, fmt.Errorf("-o writes a document, chosen with --format; for a HAR file, use --evidence %s", file)
+	case extension == ".zip":
+		return Format{}, fmt.Errorf("-o writes a document, chosen with --format; for a ZIP file, use --exhibit %s", file)
+	case slices.Contains(strings.Fields(unwrittenExtensions), extension):
+		return Format{}, fmt.Errorf("rungcheck writes no %s files; choose another extension, or give --format one of %s", extension, names)
 	}
 	return Formats[0], nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,11 +77,9 @@ func (a *app) output(c *cli.Context, inputs ...string) (out output, err error) {
 	if out.exhibit == "-" {
 		return out, errors.New("--exhibit takes a file's name, such as sales.zip")
 	}
-	if c.String("format") == "" && strings.EqualFold(filepath.Ext(out.path), ".zip") {
-		return out, fmt.Errorf("-o writes one document; for a ZIP file, use --exhibit %s", out.path)
-	}
 	inputs = append(inputs, c.String("answers"), c.String("token-file"), c.String("ca-file"), c.String("font"))
-	return out, files.CheckOutputs([]string{out.path, out.evidence, out.exhibit}, inputs)
+	return out, cmp.Or(files.CheckOutputs([]string{out.path, out.evidence, out.exhibit}, inputs),
+		checkReplaces(out.path, noRecord), checkReplaces(out.evidence, evidenceRecord), checkReplaces(out.exhibit, exhibitRecord))
 }
 
 func readFont(file io.Reader) ([]byte, error) {
@@ -127,16 +124,12 @@ func (a *app) reportOptions(c *cli.Context) report.Options {
 	return options
 }
 
-// write sends something to a file, or with no path to standard output.
+// write sends a document to a file, or with no path to standard output.
 func (a *app) write(path string, write func(io.Writer) error) error {
 	if path == "" {
 		return write(a.Stdout)
 	}
-	err := files.Write(path, write)
-	if err == nil {
-		a.tell("wrote %s", path)
-	}
-	return err
+	return a.writeRecord(path, noRecord, false, write)
 }
 
 // deliver writes a result's scorecard, evidence and exhibit, and sets the exit code.
@@ -182,16 +175,18 @@ func (a *app) judge(card *rungs.Scorecard, rung rungs.Rung) {
 // keep writes a result's evidence and exhibit, if they are wanted. One that fails does not cost the other.
 func (a *app) keep(out output, result vet.Result) (failure error) {
 	for _, file := range []struct {
-		path  string
-		write func(io.Writer) error
+		path    string
+		kind    recordKind
+		keepOld bool
+		write   func(io.Writer) error
 	}{
-		{out.evidence, result.Record.WriteHAR},
-		{out.exhibit, func(w io.Writer) error { return exhibit.Write(w, result, out.options.Font) }},
+		{out.evidence, evidenceRecord, result.Card.Status != rungs.Scored, result.Record.WriteHAR},
+		{out.exhibit, exhibitRecord, true, func(w io.Writer) error { return exhibit.Write(w, result, out.options.Font) }},
 	} {
 		if file.path == "" {
 			continue
 		}
-		err := a.write(file.path, file.write)
+		err := a.writeRecord(file.path, file.kind, file.keepOld, file.write)
 		if failure = cmp.Or(failure, err); err == nil {
 			a.warnOfPrices(file.path, result.Card)
 			a.warnOfPlans(file.path, []evidence.Options{result.Options})

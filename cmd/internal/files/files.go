@@ -85,7 +85,7 @@ func Cause(err error) error {
 }
 
 // CheckOutputs reports, before any work is done, an output that could not be
-// written or that would replace another file in use. Empty paths are skipped.
+// written or that would replace another file in use, or part of a sweep. Empty paths are skipped.
 func CheckOutputs(outputs, inputs []string) error {
 	for i, path := range outputs {
 		if path == "" {
@@ -96,6 +96,9 @@ func CheckOutputs(outputs, inputs []string) error {
 		}
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
+		}
+		if dir := sweepOf(path); dir != "" {
+			return fmt.Errorf("cannot write %s: that would overwrite part of the sweep in %s; choose another name", path, dir)
 		}
 		for _, other := range append(outputs[:i:i], inputs...) {
 			if other != "" && same(path, other) {
