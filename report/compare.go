@@ -81,13 +81,10 @@ func newComparison(ranked []rankedCard, verbose bool) comparison {
 	return c
 }
 
-// page lays the comparison out. A terminal has room for only a mark for each field.
-func (c comparison) page(marks bool) page {
-	p := page{Title: rungs.Count(len(c), "seller") + " compared", Headline: c.headline(), Sections: []section{c.ranking(marks)}}
-	if !marks {
-		p.Sections = append(p.Sections, c.fields())
-	}
-	p.Sections = append(p.Sections, c.verdicts(!marks))
+// page lays the comparison out. A terminal is too narrow for one wide table, or for a column to each field.
+func (c comparison) page(narrow bool) page {
+	p := page{Title: rungs.Count(len(c), "seller") + " compared", Headline: c.headline()}
+	p.Sections = []section{c.ranking(narrow), cond(narrow, c.cancellations(), c.fields()), c.verdicts(narrow)}
 	for _, seller := range c {
 		if seller.verbose {
 			p.Sections = append(append(p.Sections, section{Title: seller.label + ", in full", Lead: seller.Verdict}), seller.sections()...)
@@ -110,27 +107,39 @@ func (c comparison) headline() string {
 	return fmt.Sprintf("%s, at rung %d (%s).", lead, c[0].Ceiling, c[0].Ceiling.Name()) + cond(unscored > 0, fmt.Sprintf(" %d could not be scored.", unscored), "")
 }
 
-func (c comparison) ranking(marks bool) section {
+func (c comparison) ranking(narrow bool) section {
 	g := &grid{Head: []string{"#", "Seller", "Status", "Ceiling", "Capped by", "Worst cancellation"}, Flexible: []int{1, 4, 5}}
-	s := section{ID: "ranking", Grid: g, Notes: []string{"Ranked by ceiling, then by the rung that is possible, then by gates met. Sellers that tie share a rank."}}
-	if marks {
-		g.Head, g.Flexible = slices.Insert(g.Head, 5, "Fields"), []int{1, 2, 4, 6}
-		s.Notes = slices.Insert(s.Notes, 0, "Fields, in order: "+strings.Join(c.fieldNames(), ", ")+". Y yes, ~ on some products, - not met, ? not seen.")
+	if narrow {
+		g = &grid{Head: []string{"#", "Seller", "Ceiling", "Capped by"}, Flexible: []int{1, 3}}
 	}
+	s := section{ID: "ranking", Grid: g, Notes: []string{"Ranked by ceiling, then by the rung that is possible, then by gates met. Sellers that tie share a rank."}}
 	if slices.ContainsFunc(c, func(seller contender) bool { return seller.Documented > seller.Ceiling }) {
 		s.Notes = append(s.Notes, "A rung in brackets rests on written answers, and does not count in the ranking.")
 	}
 	for _, seller := range c {
-		row := []cell{
-			{Text: seller.rank}, {Text: seller.label}, {statusLabel(seller.Status), cond(seller.Status == rungs.Scored, "", rungs.Unknown)},
-			{Text: seller.ceiling()}, {Text: seller.caps()}, {Text: cond(seller.Status == rungs.Scored, seller.WorstTerm(), "not seen")},
-		}
-		if marks {
-			row = slices.Insert(row, 5, cell{Text: seller.fieldMarks()})
+		scored := seller.Status == rungs.Scored
+		row, status := cells(seller.rank, seller.label), cell{statusLabel(seller.Status), cond(scored, "", rungs.Unknown)}
+		switch {
+		case !narrow:
+			row = append(append(row, status), cells(seller.ceiling(), seller.caps(), cond(scored, seller.WorstTerm(), "not seen"))...)
+		case scored:
+			row = append(row, cells(seller.ceiling(), seller.caps())...)
+		default:
+			row = append(row, cell{"not scored", rungs.Unknown}, status)
 		}
 		g.add(row...)
 	}
 	return s
+}
+
+func (c comparison) cancellations() section {
+	g := &grid{Head: []string{"#", "Seller", "Worst cancellation"}, Flexible: []int{1, 2}}
+	for _, seller := range c {
+		if seller.Status == rungs.Scored {
+			g.add(cells(seller.rank, seller.label, seller.WorstTerm())...)
+		}
+	}
+	return section{ID: "cancellations", Grid: g}
 }
 
 func (s contender) ceiling() string {
@@ -151,20 +160,26 @@ func (s contender) caps() string {
 	return cmp.Or(strings.Join(titles, ", "), cond(s.Ceiling == rungs.Top, "nothing", "-"))
 }
 
-func (s contender) fieldMarks() (marks string) {
+// fieldsInWords sorts the six fields by what was seen of them.
+func (s contender) fieldsInWords() (pairs []pair) {
+	const shown, partly, unmet, unseen = "Shown", "On some products", "Not met", "Not seen"
+	names := map[string][]string{}
 	for _, field := range s.Fields {
+		label := unmet
 		switch counts := s.Check(field.Check).Counts; {
 		case field.Outcome == rungs.Met:
-			marks += "Y"
+			label = shown
 		case counts != nil && counts.Met > 0:
-			marks += "~"
+			label = partly
 		case field.Outcome == rungs.Unknown:
-			marks += "?"
-		default:
-			marks += "-"
+			label = unseen
 		}
+		names[label] = append(names[label], field.Name)
 	}
-	return marks
+	for _, label := range []string{shown, partly, unmet, unseen} {
+		pairs = append(pairs, pair{Label: label, Text: cond(len(names[label]) == len(s.Fields), "all six fields", strings.Join(names[label], ", "))})
+	}
+	return labelled(pairs...)
 }
 
 func (c comparison) fieldNames() (names []string) {
@@ -198,18 +213,19 @@ func fieldNamed(card *rungs.Scorecard, name string) rungs.Field {
 	return rungs.Field{}
 }
 
-func (c comparison) verdicts(provenance bool) section {
+func (c comparison) verdicts(narrow bool) section {
 	s := section{ID: "verdicts", Title: "Each seller"}
 	for _, seller := range c {
 		s.Items = append(s.Items, item{Marker: seller.rank + ".", Text: seller.label + ". " + seller.Verdict, Details: slices.Concat(
 			labelled(pair{Label: "DANGER", Text: seller.danger()}),
 			seller.asides(),
+			cond(narrow && len(seller.Fields) > 0, seller.fieldsInWords(), nil),
 			labelled(
 				pair{Label: "Scope", Text: cond(seller.Status == rungs.Scored, seller.ScopeNote, "")},
 				pair{"Address", seller.Target, true},
 				pair{Label: "Seen", Text: seller.When() + ", as " + seller.SeenAs.Summary},
-				pair{Label: "Made by", Text: cond(provenance, seller.MadeBy(), "")},
-				pair{"Evidence", cond(provenance, seller.EvidenceSHA256, ""), true},
+				pair{Label: "Made by", Text: cond(!narrow, seller.MadeBy(), "")},
+				pair{"Evidence", cond(!narrow, seller.EvidenceSHA256, ""), true},
 			),
 		)})
 	}

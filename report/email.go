@@ -69,11 +69,9 @@ func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
 		if slices.ContainsFunc(asks, func(f rungs.Finding) bool { return v.emailExample(f) != "" }) {
 			say("The examples show the shape only; the values are yours to set.")
 		}
-		// Findings are worded for the buyer.
-		toSeller := strings.NewReplacer("your ", "our ", "the seller hides", "your agent hides", "waits for the seller", "waits for you", "this seller's", "your", "…", "...")
 		for _, f := range asks {
 			fmt.Fprintln(t)
-			t.item(item{Marker: "*", Text: toSeller.Replace(f.Ask), Details: []pair{{Label: "We saw", Text: toSeller.Replace(f.Detail)}}})
+			t.item(item{Marker: "*", Text: toSeller(f, f.Ask), Details: []pair{{Label: "We saw", Text: toSeller(f, f.Detail)}}})
 			if example := v.emailExample(f); example != "" {
 				fmt.Fprintf(t, "\n      %s\n", strings.ReplaceAll(example, "\n", "\n      "))
 			}
@@ -95,6 +93,27 @@ func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
 	}
 	say("Thank you.")
 	return nil
+}
+
+// toSeller turns a finding's words, which are for the buyer, towards the seller. Each phrase
+// is changed once, and only in a finding that has it before anything that the seller wrote.
+func toSeller(f rungs.Finding, text string) string {
+	for _, phrase := range []struct {
+		applies       bool
+		buyer, seller string
+	}{
+		{f.ID == "sync_governance" || f.ID == "governance_enforced", "your governance agent", "our governance agent"},
+		{f.ID == "plan_id", "your plan", "our plan"},
+		{f.ID == "exit" && f.Reason == rungs.ReasonApproval, "waits for the seller", "waits for you"},
+		{f.Reason == rungs.ReasonHiddenSchema, "as the seller hides", "as your agent hides"},
+		{f.Reason == rungs.ReasonNotInAAMP, "not this seller's choice", "not your choice"},
+		{f.Reason == rungs.ReasonNotInAAMP, "cannot carry your plan", "cannot carry our plan"},
+	} {
+		if phrase.applies {
+			text = strings.Replace(text, phrase.buyer, phrase.seller, 1)
+		}
+	}
+	return text
 }
 
 func (v view) emailExample(f rungs.Finding) string {

@@ -84,3 +84,10 @@ func TestASellerThatCopiesTheExamplesPasses(t *testing.T) {
 		}
 	}
 }
+
+func TestEmailQuotesTheSellerAsItIs(t *testing.T) {
+	for _, id := range []string{"your choice", "your plan", "waits for the seller", "this seller's…"} {
+		card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = append(s.Products, fixtures.BareProduct(id, "Bare")) }))
+		docWants(t, strings.Join(strings.Fields(docRender(t, "email", card, Options{})), " "), "products: "+id+")")
+	}
+}

@@ -62,9 +62,11 @@ func (p webPage) write(w io.Writer) error {
 	}{p, template.CSS(css), base64.StdEncoding.EncodeToString(digest[:])})
 }
 
-func (p webPage) fragment() template.HTML {
+func (p webPage) fragment() template.HTML { return htmlPart("body", p) }
+
+func htmlPart[T webPage | section](name string, data T) template.HTML {
 	var body strings.Builder
-	if err := htmlTemplate().ExecuteTemplate(&body, "body", p); err != nil {
+	if err := htmlTemplate().ExecuteTemplate(&body, name, data); err != nil {
 		panic(err) // a builder never fails, so the template itself is wrong
 	}
 	return template.HTML(body.String())
@@ -73,6 +75,13 @@ func (p webPage) fragment() template.HTML {
 // HTMLFragment returns the body of a seller's page, to embed in one that has the
 // Stylesheet. It holds no script and no inline style.
 func HTMLFragment(card *rungs.Scorecard) template.HTML { return webScorecard(card).fragment() }
+
+// HTMLUndoFragment is the part of HTMLFragment that prices the undo. It is empty without a budget.
+func HTMLUndoFragment(card *rungs.Scorecard) template.HTML {
+	short := *card
+	short.Products = nil // the longest part of a scorecard, and not needed here
+	return htmlPart("section", newDocumentView(&short).undo())
+}
 
 // HTMLComparisonFragment is HTMLFragment for several sellers.
 func HTMLComparisonFragment(cards []*rungs.Scorecard) template.HTML {
