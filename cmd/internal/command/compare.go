@@ -30,42 +30,34 @@ type roster struct {
 
 // typedSellers returns the sellers whose addresses are the command's arguments.
 func typedSellers(addresses []string, request probe.Request, options evidence.Options) (r roster, err error) {
-	seen, origins := map[string]bool{}, map[string]bool{}
+	var listings []discovery.Listing
+	seen := map[string]bool{}
 	for i, address := range addresses {
 		request.URL = address
 		job := vet.Typed(request, options)
 		if seen[job.Listing.Key()] {
 			continue
 		}
-		seen[job.Listing.Key()] = true
-		u, unusable := probe.ParseURL(address)
-		if unusable == nil {
-			origins[evidence.OriginOf(u.String())], unusable = true, job.Check()
-		}
-		if err = unusable; err != nil {
+		seen[job.Listing.Key()], listings = true, append(listings, job.Listing)
+		if err = job.Check(); err != nil {
 			r.problems = append(r.problems, fmt.Sprintf("address %d: %s", i+1, err))
 		} else {
 			r.jobs = append(r.jobs, job)
 		}
 	}
-	const useList = "; to give each seller its own, put them in a file with the column %s, and use --list FILE"
-	switch r.several = len(seen) > 1; {
-	case !r.several:
+	if r.several = len(listings) > 1; !r.several {
 		return r, err
-	case len(origins) > 1 && request.Credentials.Secret():
-		return r, fmt.Errorf("one credential is never sent to several hosts"+useList, "token_env")
-	case request.Account != "":
-		return r, fmt.Errorf("--account is for one seller"+useList, "account")
-	case options.Answers != "":
-		return r, fmt.Errorf("--answers is for one seller"+useList, "answers")
+	}
+	if personal := vet.Unshareable(request, options, listings); personal != "" {
+		return r, fmt.Errorf("%s; to give each seller its own, put them in a file with the column %s, and use --list FILE", personal.Rule(), personal)
 	}
 	return r, checkDefaults(request)
 }
 
 // listedSellers returns the sellers in the file that --list names.
 func (a *app) listedSellers(path string, request probe.Request, options evidence.Options) (r roster, err error) {
-	if request.Credentials.Secret() || len(request.Credentials.Header) > 0 || request.Account != "" || options.Answers != "" {
-		return r, errors.New("credentials, headers, --account and --answers are for one seller; in a list, give each seller its own in the columns token_env, account and answers")
+	if personal := vet.Unshareable(request, options, nil); personal != "" {
+		return r, fmt.Errorf("%s; in a list, give each seller its own in the column %s", personal.Rule(), personal)
 	}
 	if err := checkDefaults(request); err != nil {
 		return r, err
@@ -142,7 +134,7 @@ func (a *app) probeRoster(c *cli.Context, r roster, out output) error {
 // tellOfSurvey reports what the scorecards do not. Agents that may be missing leave a gate open.
 func (a *app) tellOfSurvey(survey vet.Survey, gated bool) {
 	for _, publisher := range survey.Publishers {
-		a.tell("%s is no agent itself; its adagents.json or brand.json names %s", publisher.Domain, rungs.Count(len(publisher.Agents), "sales agent"))
+		a.tell("%s", publisher.Summary())
 		a.tellOfList(problemLines(publisher.Problems, nil), nil)
 		if len(publisher.Problems) > 0 && gated {
 			a.result = a.result.And(rungs.Inconclusive)

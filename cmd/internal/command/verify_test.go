@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/image/font/gofont/goitalic"
 
@@ -83,5 +84,18 @@ func TestVerifyShowsBothVerdictsOfAForgery(t *testing.T) {
 			t.Fatal(err)
 		}
 		exhibitRun(t, "verify forged.zip", c.code, "NOT VERIFIED", "The verdict does not follow", "It says Rung 5.[U+001B]", "The evidence gives Rung 1", "rungcheck "+c.version)
+	}
+}
+
+func TestAnExhibitWithNewDriftVerifiesAndKeepsTheBudgetOutOfItsEvidence(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS("schemas", fstest.MapFS{"media-buy/get-products-response.json": {Data: []byte(`{"required": ["absent"]}`)}}); err != nil {
+		t.Fatal(err)
+	}
+	exhibitRun(t, "demo --evidence a.har", 0)
+	exhibitRun(t, "score a.har --schemas schemas --budget 50000 --exhibit a.zip", 0)
+	exhibitRun(t, "verify a.zip", 0, "Drift from the official schemas")
+	if stored, err := files.Read("a.zip", saved.Read); err != nil || stored.Record.Options.Schemas == nil || stored.Record.Options.Budget != nil {
+		t.Errorf("%+v, %v", stored.Options, err)
 	}
 }

@@ -70,7 +70,7 @@ func (c Config) check(ctx context.Context, arguments checkArguments) (checkResul
 		result.Basis = "documented"
 	}
 	if len(card.Products) > 0 {
-		result.Untrusted.addTerms(card)
+		result.Untrusted.addTerms(card.Scorecard)
 	}
 	return result, nil
 }

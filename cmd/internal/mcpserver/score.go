@@ -13,6 +13,7 @@ import (
 // A result stays small, whatever the size of the catalogue.
 const (
 	maxProductsShown = 20
+	maxAgentsShown   = 20
 	maxWarningsShown = 8
 	maxTextBytes     = 500
 )
@@ -54,6 +55,7 @@ type SellerText struct {
 	Verdict  string    `json:"verdict"`
 	Findings []finding `json:"findings" jsonschema_description:"The gates that do not pass."`
 	Warnings []string  `json:"warnings"`
+	Agents   []string  `json:"publisher_agents,omitempty" jsonschema_description:"If the address is a publisher's site: the first 20 sales agents that it names."`
 }
 
 type scoreText struct {
@@ -91,7 +93,7 @@ func (c Config) score(ctx context.Context, arguments scoreArguments) (scoreResul
 		Standing: standingOf(card), Scope: card.Scope, Partial: card.Partial, CappedBy: append([]string{}, card.CappedBy...),
 		Untrusted: scoreText{SellerText: textOf(card), Products: []product{}},
 	}
-	for _, f := range gatesOf(card) {
+	for _, f := range gatesOf(card.Scorecard) {
 		result.Gates = append(result.Gates, gate{f.ID, f.Outcome})
 	}
 	for i, p := range card.Products {
@@ -108,7 +110,7 @@ func (c Config) score(ctx context.Context, arguments scoreArguments) (scoreResul
 // tame makes untrusted text short, and safe to show.
 func tame(text string) string { return evidence.Clip(report.Clean(text), maxTextBytes) }
 
-func standingOf(card *rungs.Scorecard) Standing {
+func standingOf(card vetted) Standing {
 	orNull := func(rung rungs.Rung) *int {
 		if rung == 0 {
 			return nil
@@ -123,7 +125,10 @@ func standingOf(card *rungs.Scorecard) Standing {
 
 // nextStep is advice that a model can follow. The scorecard's own may quote the
 // seller, and is for someone at a terminal.
-func nextStep(card *rungs.Scorecard) string {
+func nextStep(card vetted) string {
+	if len(card.agents) > 0 {
+		return "This host is a publisher, and no agent itself. Its sales agents are in publisher_agents, by its own word; ask again about one of them."
+	}
 	if card.Problem == nil {
 		return ""
 	}
@@ -153,18 +158,21 @@ func gatesOf(card *rungs.Scorecard) (gates []rungs.Finding) {
 	return gates
 }
 
-func textOf(card *rungs.Scorecard) SellerText {
+func textOf(card vetted) SellerText {
 	text := SellerText{Name: tame(card.Name), Verdict: tame(card.Verdict), Findings: []finding{}, Warnings: []string{}}
 	if card.Documents != nil {
 		text.Verdict += " " + tame(card.Documents.Verdict)
 	}
-	for _, f := range gatesOf(card) {
+	for _, f := range gatesOf(card.Scorecard) {
 		if !f.Outcome.Passes() && card.Possible != 0 {
 			text.Findings = append(text.Findings, finding{f.ID, tame(f.Detail), tame(inToolTerms(f.Ask))})
 		}
 	}
 	for _, warning := range card.Warnings[:min(len(card.Warnings), maxWarningsShown)] {
 		text.Warnings = append(text.Warnings, tame(warning.Text))
+	}
+	for _, agent := range card.agents[:min(len(card.agents), maxAgentsShown)] {
+		text.Agents = append(text.Agents, tame(evidence.RedactURL(agent.Request.URL)))
 	}
 	return text
 }

@@ -49,25 +49,34 @@ func sellerSchema(further ...mcp.ToolOption) []mcp.ToolOption {
 	}, further...)
 }
 
+// vetted is a scorecard and, if its address is a publisher's, the agents that the publisher names.
+type vetted struct {
+	*rungs.Scorecard
+	agents []vet.Job
+}
+
 // vetSeller probes the seller that a model named, as the operator's list says to.
-func (c Config) vetSeller(ctx context.Context, given sellerArguments, products []string) (*rungs.Scorecard, error) {
+func (c Config) vetSeller(ctx context.Context, given sellerArguments, products []string) (vetted, error) {
 	listing, err := c.listing(given)
 	if err != nil {
-		return nil, err
+		return vetted{}, err
 	}
 	list := c.List
 	list.Request.Brief, list.Request.Listed, list.Options.Products = given.Brief, true, products
 	if given.Budget != "" {
 		if list.Options.Budget, err = rungs.NewBudget(given.Budget); err != nil {
-			return nil, err
+			return vetted{}, err
 		}
 	}
 	job, err := list.Job(listing)
 	if err != nil {
-		return nil, err
+		return vetted{}, err
 	}
 	result, err := vet.Seller(ctx, job.Request, job.Options)
-	return result.Card, err
+	if err != nil {
+		return vetted{}, err
+	}
+	return vetted{result.Card, job.NamedAgents(ctx, result.Record)}, nil
 }
 
 // publicURL reads an address from a model, and refuses one that carries credentials.

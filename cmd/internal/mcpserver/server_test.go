@@ -200,3 +200,22 @@ func TestCallsWaitTheirTurnAndCanBeCancelled(t *testing.T) {
 		t.Errorf("want the fifth call next, got %s", got)
 	}
 }
+
+func TestAPublishersAgentsAreNamed(t *testing.T) {
+	agent := fixtures.Start(t, fixtures.Full())
+	site := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) {
+		s.Intercept = func(w http.ResponseWriter, c *fixtures.Call) bool {
+			if c.URL.Path == "/.well-known/adagents.json" {
+				fixtures.WriteJSON(w, http.StatusOK, object{"authorized_agents": []object{{"url": agent.URL, "authorization_type": "property_tags"}}})
+			} else {
+				http.NotFound(w, c.Request)
+			}
+			return true
+		}
+	}))
+	result := connect(t, nil, "--allow-private").call("check_product", object{"url": site.Origin, "product_id": "ctv_prime", "rung": 1})
+	if result.Get("clears").Bool() || !strings.Contains(result.Get("next").Str, "is a publisher") ||
+		result.Get("untrusted_seller_text.publisher_agents.0").Str != agent.URL || len(agent.Calls()) > 0 {
+		t.Error(result)
+	}
+}

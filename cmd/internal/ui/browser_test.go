@@ -4,6 +4,8 @@ package ui_test
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -116,5 +118,26 @@ func TestBrowserComparesTheDemos(t *testing.T) {
 	b.click(`button[value="action"]`)
 	b.await(`text(':target legend') === 'Extend flight'`)
 	b.look("3-call-bare")
+	b.wantNoErrors()
+}
+
+func TestBrowserVerifiesExhibitsAndFollowsAPublisher(t *testing.T) {
+	b := newBrowser(t)
+	home, _ := serve(t, "127.0.0.1:0")
+	honest, forged := exhibits(t)
+	for tone, content := range map[string]string{"good": honest, "bad": forged} {
+		file := filepath.Join(t.TempDir(), "sales.zip")
+		if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		b.do(chromedp.Navigate(home), chromedp.SetUploadFiles(chromedp.CSS("#files"), []string{file}))
+		b.await(`text('.notice.%s').includes('The exhibit for') && text('.score').includes('2')`, tone)
+		b.look("2-exhibit-" + tone)
+	}
+	b.do(chromedp.Navigate(home))
+	b.typeIn("sellers", publisher(t, 2))
+	b.typeIn("budget", kb.Enter)
+	b.await(`text('.notice').includes('names 2 sales agents') && text('h1') === '2 sellers compared'`)
+	b.look("2-publisher")
 	b.wantNoErrors()
 }

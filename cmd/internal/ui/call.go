@@ -34,19 +34,10 @@ func (p sellerPage) Card() *rungs.Scorecard { return p.card }
 func (p sellerPage) StorageKey() string { return "answers " + p.Seller.sheet.key }
 
 // Apart reports whether the answers came with a file, so that checking the seller afresh would not find them.
-func (p sellerPage) Apart() bool { return p.Seller.sheet.key != sheetKey(p.card) }
+func (p sellerPage) Apart() bool { return strings.Contains(p.Seller.sheet.key, apartMark) }
 
 // Undo is the scorecard's own section on the price of the undo, if it has one.
-func (p sellerPage) Undo() template.HTML {
-	if p.card.Undo == nil {
-		return ""
-	}
-	short := *p.card
-	short.Products = nil // the longest part of a scorecard, and not needed here
-	_, rest, _ := strings.Cut(string(report.HTMLFragment(&short)), `<section id="undo">`)
-	section, _, _ := strings.Cut(rest, "</section>")
-	return template.HTML(section)
-}
+func (p sellerPage) Undo() template.HTML { return report.HTMLUndoFragment(p.card) }
 
 // Today is offered as the date of an answer.
 func (sellerPage) Today() string { return time.Now().Format(time.DateOnly) }

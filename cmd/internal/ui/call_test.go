@@ -166,3 +166,29 @@ func TestDownloadsAndOpeningThem(t *testing.T) {
 	v.upload("/open", "just some text").want(http.StatusUnprocessableEntity, "Cannot open saved-file")
 	v.upload("/open").want(http.StatusUnprocessableEntity, "Choose a file first")
 }
+
+func TestSellersThatDifferOnlyByTokenKeepTheirOwnAnswers(t *testing.T) {
+	v, address := visit(t), fixtures.Start(t, openSeller()).URL
+	call := func(seller, documented string) string {
+		t.Helper()
+		v.get(seller+"/call").want(http.StatusOK, "Documented: "+documented)
+		return seller
+	}
+	again := func(seller, secret string) string {
+		return v.check(with(v.get(seller+"/again").form(), "token", secret)).path
+	}
+	north := v.check(fields("sellers", address, "token", token)).path
+	v.answer(north, writtenTerms...)
+	south := call(v.check(fields("sellers", address, "token", "south-0123456789")).path, "none")
+	call(again(north, "east-0123456789"), "none")
+	call(again(south, token), "rung 4")
+
+	open := func(seller string) string { return v.upload("/open", v.get(seller+"/files/evidence.har").body).path }
+	v.answer(open(north), writtenTerms...)
+	call(open(south), "none")
+	call(again(open(north), "renewed-0123456789"), "rung 4")
+
+	anonymous := call(v.check(fields("sellers", address)).path, "none")
+	v.answer(anonymous, writtenTerms...)
+	call(again(anonymous, "west-0123456789"), "rung 4")
+}

@@ -19,7 +19,7 @@ func fixtureSeller(tb testing.TB, from *fixtures.Seller) *seller {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	s, err := newSeller(&store{}, newRun("", nil), nil, result)
+	s, err := newSeller(&store{}, newRun("", nil), &row{}, result)
 	if err != nil {
 		tb.Fatal(err)
 	}

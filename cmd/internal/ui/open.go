@@ -9,10 +9,14 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
+	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
+	"rungcheck/report"
 	"rungcheck/rungs"
 )
 
@@ -77,15 +81,43 @@ func (s *Server) open(r *run, data []byte) error {
 	if r.bytes.Load() > maxEvidenceBytes {
 		return errors.New("the files are too large to hold together; choose fewer")
 	}
+	check, err := verifyExhibit(data)
+	if err != nil {
+		return err
+	}
 	result, err := saved.Score(bytes.NewReader(data))
 	if err == nil {
-		r.addRow(result.Card.Target, formOf(result))
-		return s.finish(r, len(r.Rows)-1, result)
+		opened := newRow("", result.Card.Target, formOf(result))
+		opened.check = check
+		r.put(opened, nil)
+		return s.finish(r, opened, result)
 	}
 	if _, notAnswers := rungs.ParseAnswers(string(data[:min(len(data), rungs.MaxAnswersBytes)])); notAnswers == nil {
 		return errors.New("it is an answers file; check its seller first, then load it in step 3")
 	}
 	return err
+}
+
+// verification is what rungcheck verify says of an exhibit. Templates pass its text through clean.
+type verification struct {
+	report.Notice
+	Passed bool
+}
+
+// verifyExhibit returns nil for a file that is no exhibit, and an error for one with no evidence to rely on.
+func verifyExhibit(data []byte) (*verification, error) {
+	if !exhibit.IsArchive(data) {
+		return nil, nil
+	}
+	v, err := exhibit.Verify(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	notice := v.Notice()
+	if len(v.Faults) > 0 || v.Card == nil {
+		return nil, errors.New(strings.Join(slices.Concat([]string{notice.Headline}, notice.Problems, notice.Notes), " "))
+	}
+	return &verification{notice, v.Result == rungs.Passed}, nil
 }
 
 // formOf returns the start form that would check a saved seller again.

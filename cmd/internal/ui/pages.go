@@ -128,7 +128,7 @@ type comparisonPage struct {
 
 func compare(r *run) comparisonPage {
 	page := comparisonPage{run: r}
-	for _, row := range r.Rows {
+	for _, row := range r.Rows() {
 		if s := row.Seller(); s != nil {
 			page.Ranked = append(page.Ranked, s.page())
 		} else {

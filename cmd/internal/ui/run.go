@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,26 +18,36 @@ import (
 )
 
 const (
-	maxSellers      = 25
-	maxProbesAtOnce = 4
+	maxSellers = 25
 	// A run that ends this soon goes straight to its result, without a flash of progress.
 	quickRun = 400 * time.Millisecond
+)
+
+const (
+	stateWaiting = "Waiting"
+	stateReading = "Reading what it publishes…"
 )
 
 // run is the sellers that were checked, or opened, together. It holds no credential.
 type run struct {
 	id, owner string
 	Started   time.Time
-	Rows      []*row
 	bytes     atomic.Int64 // of evidence
 	stop      context.CancelFunc
 	done      chan struct{}
+
+	mu    sync.Mutex
+	rows  []*row
+	notes []string
 }
 
 // row is one seller's place in a run.
 type row struct {
-	Address string     // without secrets
-	form    url.Values // the start form that would check it again, without secrets
+	Address string        // without secrets
+	form    url.Values    // the start form that would check it again, without secrets
+	key     string        // of its job's listing
+	access  string        // see accessOf
+	check   *verification // if it came from an exhibit
 	state   atomic.Value
 	seller  atomic.Pointer[seller]
 }
@@ -45,10 +56,51 @@ func newRun(owner string, stop context.CancelFunc) *run {
 	return &run{id: rand.Text(), owner: owner, Started: time.Now(), stop: stop, done: make(chan struct{})}
 }
 
-func (r *run) addRow(address string, form url.Values) {
-	added := &row{Address: report.Clean(evidence.RedactURL(address)), form: form}
-	added.state.Store("Waiting")
-	r.Rows = append(r.Rows, added)
+func newRow(key, address string, form url.Values) *row {
+	added := &row{key: key, Address: report.Clean(evidence.RedactURL(address)), form: form}
+	added.state.Store(stateWaiting)
+	return added
+}
+
+// put adds a row at the end, or in the place of another.
+func (r *run) put(added, replacing *row) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.Index(r.rows, replacing); i >= 0 {
+		r.rows[i] = added
+	} else {
+		r.rows = append(r.rows, added)
+	}
+}
+
+// Rows lists the sellers so far. A publisher's agents join them as the run goes on.
+func (r *run) Rows() []*row {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.rows)
+}
+
+func (r *run) rowOf(job *vet.Job) *row {
+	key := job.Listing.Key()
+	for _, row := range r.Rows() {
+		if row.key == key {
+			return row
+		}
+	}
+	return nil
+}
+
+func (r *run) note(text string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.notes = append(r.notes, sentence(inPageTerms(text)))
+}
+
+// Notes says what the scorecards do not, such as that an address was a publisher's.
+func (r *run) Notes() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.notes)
 }
 
 // Path is the run's page.
@@ -56,10 +108,10 @@ func (r *run) Path() string { return "/runs/" + r.id }
 
 // Title names a run in the list of recent ones.
 func (r *run) Title() string {
-	if len(r.Rows) > 1 {
-		return rungs.Count(len(r.Rows), "seller") + " compared"
+	if len(r.Rows()) > 1 {
+		return rungs.Count(len(r.Rows()), "seller") + " compared"
 	}
-	return r.Rows[0].Name()
+	return r.Rows()[0].Name()
 }
 
 func (r *run) finished() bool {
@@ -86,78 +138,35 @@ func (r *row) Name() string {
 }
 
 // finish gives a row its result.
-func (s *Server) finish(r *run, i int, result vet.Result) error {
-	found, err := newSeller(&s.store, r, r.Rows[i].form, result)
+func (s *Server) finish(r *run, row *row, result vet.Result) error {
+	found, err := newSeller(&s.store, r, row, result)
 	if err != nil {
 		return err
 	}
-	found.Path = fmt.Sprintf("%s/sellers/%d", r.Path(), i+1)
+	found.Path = fmt.Sprintf("%s/sellers/%d", r.Path(), slices.Index(r.Rows(), row)+1)
 	for _, x := range result.Record.Exchanges {
 		r.bytes.Add(int64(len(x.Body) + len(x.RequestBody)))
 	}
-	r.Rows[i].seller.Store(found)
+	row.seller.Store(found)
 	if result.Card.Status == rungs.Scored {
-		r.Rows[i].state.Store("Scored")
+		row.state.Store("Scored")
 	} else {
-		r.Rows[i].state.Store("Not scored: " + statusWords[result.Card.Status])
+		row.state.Store("Not scored: " + statusWords[result.Card.Status])
 	}
 	s.store.trim(r)
 	return nil
 }
 
-// probeAll checks a run's sellers. The jobs, and the credentials in them, are dropped when it returns.
-func (s *Server) probeAll(ctx context.Context, r *run, jobs []vet.Job) {
-	defer close(r.done)
-	defer r.stop()
-	var probes sync.WaitGroup
-	for i, job := range jobs {
-		select {
-		case s.probing <- struct{}{}:
-			probes.Go(func() {
-				defer func() { <-s.probing }()
-				s.probeOne(ctx, r, i, job)
-			})
-		case <-ctx.Done():
-			r.Rows[i].state.Store("Stopped")
-		}
-	}
-	probes.Wait()
-}
-
-func (s *Server) probeOne(ctx context.Context, r *run, i int, job vet.Job) {
-	state := &r.Rows[i].state
-	if r.bytes.Load() > maxEvidenceBytes {
-		state.Store("Not checked: the catalogues are too large to hold together; check this seller alone")
-		return
-	}
-	state.Store("Reading what it publishes…")
-	// The budget stays out of the evidence, which may be sent to the seller.
-	recorded := job.Options
-	recorded.Budget = nil
-	result, err := vet.Seller(ctx, job.Request, recorded)
-	if err == nil && job.Options.Budget != nil {
-		result, err = vet.Evidence(result.Record, job.Options)
-	}
-	if err == nil {
-		err = s.finish(r, i, result)
-	}
-	if err != nil && ctx.Err() != nil {
-		state.Store("Stopped")
-	} else if err != nil {
-		state.Store("Not checked: " + report.Clean(err.Error()))
-	}
-}
-
 // showRun shows the progress, and then the scorecard or the comparison.
 func (s *Server) showRun(w http.ResponseWriter, request *http.Request, r *run) {
-	first := r.Rows[0].Seller()
+	first := r.Rows()[0].Seller()
 	switch {
 	case !r.finished():
 		render(w, http.StatusOK, "progress", frame{Title: "Checking", Step: 2, Refresh: true}, r)
-	case len(r.Rows) > 1:
+	case len(r.Rows()) > 1:
 		showComparison(w, r)
 	case first == nil:
-		s.renderStart(w, request, http.StatusOK, startPage{Form: r.Rows[0].form})
+		s.renderStart(w, request, http.StatusOK, startPage{Form: r.Rows()[0].form})
 	case first.wire.Status != rungs.Scored && !first.opened:
 		goTo(w, request, first.Path+"/again")
 	default:
@@ -167,11 +176,12 @@ func (s *Server) showRun(w http.ResponseWriter, request *http.Request, r *run) {
 
 func showProgress(w http.ResponseWriter, _ *http.Request, r *run) {
 	progress := struct {
-		Done   bool     `json:"done"`
-		States []string `json:"states"`
+		Done      bool     `json:"done"`
+		Addresses []string `json:"addresses"`
+		States    []string `json:"states"`
 	}{Done: r.finished()}
-	for _, row := range r.Rows {
-		progress.States = append(progress.States, row.State())
+	for _, row := range r.Rows() {
+		progress.Addresses, progress.States = append(progress.Addresses, row.Address), append(progress.States, row.State())
 	}
 	reply(w, http.StatusOK, progress)
 }

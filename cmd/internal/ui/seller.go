@@ -5,9 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
@@ -19,8 +17,9 @@ import (
 type seller struct {
 	Name, Path string
 	Run        *run
-	form       url.Values // the start form that would check it again
-	opened     bool       // from a file
+	Check      *verification // of the exhibit that it came from, if any
+	form       url.Values    // the start form that would check it again
+	opened     bool          // from a file
 	original   vet.Result
 	wire       *rungs.Scorecard // without answers, and without the long list of products
 	sheet      *sheet
@@ -30,57 +29,17 @@ type seller struct {
 	latest *assessment
 }
 
-// sheet is the answers for one seller, as they were typed. Every check of that
-// seller from one browser shares it.
-type sheet struct {
-	owner, key string
-
-	mu     sync.Mutex
-	values url.Values // replaced, never changed
-	at     int64      // when they were typed, in Unix milliseconds
-}
-
-func (h *sheet) read() (url.Values, int64) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.values, h.at
-}
-
-// write keeps answers unless later ones have overtaken them. A time of 0 means now.
-func (h *sheet) write(answers *rungs.Answers, at int64) (kept bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if at = cmp.Or(at, max(time.Now().UnixMilli(), h.at+1)); at < h.at {
-		return false
-	}
-	h.values, h.at = encodeAnswers(answers), at
-	return true
-}
-
-// sheetKey says whose answers a sheet holds. Sellers that share an address may differ
-// by their tenant, or by a key that has been redacted.
-func sheetKey(card *rungs.Scorecard) string {
-	key := evidence.CanonicalURL(card.Target) + "#" + card.SeenAs.Tenant
-	if strings.Contains(key, evidence.Redacted) {
-		key += "#" + card.Name
-	}
-	return url.QueryEscape(key)
-}
-
-func newSeller(from *store, r *run, form url.Values, result vet.Result) (*seller, error) {
+func newSeller(from *store, r *run, row *row, result vet.Result) (*seller, error) {
 	card := result.Card
-	s := &seller{Name: report.Clean(cmp.Or(card.Name, card.Target)), Run: r, form: form, opened: r.finished(), original: result, buy: buyOf(result.Options)}
-	fresh := &sheet{owner: r.owner, key: sheetKey(card)}
-	if earlier := form.Get("sheet"); strings.HasPrefix(earlier, fresh.key+" ") {
-		fresh.key = earlier // checked again, from a file with answers
-	}
+	s := &seller{Name: report.Clean(cmp.Or(card.Name, card.Target)), Run: r, form: row.form, Check: row.check, opened: r.finished(), original: result, buy: buyOf(result.Options)}
+	fresh := newSheet(from, r.owner, row, card)
 	if options := result.Options; options.Answers != "" {
 		// A file's own answers get a sheet apart, so that opening it replaces nothing that was typed.
 		answers, err := rungs.ParseAnswers(options.Answers)
 		if err != nil {
 			return nil, err
 		}
-		fresh.key, fresh.values = fresh.key+" "+r.id, encodeAnswers(withOpenItems(answers, card))
+		fresh.key, fresh.values = fresh.key+apartMark+r.id, encodeAnswers(withOpenItems(answers, card))
 		options.Answers = ""
 		if card, err = rungs.Score(result.Record, options); err != nil {
 			return nil, err

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"strings"
 	"sync"
 	"time"
@@ -34,8 +33,7 @@ type Server struct {
 	ctx     context.Context // ends every probe and demo seller
 	routes  *http.ServeMux
 	store   store
-	probing chan struct{} // a place for each probe under way
-	opening sync.Mutex    // one upload is held in memory at a time
+	opening sync.Mutex // one upload is held in memory at a time
 
 	demosMu sync.Mutex
 	demos   map[string]probe.Request
@@ -43,7 +41,7 @@ type Server struct {
 
 // New returns a server that works until ctx ends.
 func New(ctx context.Context, config Config) *Server {
-	s := &Server{Config: config, ctx: ctx, routes: http.NewServeMux(), probing: make(chan struct{}, maxProbesAtOnce), demos: map[string]probe.Request{}}
+	s := &Server{Config: config, ctx: ctx, routes: http.NewServeMux(), demos: map[string]probe.Request{}}
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET /{$}":           s.showStart,
 		"GET /assets/{name}": serveAsset,
@@ -89,18 +87,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
 	linkToStart := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
 	switch {
-	case !isLoopback(host): // another site's name, pointed at this computer
+	case !probe.IsLoopback(host): // another site's name, pointed at this computer
 		http.Error(w, "This page answers only at the address that rungcheck ui printed.", http.StatusForbidden)
 	case origin != "" && origin != "http://"+r.Host, site != "" && site != "none" && site != "same-origin" && !linkToStart:
 		http.Error(w, "Another site cannot use this page. Type or paste its address into the browser.", http.StatusForbidden)
 	default:
 		s.routes.ServeHTTP(w, r)
 	}
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
 // Listen opens a loopback address. With none, it opens DefaultAddress or, if that
@@ -113,7 +106,7 @@ func Listen(address string) (net.Listener, error) {
 		address = "127.0.0.1:0"
 	}
 	host, port, err := net.SplitHostPort(address)
-	if err != nil || !isLoopback(host) {
+	if err != nil || !probe.IsLoopback(host) {
 		return nil, fmt.Errorf("the page has no login, so it listens on this computer only; give --addr a loopback address and a port, such as %s", DefaultAddress)
 	}
 	if strings.EqualFold(host, "localhost") {

@@ -142,7 +142,7 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) {
 	ctx, stop := context.WithCancel(s.ctx)
 	started := newRun(ownerOf(w, r), stop)
 	for _, job := range jobs {
-		started.addRow(job.Request.URL, formFor(kept, job.Request))
+		started.addJob(job, kept, nil)
 	}
 	s.store.add(started)
 	go s.probeAll(ctx, started, jobs)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
@@ -34,6 +35,9 @@ func readStartForm(form url.Values, defaults probe.Request) (jobs []vet.Job, m *
 		if strings.Contains(get(name), evidence.Redacted) {
 			return nil, wrong(name, "part of this address may be a key, so it was not kept and reads REDACTED; paste the whole address again")
 		}
+		if name != "sellers" && strings.ContainsFunc(get(name), isSeparator) {
+			return nil, wrong(name, "give only the address here, with nothing after it")
+		}
 	}
 	listings, m := readSellers(get("sellers"))
 	if m != nil {
@@ -43,10 +47,11 @@ func readStartForm(form url.Values, defaults probe.Request) (jobs []vet.Job, m *
 	if m != nil {
 		return nil, m
 	}
-	if credentials.Secret() && slices.ContainsFunc(listings, func(l discovery.Listing) bool {
-		return evidence.OriginOf(l.URL) != evidence.OriginOf(listings[0].URL)
-	}) {
-		return nil, wrong(field, "credentials go to one seller only, and these addresses are on different hosts; check that seller alone, or empty the credentials")
+	if personal := vet.Unshareable(probe.Request{Credentials: credentials, Account: get("account")}, evidence.Options{}, listings); personal != "" {
+		if personal == vet.PersonalAccount {
+			field = "account"
+		}
+		return nil, wrong(field, personal.Rule()+"; check that seller alone, or leave this empty")
 	}
 	list := vet.List{Request: defaults}
 	if list.Options, m = (buy{Budget: get("budget"), Products: get("products")}).over(evidence.Options{}); m != nil {
@@ -156,26 +161,41 @@ func withoutSecrets(form url.Values) url.Values {
 	return kept
 }
 
-// redactAddresses hides what may be secret in each address of a text, valid or not.
+func isSeparator(char rune) bool { return unicode.IsSpace(char) || strings.ContainsRune(`,;|"`, char) }
+
+// redactAddresses keeps the addresses in a text, without their secrets. Anything else
+// may be a token that was pasted beside one.
 func redactAddresses(text string) string {
-	var out strings.Builder
-	for text != "" {
-		end := strings.IndexFunc(text, unicode.IsSpace)
-		if end < 0 {
-			end = len(text)
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		var kept []string
+		for _, word := range strings.FieldsFunc(line, isSeparator) {
+			if _, err := probe.ParseURL(word); err != nil {
+				word = word[strings.LastIndex(word, "@")+1:]
+			}
+			if isAddress(word) {
+				kept = append(kept, evidence.RedactURL(word))
+			} else {
+				kept = append(kept, evidence.Redacted)
+			}
 		}
-		word := text[:end]
-		if _, err := probe.ParseURL(word); err != nil {
-			word = word[strings.LastIndex(word, "@")+1:]
-		}
-		if strings.ContainsAny(word, "/?@") {
-			word = evidence.RedactURL(word)
-		}
-		next := strings.TrimLeftFunc(text[end:], unicode.IsSpace)
-		out.WriteString(word + text[end:len(text)-len(next)])
-		text = next
+		lines[i] = strings.Join(slices.Compact(kept), " ")
 	}
-	return out.String()
+	return strings.Join(lines, "\n")
+}
+
+// isAddress tells an address from a token, which may have dots in it too.
+func isAddress(word string) bool {
+	u, err := probe.ParseURL(word)
+	if err != nil || strings.Contains(word, "://") {
+		return err == nil
+	}
+	const longestEnding = 12
+	host := strings.ToLower(u.Hostname())
+	ending := host[strings.LastIndex(host, ".")+1:]
+	_, notIP := netip.ParseAddr(host)
+	return notIP == nil || probe.IsLoopback(host) ||
+		ending != host && len(ending) <= longestEnding && !strings.ContainsFunc(ending, func(char rune) bool { return !unicode.IsLetter(char) })
 }
 
 // formFor narrows a kept form to one of its sellers.

@@ -11,7 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/cmd/internal/vet"
 	"rungcheck/fixtures"
+	"rungcheck/probe"
+	"rungcheck/probe/evidence"
 )
 
 func TestListensOnLoopbackOnly(t *testing.T) {
@@ -76,6 +80,8 @@ func TestAMistakeKeepsTheFormButNoSecret(t *testing.T) {
 		{fields("sellers", one.URL, "token", token, "brand", "Acme Inc"), "brand", "must be a domain"},
 		{fields("sellers", one.URL, "username", "me:"+token), "password", "is missing"},
 		{fields("sellers", one.URL, "governance_token", token), "governance", "that the token is for"},
+		{fields("sellers", one.URL+"\n"+two.URL, "account", "acct_1"), "account", "one seller only"},
+		{fields("sellers", one.URL, "governance", two.URL+" Bearer "+token), "governance", "only the address"},
 		{fields("sellers", one.URL, "timeout", "0"), "timeout", "number of seconds"},
 	} {
 		form := v.check(with(test.form, "brief", "Sport & <news>")).want(http.StatusUnprocessableEntity, test.says).form()
@@ -138,4 +144,79 @@ func TestLimits(t *testing.T) {
 	}
 	v.get(first).want(http.StatusNotFound, "check the same seller again")
 	v.get(v.check(fields("demo", "rung-2")).path+"/call").want(http.StatusOK, "Outlives its run")
+}
+
+// The visitor fails on any page that holds the token.
+func TestATokenPastedBesideAnAddressIsNotSentBack(t *testing.T) {
+	v, address := visit(t), fixtures.Start(t, fixtures.Full()).URL
+	for _, pasted := range []string{"U,T", "U;T", "U\tT", "U Bearer T", "T,U", "U\nT", "url,token\nU,T", `"U","T"`, "U T.T.T", "U Authorization:T"} {
+		pasted = strings.NewReplacer("U", address, "T", token).Replace(pasted)
+		v.check(fields("sellers", pasted))
+		if kept := v.check(fields("sellers", pasted, "budget", "lots")).want(http.StatusUnprocessableEntity).form().Get("sellers"); !strings.Contains(kept, address) {
+			t.Errorf("%q is kept as %q", pasted, kept)
+		}
+	}
+	const bare = "Sales.example\nsales.example/mcp\n127.0.0.1:1"
+	if kept := v.check(fields("sellers", bare, "budget", "lots")).form().Get("sellers"); !strings.EqualFold(kept, bare) {
+		t.Errorf("bare addresses are kept as %q", kept)
+	}
+}
+
+// publisher serves a site that names agents at its own origin.
+func publisher(t *testing.T, agents int) string {
+	t.Helper()
+	return fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) {
+		s.Intercept = func(w http.ResponseWriter, c *fixtures.Call) bool {
+			switch {
+			case strings.HasPrefix(c.URL.Path, "/sales/"):
+				c.URL.Path = "/mcp"
+				return false
+			case c.URL.Path == "/.well-known/adagents.json":
+				var named []fixtures.Object
+				for i := range agents {
+					named = append(named, fixtures.Object{"url": fmt.Sprintf("http://%s/sales/%d", c.Host, i), "authorization_type": "property_tags"})
+				}
+				fixtures.WriteJSON(w, http.StatusOK, fixtures.Object{"authorized_agents": named})
+			default:
+				http.NotFound(w, c.Request)
+			}
+			return true
+		}
+	})).Origin
+}
+
+func TestAPublisherStandsForItsAgents(t *testing.T) {
+	v, site := visit(t), publisher(t, 1)
+	v.check(fields("sellers", site)).want(http.StatusOK, "names 1 sales agent", "Rung 4 (Post-hoc) is the highest", site+"/sales/0")
+	v.check(fields("sellers", site+"\n"+site+"/sales/0")).want(http.StatusOK, "1 seller compared", "listed already")
+	v.check(fields("sellers", publisher(t, 27))).want(http.StatusOK, "25 sellers share first place", "no room for 2 more agents")
+}
+
+// exhibits returns a true exhibit of a rung-2 seller, and one whose documents say rung 5.
+func exhibits(t *testing.T) (honest, forged string) {
+	t.Helper()
+	result, err := vet.Seller(t.Context(), probe.Request{URL: fixtures.Start(t, openSeller()).URL}, evidence.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	write := func() string {
+		var out strings.Builder
+		if err := exhibit.Write(&out, result, nil); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	honest = write()
+	result.Card.Ceiling, result.Card.Verdict = 5, "Rung 5 is the highest."
+	return honest, write()
+}
+
+func TestAnExhibitIsVerifiedAsItOpens(t *testing.T) {
+	v := visit(t)
+	honest, forged := exhibits(t)
+	v.upload("/open", honest).want(http.StatusOK, "Verified: the digests hold")
+	seller := v.upload("/open", forged).want(http.StatusOK, "NOT VERIFIED", "The verdict does not follow", "Rung 5 is the highest", "Rung 2 (Propose)").path
+	v.get(seller+"/files").want(http.StatusOK, "NOT VERIFIED")
+	v.upload("/open", honest, forged).want(http.StatusOK, "2 sellers compared", "NOT VERIFIED")
+	v.upload("/open", forged+honest).want(http.StatusUnprocessableEntity, "NOT VERIFIED", "does not account for")
 }

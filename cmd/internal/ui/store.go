@@ -85,6 +85,13 @@ func (s *store) recent(owner string) []*run {
 	return runs
 }
 
+// unclaimed returns the answers under a key, if no credentials say whose they are.
+func (s *store) unclaimed(owner, key string) *sheet {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return touch(s.sheets, func(h *sheet) bool { return h.owner == owner && h.key == key && h.access == "" })
+}
+
 // sheet returns the answers that a browser keeps under a key, and makes them if they are new.
 func (s *store) sheet(fresh *sheet) *sheet {
 	s.mu.Lock()
@@ -111,10 +118,10 @@ func (s *Server) withRun(handle func(http.ResponseWriter, *http.Request, *run)) 
 func (s *Server) withSeller(handle func(http.ResponseWriter, *http.Request, *seller)) http.HandlerFunc {
 	return s.withRun(func(w http.ResponseWriter, r *http.Request, found *run) {
 		n, _ := strconv.Atoi(r.PathValue("seller"))
-		if n < 1 || n > len(found.Rows) || found.Rows[n-1].Seller() == nil {
+		if n < 1 || n > len(found.Rows()) || found.Rows()[n-1].Seller() == nil {
 			showGone(w, r)
 			return
 		}
-		handle(w, r, found.Rows[n-1].Seller())
+		handle(w, r, found.Rows()[n-1].Seller())
 	})
 }

@@ -29,6 +29,8 @@ type Batch struct {
 	// Done holds the keys of listings that are not to be probed again.
 	Done map[string]bool
 
+	// Start, if set, is told of each job as its turn comes, and may turn it down. Calls overlap.
+	Start func(*Job) bool
 	// Seller is given each record, with the job's options in it. Calls overlap, and
 	// the first error stops the batch. A probe that was cut off never reaches it.
 	Seller func(*Job, *evidence.Record) error
@@ -116,6 +118,9 @@ func sendAfter(ctx context.Context, wait time.Duration, to chan<- *host, h *host
 }
 
 func (b Batch) work(ctx context.Context, job *Job, h *host, large seats, handOver *errgroup.Group) ended {
+	if b.Start != nil && !b.Start(job) {
+		return ended{host: h}
+	}
 	done := make(chan struct{})
 	release := func() { close(done) }
 	defer func() { release() }()

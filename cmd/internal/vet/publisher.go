@@ -11,6 +11,7 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
+	"rungcheck/rungs"
 )
 
 // Publisher is a job whose address is no agent, but whose files name some.
@@ -19,6 +20,21 @@ type Publisher struct {
 	Domain   string
 	Agents   []Job
 	Problems []discovery.Problem // files and entries that could not be used
+}
+
+// Summary says what the address turned out to be.
+func (p Publisher) Summary() string {
+	return "the site " + p.Domain + " is no agent itself; its adagents.json or brand.json names " + rungs.Count(len(p.Agents), "sales agent")
+}
+
+// NamedAgents returns the agents of the publisher that a job's record shows it to be, if it is one.
+func (j *Job) NamedAgents(ctx context.Context, record *evidence.Record) []Job {
+	if j.mayBePublisher(record) {
+		if publisher, err := j.resolve(ctx, j.Request); err == nil {
+			return publisher.Agents
+		}
+	}
+	return nil
 }
 
 // mayBePublisher reports whether the job is a bare host at which a web site answered, and

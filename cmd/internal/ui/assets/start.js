@@ -53,10 +53,11 @@ if (files) {
 async function watch(progress) {
   const rows = progress.querySelectorAll('[data-state]');
   for (;;) {
-    const { done, states } = await fetch(progress.dataset.source)
+    const { done, states, addresses } = await fetch(progress.dataset.source)
       .then((response) => (response.ok ? response.json() : { done: true }))
       .catch(() => ({ states: Array.from(rows, () => unreachable) }));
-    if (done) return location.reload();
+    // A publisher's agents take its place in the list.
+    if (done || addresses?.some((address, i) => address !== rows[i]?.previousElementSibling.textContent)) return location.reload();
     states.forEach((state, i) => {
       if (rows[i].textContent !== state) rows[i].textContent = state;
     });
