@@ -101,7 +101,7 @@ func authorisedAgents(file document, publisher string, via route, now time.Time)
 	}
 	for _, revoked := range file.Get("revoked_publisher_domains").ForEach {
 		if sameDomain(field(revoked, "publisher_domain"), publisher) {
-			return Result{}, fmt.Errorf("%s has revoked this publisher, so it %w", shown(file.url), ErrNoAgents)
+			return Result{}, fmt.Errorf("%s has revoked this publisher, so it %w", shown(file.url), errNoAgents)
 		}
 	}
 	applies := scopeTest(file, publisher, via)
@@ -123,7 +123,7 @@ func authorisedAgents(file document, publisher string, via route, now time.Time)
 		}
 	}
 	result, err := list.result()
-	if errors.Is(err, ErrNoAgents) && number > 0 {
+	if errors.Is(err, errNoAgents) && number > 0 {
 		err = fmt.Errorf("%w for this publisher (its entries are for signals, other publishers or other dates)", err)
 	}
 	return result, err

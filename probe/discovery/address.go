@@ -4,12 +4,13 @@ import (
 	"errors"
 	"net/netip"
 	"net/url"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"rungcheck/probe"
 )
 
 // These complete a sentence about the text, which they never quote.
@@ -23,8 +24,8 @@ var (
 
 const maxURLBytes = 4 << 10
 
-// parseURL reads an http or https URL and drops its fragment. A missing scheme
-// is https, or http on loopback.
+// parseURL is probe.ParseURL for text that may be anything, such as a name or a token.
+// It also refuses credentials, and a host that is no host.
 func parseURL(text string) (*url.URL, error) {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "#")
 	text = strings.TrimSpace(text)
@@ -35,25 +36,22 @@ func parseURL(text string) (*url.URL, error) {
 		return nil, errNotURL
 	}
 	beforeQuery, _, _ := strings.Cut(text, "?")
-	bare := !strings.Contains(beforeQuery, "://")
-	if bare {
-		text = "https://" + text
-	}
-	u, err := url.Parse(text)
+	scheme, _, hasScheme := strings.Cut(beforeQuery, "://")
+	bare := !hasScheme
+	u, err := probe.ParseURL(text)
 	switch {
+	case len(text) > maxURLBytes:
+		return nil, errLongURL
+	case hasScheme && !strings.EqualFold(scheme, "https") && !strings.EqualFold(scheme, "http"):
+		return nil, errScheme
 	case err != nil:
 		return nil, errNotURL
-	case u.Scheme != "https" && u.Scheme != "http":
-		return nil, errScheme
 	case !validHost(u), bare && (u.User != nil || !plausibleHost(hostname(u))):
 		return nil, errNotURL
 	case u.User != nil:
 		return nil, errUserinfo
 	}
 	u.Host = strings.ToLower(u.Host)
-	if bare && isLoopback(u) {
-		u.Scheme = "http"
-	}
 	if len(u.String()) > maxURLBytes {
 		return nil, errLongURL
 	}
@@ -61,11 +59,6 @@ func parseURL(text string) (*url.URL, error) {
 }
 
 func validHost(u *url.URL) bool {
-	if port := u.Port(); port != "" {
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-			return false
-		}
-	}
 	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
 		return ip.Zone() == "" && ip.Is6() == strings.HasPrefix(u.Host, "[")
 	}
@@ -116,11 +109,6 @@ func canonicalHost(host string) string {
 	return host
 }
 
-func isLoopback(u *url.URL) bool {
-	ip, err := netip.ParseAddr(u.Hostname())
-	return err == nil && ip.IsLoopback() || hostname(u) == "localhost"
-}
-
 // site is u's registrable domain, or its host if it has none.
 func site(u *url.URL) string {
 	if domain, err := publicsuffix.EffectiveTLDPlusOne(hostname(u)); err == nil {
@@ -129,9 +117,11 @@ func site(u *url.URL) string {
 	return hostname(u)
 }
 
-// canonicalURL gives the same text for two spellings of one address.
-func canonicalURL(text string) string {
-	u, err := parseURL(text)
+// addressKey gives the same text for two spellings of one address. It keeps what
+// evidence.CanonicalURL hides, since a key in the address may be all that tells two
+// sellers apart, and so it is never shown.
+func addressKey(text string) string {
+	u, err := probe.ParseURL(text)
 	if err != nil {
 		return text
 	}

@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"errors"
+	"net/url"
 	"strings"
 	"unicode"
 )
@@ -11,13 +12,15 @@ func (f fields) listing(line int) (Listing, *Problem) {
 	for kind, cell := range f {
 		if isPlaceholder(cell) {
 			f[kind] = ""
+		} else if cell == ditto {
+			return Listing{}, &Problem{line, `a cell holds only a ditto mark (")`, "write the value out"}
 		}
 	}
 	l := Listing{
 		Name: f[nameColumn], Protocol: protocolHint(f[protocolColumn]), Brand: f[brandColumn],
 		Operator: f[operatorColumn], Account: f[accountColumn], Answers: f[answersColumn], Line: line,
 	}
-	u, err := parseURL(undecorate(f[urlColumn]))
+	u, err := parseCell(f[urlColumn])
 	if err != nil {
 		return Listing{}, urlProblem(line, "the seller's URL", err)
 	}
@@ -26,7 +29,7 @@ func (f fields) listing(line int) (Listing, *Problem) {
 		l.Name = "" // a name is shown without redaction
 	}
 	if cell := f[governanceColumn]; cell != "" {
-		if u, err = parseURL(undecorate(cell)); err != nil {
+		if u, err = parseCell(cell); err != nil {
 			return Listing{}, urlProblem(line, "the governance URL", err)
 		}
 		l.Governance = u.String()
@@ -44,8 +47,32 @@ func (f fields) listing(line int) (Listing, *Problem) {
 	return l, nil
 }
 
+var errSeveralURLs = errors.New("holds more than one address")
+
+// parseCell reads a cell that should hold one URL. A query may hold a list of domains, or one URL.
+func parseCell(cell string) (*url.URL, error) {
+	cell = undecorate(strings.TrimRight(cell, separators))
+	beforeQuery, _, _ := strings.Cut(cell, "?")
+	for i, char := range cell {
+		if !strings.ContainsRune(separators, char) {
+			continue
+		}
+		next := trim(cell[i+1:])
+		if end := strings.IndexAny(next, separators); end >= 0 {
+			next = next[:end]
+		}
+		if isURL(next) && (i < len(beforeQuery) || strings.Contains(next, "://")) {
+			return nil, errSeveralURLs
+		}
+	}
+	return parseURL(cell)
+}
+
 func urlProblem(line int, subject string, err error) *Problem {
-	next := "write it like https://seller.example/mcp, or start the line with # to skip it"
+	next := "write it like https://seller.example/mcp, or start the line with # and a space to skip it"
+	if errors.Is(err, errSeveralURLs) {
+		next = "give each a row of its own"
+	}
 	if errors.Is(err, errUserinfo) {
 		next = "remove that, and name a variable that holds the credential in a token_env column"
 	}

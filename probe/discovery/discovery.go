@@ -56,7 +56,7 @@ type Badge struct {
 // and a trailing slash. It is a hexadecimal digest, safe as a file name.
 func (l Listing) Key() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q%q",
-		canonicalURL(l.URL), strings.ToLower(l.Brand), strings.ToLower(l.Operator), l.Account, l.TokenEnv))
+		addressKey(l.URL), strings.ToLower(l.Brand), strings.ToLower(l.Operator), l.Account, l.TokenEnv))
 	return hex.EncodeToString(sum[:12])
 }
 
@@ -134,7 +134,7 @@ func (c *collector) add(list *[]Listing, l Listing) {
 		return
 	}
 	first := &(*list)[i]
-	if conflict(canonicalURL(first.Governance), canonicalURL(l.Governance)) || conflict(first.Answers, l.Answers) {
+	if conflict(addressKey(first.Governance), addressKey(l.Governance)) || conflict(first.Answers, l.Answers) {
 		c.Problems = append(c.Problems, Problem{l.Line,
 			fmt.Sprintf("this repeats the seller on line %d with another governance URL or answers file", first.Line),
 			"keep one of the two rows"})

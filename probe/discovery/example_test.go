@@ -31,7 +31,7 @@ Beta;to follow;
 	// Output:
 	// Acme https://acme.example/mcp ACME_TOKEN
 	// 1 duplicate
-	// line 4: the seller's URL is not a web address; write it like https://seller.example/mcp, or start the line with # to skip it
+	// line 4: the seller's URL is not a web address; write it like https://seller.example/mcp, or start the line with # and a space to skip it
 }
 
 func ExampleResolvePublisher() {

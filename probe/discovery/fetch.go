@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"rungcheck/probe"
 )
 
 const (
@@ -118,7 +120,7 @@ func (f fetch) redirect(start, from *url.URL, location string, hop int) (*url.UR
 
 // mayLeadTo allows plain HTTP only from one loopback HTTP address to another.
 func mayLeadTo(from, to *url.URL) bool {
-	return to.Scheme == "https" || from.Scheme == "http" && isLoopback(from) && isLoopback(to)
+	return to.Scheme == "https" || from.Scheme == "http" && probe.IsLoopback(from.Hostname()) && probe.IsLoopback(to.Hostname())
 }
 
 func retryAfter(value string) (time.Duration, bool) {

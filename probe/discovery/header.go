@@ -28,18 +28,36 @@ const (
 	columnKinds
 )
 
-// columnOf ignores case, punctuation and a remark in brackets.
-func columnOf(heading string) column {
+// plainHeading drops case, punctuation and a remark in brackets.
+func plainHeading(heading string) string {
 	heading, _, _ = strings.Cut(heading, "(")
-	word := strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		if isAlphanumeric(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
 	}, heading)
+}
+
+// namesAgentAddress is true of a plain heading such as "MCP server" or "Sales agent URL".
+func namesAgentAddress(word string) bool {
+	for _, ending := range []string{"url", "uri", "endpoint", "address", "server", "link", "host"} {
+		switch strings.TrimSuffix(word, ending) {
+		case word:
+		case "agent", "salesagent", "selleragent", "mcp", "mcpserver", "a2a", "adcp", "adcpagent", "aamp":
+			return true
+		}
+	}
+	return false
+}
+
+func columnOf(heading string) column {
+	word := plainHeading(heading)
+	if namesAgentAddress(word) {
+		return urlColumn
+	}
 	switch word {
-	case "url", "urls", "uri", "endpoint", "endpoints", "endpointurl", "agenturl", "agenturi", "agentendpoint",
-		"sellerurl", "sellerendpoint", "salesagenturl", "mcpurl", "mcpendpoint", "a2aurl", "a2aendpoint":
+	case "url", "urls", "uri", "endpoint", "endpoints", "endpointurl", "sellerurl", "sellerendpoint":
 		return urlColumn
 	case "name", "sellername", "agentname", "vendorname", "companyname", "publishername", "displayname":
 		return nameColumn
@@ -76,6 +94,13 @@ func columnOf(heading string) column {
 type header struct {
 	headings []string
 	places   [columnKinds][]int
+	rivals   []rival
+}
+
+// A rival is a column that is not read for the URL, but may hold the agent's.
+type rival struct {
+	place     int
+	needsPath bool // a bare domain in it is only a name or a web site
 }
 
 // asHeader returns nil if the cells hold a URL or name no column that could.
@@ -109,9 +134,47 @@ func (h *header) settle(line int) error {
 	p[nameColumn] = names[:min(1, len(names))]
 	for _, places := range p[urlColumn : answersColumn+1] {
 		if len(places) > 1 {
-			return Problem{line,
-				fmt.Sprintf("columns %d and %d could mean the same thing", min(places[0], places[1])+1, max(places[0], places[1])+1),
-				`rename or remove one, and call the column of agent URLs "url"`}
+			return ambiguous(line, places[0], places[1])
+		}
+	}
+	h.findRivals()
+	return nil
+}
+
+func ambiguous(line, one, other int) error {
+	return Problem{line,
+		fmt.Sprintf("columns %d and %d could mean the same thing", min(one, other)+1, max(one, other)+1),
+		`call the column of agent URLs "agent url", and call the other "website" or remove it`}
+}
+
+// findRivals notes the columns that put the choice of the URL column in doubt, if they
+// turn out to hold addresses: one about an agent, or any beside a mere "website".
+func (h *header) findRivals() {
+	chosen := h.headings[h.places[urlColumn][0]]
+	if namesAgentAddress(plainHeading(chosen)) {
+		return
+	}
+	for i, heading := range h.headings {
+		kind, word := columnOf(heading), plainHeading(heading)
+		if i == h.places[urlColumn][0] || kind != ignored && kind < siteColumn {
+			continue
+		}
+		ofAgent := slices.ContainsFunc([]string{"agent", "mcp", "a2a", "adcp", "aamp", "endpoint", "server"}, func(part string) bool { return strings.Contains(word, part) })
+		if ofAgent || columnOf(chosen) != urlColumn {
+			h.rivals = append(h.rivals, rival{i, !ofAgent})
+		}
+	}
+}
+
+// checkRivals refuses a row that has another address in a rival column.
+func (h *header) checkRivals(r row) error {
+	for _, rival := range h.rivals {
+		if rival.place >= len(r.cells) {
+			break
+		}
+		u, err := parseCell(r.cells[rival.place])
+		if err == nil && r.cells[rival.place] != h.fields(r.cells)[urlColumn] && (!rival.needsPath || strings.Trim(u.Path, "/") != "") {
+			return ambiguous(r.line, h.places[urlColumn][0], rival.place)
 		}
 	}
 	return nil

@@ -42,6 +42,12 @@ func (p *listParser) read(r row) error {
 		p.Problems = append(p.Problems, Problem{r.line, `a quotation mark (") is unmatched or out of place`, "put quotation marks around whole cells only"})
 		return nil
 	}
+	if mayBeHashName(r.raw, p.separator) {
+		p.Problems = append(p.Problems, Problem{r.line, "the row starts with #, which could begin a name or a comment",
+			"to probe it, put the name in quotation marks or remove the #; to skip it, put a space after the #"})
+		p.started = true
+		return nil
+	}
 	if isHeader, err := p.readHeader(r); isHeader {
 		return err
 	}
@@ -59,6 +65,9 @@ func (p *listParser) read(r row) error {
 			fmt.Sprintf("give every column a heading, and put quotation marks around a cell that contains %q", p.separator)})
 		return nil
 	default:
+		if err := p.header.checkRivals(r); err != nil {
+			return err
+		}
 		f = p.header.fields(r.cells)
 	}
 	p.started = p.started || p.header != nil || isURL(f[urlColumn]) || strings.Contains(r.raw, "://")

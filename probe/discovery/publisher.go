@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"rungcheck/probe"
 )
 
 // MaxPublisherAgents is the most sales agents that one of a publisher's files
@@ -17,9 +19,8 @@ const MaxPublisherAgents = 1000
 
 const publisherTimeout = 10 * time.Second
 
-// ErrNoAgents marks a publisher whose files are absent, or were read and name no
-// sales agent. A publisher whose files could not be read gets another error.
-var ErrNoAgents = errors.New("names no sales agent")
+// errNoAgents marks a file that was read and names no sales agent.
+var errNoAgents = errors.New("names no sales agent")
 
 // ResolvePublisher lists the sales agents that a publisher authorises in
 // /.well-known/adagents.json or runs according to /.well-known/brand.json. The
@@ -33,7 +34,7 @@ func ResolvePublisher(ctx context.Context, transport http.RoundTripper, publishe
 	if err != nil {
 		return Result{}, fmt.Errorf("the publisher %w; give a domain such as publisher.example", err)
 	}
-	if origin.Scheme == "http" && !isLoopback(origin) {
+	if origin.Scheme == "http" && !probe.IsLoopback(origin.Hostname()) {
 		return Result{}, fmt.Errorf("a publisher's files are trusted only over HTTPS; give it as https://%s", origin.Host)
 	}
 	r := resolver{transport, origin, hostname(origin)}
@@ -47,7 +48,7 @@ func ResolvePublisher(ctx context.Context, transport http.RoundTripper, publishe
 	result.Duplicates = 0 // naming an agent in both files, or once for each scope, is the norm
 	unseen := false
 	for _, err := range []error{adagentsErr, brandErr} {
-		if err != nil && !errors.Is(err, errAbsent) && !errors.Is(err, ErrNoAgents) {
+		if err != nil && !errors.Is(err, errAbsent) && !errors.Is(err, errNoAgents) {
 			unseen = true
 			result.Problems = append(result.Problems, Problem{Cause: err.Error(), Next: "agents named only there are missing, so ask the publisher"})
 		}
@@ -57,17 +58,9 @@ func ResolvePublisher(ctx context.Context, transport http.RoundTripper, publishe
 	case len(result.Sellers) > 0:
 		return result, nil
 	case unseen:
-		return Result{}, fmt.Errorf("could not see the sales agents of %s: %w; %w; %s", r.domain, unlessEmpty(adagentsErr), unlessEmpty(brandErr), next)
+		return Result{}, fmt.Errorf("could not see the sales agents of %s: %w; %w; %s", r.domain, adagentsErr, brandErr, next)
 	}
-	return Result{}, fmt.Errorf("%s %w: %w; %w; %s", r.domain, ErrNoAgents, adagentsErr, brandErr, next)
-}
-
-// unlessEmpty keeps one empty file from marking the whole lookup [ErrNoAgents].
-func unlessEmpty(err error) error {
-	if errors.Is(err, ErrNoAgents) {
-		return errors.New(err.Error())
-	}
-	return err
+	return Result{}, fmt.Errorf("%s %w: %w; %w; %s", r.domain, errNoAgents, adagentsErr, brandErr, next)
 }
 
 // A resolver looks up one publisher.
@@ -154,5 +147,5 @@ func (a *agentList) result() (Result, error) {
 	case len(a.Problems) > 0:
 		return Result{}, fmt.Errorf("no agent can be used (%d skipped): %s", len(a.Problems), a.Problems[0].Cause)
 	}
-	return Result{}, fmt.Errorf("%s %w", shown(a.file.url), ErrNoAgents)
+	return Result{}, fmt.Errorf("%s %w", shown(a.file.url), errNoAgents)
 }

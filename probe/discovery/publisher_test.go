@@ -132,8 +132,8 @@ func TestPublisherWithoutAgents(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			_, err := ResolvePublisher(t.Context(), tt.web, "pub.example")
 			wantError(t, err, tt.want)
-			if errors.Is(err, ErrNoAgents) != tt.absent {
-				t.Errorf("%v: is ErrNoAgents, want %t", err, tt.absent)
+			if strings.HasPrefix(err.Error(), "pub.example names no sales agent") != tt.absent {
+				t.Errorf("%v: says that none is named, want %t", err, tt.absent)
 			}
 		})
 	}

@@ -7,9 +7,13 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-const separators = ",;\t|"
+const (
+	separators = ",;\t|"
+	ditto      = `"`
+)
 
 // A row is one record of a list that is neither blank nor a comment.
 type row struct {
@@ -41,17 +45,52 @@ func rows(text string, separator rune) iter.Seq[row] {
 
 func hasText(cell string) bool { return strings.ContainsFunc(cell, isAlphanumeric) }
 
-// isComment is false for a row whose first cell is "#", a rank such as #1, or a
-// spreadsheet's error value. A Markdown fence counts as a comment.
+// isComment is false for a row whose first cell is "#", a rank such as #1, a
+// spreadsheet's error value, or what may be a seller's name. A Markdown fence
+// counts as a comment.
 func isComment(line string, separator rune) bool {
 	line = trim(line)
 	first, _, more := strings.Cut(line, string(separator))
 	first = trim(first)
 	numbered := first == "#" || len(first) > 1 && first[0] == '#' && unicode.IsDigit(rune(first[1]))
-	if more && numbered || slices.Contains([]string{"#N/A", "#REF!", "#NAME?", "#VALUE!"}, first) {
+	if more && numbered || slices.Contains([]string{"#N/A", "#REF!", "#NAME?", "#VALUE!"}, first) || mayBeHashName(line, separator) {
 		return false
 	}
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
+}
+
+// mayBeHashName reports a line such as "#Paid,https://…": either a seller whose
+// name starts with #, or one that was commented out.
+func mayBeHashName(line string, separator rune) bool {
+	rest, hashed := strings.CutPrefix(trim(line), "#")
+	first, _ := utf8.DecodeRuneInString(rest)
+	return hashed && unicode.IsLetter(first) && urlPosition(rest, separator) > 0
+}
+
+// urlPosition returns the index of the first URL in a line of several cells, or -1.
+func urlPosition(line string, separator rune) int {
+	cells := strings.Split(line, string(separator))
+	if len(cells) == 1 {
+		return -1
+	}
+	return slices.IndexFunc(cells, func(cell string) bool { return isURL(strings.Trim(trim(cell), `"`)) })
+}
+
+// joinsSellers reports whether a quoted cell runs from one seller's line into
+// another's, as it does between two ditto marks.
+func joinsSellers(record string, separator rune) bool {
+	if !strings.Contains(strings.TrimSuffix(record, "\n"), "\n") {
+		return false
+	}
+	var positions []int
+	for line := range strings.Lines(record) {
+		if at := urlPosition(line, separator); slices.Contains(positions, at) {
+			return true
+		} else if at >= 0 {
+			positions = append(positions, at)
+		}
+	}
+	return false
 }
 
 // splitRow returns the cells of the row that starts text and the row's length,
@@ -64,13 +103,13 @@ func splitRow(text string, lineLength int, separator rune) (cells []string, leng
 	reader := csv.NewReader(io.LimitReader(strings.NewReader(text), MaxRowBytes+2))
 	reader.Comma = separator
 	reader.TrimLeadingSpace = separator != '\t'
-	if cells, err := reader.Read(); err == nil && reader.InputOffset() <= MaxRowBytes+1 {
+	if cells, err := reader.Read(); err == nil && reader.InputOffset() <= MaxRowBytes+1 && !joinsSellers(text[:reader.InputOffset()], separator) {
 		return tidy(cells), int(reader.InputOffset())
 	}
 	// Hand-typed quotes are harmless if each pair stays within one cell.
 	cells = strings.Split(line, string(separator))
 	for i, cell := range cells {
-		if strings.Count(cell, `"`)%2 != 0 {
+		if strings.Count(cell, `"`)%2 != 0 && trim(cell) != ditto {
 			return nil, lineLength
 		}
 		cells[i], _ = unwrap(trim(cell), `"`, `"`)
@@ -81,6 +120,9 @@ func splitRow(text string, lineLength int, separator rune) (cells []string, leng
 func tidy(cells []string) []string {
 	for i, cell := range cells {
 		cells[i] = trim(cell)
+	}
+	if last := len(cells) - 1; last >= 0 { // a line may end as a clause or a statement does
+		cells[last] = trim(strings.TrimRight(cells[last], ",;"))
 	}
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
 )
 
@@ -97,25 +98,12 @@ func (a *app) headers(flag string, lines []string) (http.Header, error) {
 	return header, nil
 }
 
-// secretFromEnv repeats the variable's name only if it looks like one: people paste the secret itself.
 func (a *app) secretFromEnv(flag, variable string) (string, error) {
-	if value := strings.TrimSpace(a.Getenv(variable)); value != "" {
-		return value, nil
+	value, err := vet.SecretFromEnv(a.Getenv, variable)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", flag, err)
 	}
-	digits := len(variable) - len(strings.Map(dropping("0123456789"), variable))
-	if variable != "" && digits < 4 && strings.Map(dropping("ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"), variable) == "" {
-		return "", fmt.Errorf("%s: the environment variable %s is not set; set it first, as in: export %[2]s=…", flag, variable)
-	}
-	return "", fmt.Errorf("%s takes the name of an environment variable that is set, such as SELLER_TOKEN, and not the secret itself", flag)
-}
-
-func dropping(chars string) func(rune) rune {
-	return func(char rune) rune {
-		if strings.ContainsRune(chars, char) {
-			return -1
-		}
-		return char
-	}
+	return value, nil
 }
 
 func secretFromFile(flag, path string) (string, error) {

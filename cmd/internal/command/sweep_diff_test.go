@@ -80,3 +80,20 @@ func TestSweptRowsOfOneAddressStayApart(t *testing.T) {
 	call.run(t, "diff", "all/1", "all/2").want(t, 0, "Nothing changed at the 2 sellers")
 	call.run(t, "history", "all").want(t, 0, "0 of 2 sellers", "and 0 rose", "North (", "South (")
 }
+
+func TestSweepRepeatsNoSecretFromItsList(t *testing.T) {
+	t.Chdir(t.TempDir())
+	farm := startSweepFarm(t, fixtures.Full())
+	const key, token = "sk_live_9f8e7d6c5b4a32109f8e7d6c", "SK_LIVE_9F8E7D6C_5B4A3210"
+	keyed := farm.url(0) + "/" + key
+	list := fmt.Sprintf("name,url,token_env\n%s,%s\nA/B #1 (%[1]s),%[3]s\nUnset,%[4]s,%[5]s\nHere,%[6]s,%[7]s\nThere,http://localhost:9/mcp,%[7]s\n",
+		strings.TrimPrefix(keyed, "http://"), keyed, farm.url(1), farm.url(2), token, farm.url(3), token+"_2")
+	screen := sweepCall{stdin: list}.run(t, "sweep", "-", "--out", "out", "--allow-private").want(t, 0, "line 4: ", "not the secret itself", "also named")
+	written := screen.out + screen.err
+	for _, name := range []string{sweep.IndexFile, sweep.SummaryFile, sweep.ScorecardsFile, sweep.ManifestFile} {
+		written += sweepRead(t, "out", name)
+	}
+	if strings.Contains(written, key) || strings.Contains(written, token) || !strings.Contains(written, "A/B #1 (") {
+		t.Errorf("a secret was repeated, or a name lost:\n%s", screen.err)
+	}
+}

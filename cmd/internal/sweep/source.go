@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
 )
@@ -98,9 +99,7 @@ func ReadList(path string, stdin io.Reader) (result discovery.Result, err error)
 		err = fmt.Errorf("cannot use standard input: %w", err)
 	}
 	for i, l := range result.Sellers {
-		if l.Answers != "" && !filepath.IsAbs(l.Answers) {
-			result.Sellers[i].Answers = filepath.Join(filepath.Dir(path), l.Answers)
-		}
+		result.Sellers[i].Answers = vet.AnswersPath(filepath.Dir(path), l.Answers)
 	}
 	return result, err
 }

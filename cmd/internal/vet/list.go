@@ -2,6 +2,7 @@ package vet
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -34,10 +35,25 @@ func Typed(request probe.Request, options evidence.Options) Job {
 // the address, secrets and all.
 func (j Job) Name() string {
 	name := j.Listing.Name
-	if strings.Contains(name, "://") || strings.Contains(name, "?") && strings.Contains(name, "=") {
-		name = evidence.RedactURL(name)
+	if strings.ContainsAny(name, "/?@") {
+		words := strings.Split(name, " ")
+		for i, word := range words {
+			if mayBeAddress(word) {
+				words[i] = evidence.RedactURL(word)
+			}
+		}
+		name = strings.Join(words, " ")
 	}
 	return evidence.Clip(name, 200)
+}
+
+// mayBeAddress is true of a word with a host in it, and a path, a query or a password.
+func mayBeAddress(word string) bool {
+	end := strings.IndexAny(word, "/?")
+	if end < 0 {
+		return strings.Contains(word, ":") && strings.Contains(word, "@")
+	}
+	return strings.ContainsAny(word[:end], ".:") || strings.Contains(word[:end], "localhost") || strings.Contains(word, "=")
 }
 
 // Named returns a scorecard to show, under the listing's name if it has one. Many agents
@@ -87,15 +103,12 @@ func (l List) Job(listing discovery.Listing) (job Job, err error) {
 		r.Governance, r.GovernanceListed = listing.Governance, r.Listed
 	}
 	if name := listing.TokenEnv; name != "" {
-		if r.Credentials.Token = strings.TrimSpace(l.Getenv(name)); r.Credentials.Token == "" {
-			return job, fmt.Errorf("the environment variable %s is not set; set it, or empty that cell to probe without a token", name)
+		if r.Credentials.Token, err = SecretFromEnv(l.Getenv, name); err != nil {
+			return job, fmt.Errorf("%w, or empty that cell to probe without a token", err)
 		}
 	}
 	if path := listing.Answers; path != "" {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(l.Folder, path)
-		}
-		if job.Options.Answers, err = ReadAnswers(path); err != nil {
+		if job.Options.Answers, err = ReadAnswers(AnswersPath(l.Folder, path)); err != nil {
 			return job, err
 		}
 	}
@@ -116,7 +129,7 @@ func (l List) Jobs(listings []discovery.Listing) (jobs []Job, problems []RowProb
 	for _, listing := range listings {
 		job, err := l.Job(listing)
 		if shared[listing.TokenEnv] {
-			err = fmt.Errorf("%s is also named for another host, and one token goes to one seller; give each its own variable", listing.TokenEnv)
+			err = fmt.Errorf("%s is also named for another host, and one token goes to one seller; give each its own variable", cmp.Or(showableVariable(listing.TokenEnv), "its token variable"))
 		}
 		if err != nil {
 			problems = append(problems, RowProblem{listing, err})
@@ -143,6 +156,46 @@ func (p RowProblem) Error() string {
 		return text
 	}
 	return fmt.Sprintf("line %d: %s", p.Listing.Line, text)
+}
+
+// SecretFromEnv returns the secret in an environment variable, or says that there is none.
+func SecretFromEnv(getenv func(string) string, variable string) (string, error) {
+	if value := strings.TrimSpace(getenv(variable)); value != "" {
+		return value, nil
+	}
+	if showableVariable(variable) == "" {
+		return "", errors.New("no environment variable of that name is set; give the name of one that is, such as SELLER_TOKEN, and not the secret itself")
+	}
+	return "", fmt.Errorf("the environment variable %s is not set; set it first (export %[1]s=…)", variable)
+}
+
+// showableVariable returns a variable's name only if it looks like one: people paste the secret itself.
+func showableVariable(name string) string {
+	digits, letters := 0, 0
+	for _, char := range name {
+		switch {
+		case char >= '0' && char <= '9':
+			digits++
+		case char >= 'A' && char <= 'Z':
+			letters++
+		case char == '_':
+			letters = 0
+		default:
+			return ""
+		}
+		if digits > 3 || letters > 20 {
+			return ""
+		}
+	}
+	return name
+}
+
+// AnswersPath returns where the answers file is that a list in a folder names.
+func AnswersPath(folder, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
 }
 
 // ReadAnswers returns the text of an answers file.
