@@ -53,6 +53,16 @@ type changeLine struct {
 	products            []string
 }
 
+func describeChange(change rungs.Change) string {
+	switch {
+	case change.ID != rungs.ChangeProducts:
+		return "was " + change.Old + "; now " + change.New + "."
+	case change.New == "not "+change.Old:
+		return "no longer " + change.Old + "."
+	}
+	return "newly " + change.New + "."
+}
+
 // lines words changes. Many changes to one term, as when each product has a fee of
 // its own, are cut to those that touch the most products.
 func (v diffView) lines(changes []rungs.Change) (lines []changeLine) {
@@ -60,7 +70,7 @@ func (v diffView) lines(changes []rungs.Change) (lines []changeLine) {
 		slices.SortStableFunc(alike, func(a, b rungs.Change) int { return len(b.Products) - len(a.Products) })
 		shown, more := cutShort(alike, briefAlike, v.verbose)
 		for _, change := range shown {
-			lines = append(lines, changeLine{change.Subject, "was " + change.Old + "; now " + change.New + ".", change.Note, change.Products})
+			lines = append(lines, changeLine{change.Subject, describeChange(change), change.Note, change.Products})
 		}
 		if more > 0 {
 			rest := changeLine{subject: alike[0].Subject, text: fmt.Sprintf("%d more changes like these; see them with --verbose.", more)}

@@ -40,8 +40,9 @@ func (k ChangeKind) rank() int { return slices.Index(ChangeKinds, k) }
 
 // The ids of the changes that are not named after a rule.
 const (
-	ChangeCeiling = "ceiling"
-	ChangeSeller  = "seller"
+	ChangeCeiling  = "ceiling"
+	ChangeSeller   = "seller"
+	ChangeProducts = "products"
 )
 
 // Difference is one thing that is not as it was.
@@ -71,35 +72,53 @@ type comparison struct {
 	position map[Difference]int
 }
 
-// fall is a comparison seen from the side that has the better of one difference.
+// fall is one difference seen from the side that has the better of it, whichever came
+// first. A rise is a fall that is reversed.
 type fall struct {
 	from, to *Snapshot
 	reversed bool
 }
 
-// fall looks from old to new if things went down, and otherwise back.
-func (c *comparison) fall(down bool) fall {
-	if down {
+// fall looks from old to new if the old is the better, and otherwise back.
+func (c *comparison) fall(oldIsBetter bool) fall {
+	if oldIsBetter {
 		return fall{c.old, c.new, false}
 	}
 	return fall{c.new, c.old, true}
 }
 
-// order puts an old and a new value in the order of the fall.
-func order[T any](f fall, old, new T) (from, to T) {
+// opposite looks the other way.
+func (f fall) opposite() fall { return fall{f.to, f.from, !f.reversed} }
+
+// ends puts an old and a new value in the order of the fall.
+func ends[T any](f fall, old, new T) (from, to T) {
 	if f.reversed {
 		return new, old
 	}
 	return old, new
 }
 
-// as turns the kind of the fall into the kind of the change.
-func (f fall) as(kind ChangeKind) ChangeKind {
+// oldAndNew puts the values at the ends of a fall back in the order of time.
+func oldAndNew[T any](f fall, from, to T) (old, new T) { return ends(f, from, to) }
+
+// forwards turns the kind of the fall into the kind of the change from old to new.
+func (f fall) forwards(kind ChangeKind) ChangeKind {
 	if f.reversed {
 		return kind.Reversed()
 	}
 	return kind
 }
+
+// kindOf is the kind that a change from old to new has along the fall.
+func (f fall) kindOf(d Difference) ChangeKind {
+	if d.Unordered {
+		return Worse
+	}
+	return f.forwards(d.Kind)
+}
+
+// improves reports whether a change goes against the fall.
+func (f fall) improves(d Difference) bool { return f.kindOf(d) == Better || f.kindOf(d) == GainedSight }
 
 // vanished is the kind of a fall in which something is no longer shown.
 func (f fall) vanished() ChangeKind {

@@ -2,8 +2,10 @@ package rungs
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -38,19 +40,31 @@ func (c *comparison) compareActionLists(old, new *offerTerms) (differences []Dif
 			differences = append(differences, c.compareActions(was, now)...)
 		case wasAllowed || isAllowed:
 			f := c.fall(wasAllowed)
-			from, _ := order(f, was, now)
-			_, to := order(f, oldEntries, newEntries)
-			kind, state := f.vanished(), "not listed"
-			if i := slices.IndexFunc(to, func(other Action) bool { return other.Name == a.Name }); i >= 0 {
-				kind, state = Worse, "listed to no effect ("+to[i].Ignored+")"
-			}
-			d := Difference{Kind: f.as(kind), ID: "action", Subject: "Action " + a.Name}
-			d.Old, d.New = order(f, from.describeModes(), state)
-			differences = append(differences, d)
+			action, _ := ends(f, was, now)
+			with, lacking := ends(f, old, new)
+			_, others := ends(f, oldEntries, newEntries)
+			differences = append(differences, actionGone(f, action, with, lacking, others))
 		}
 		done[a.Name] = true
 	}
 	return differences
+}
+
+// actionGone is the difference of an action that is allowed at the start of a fall and
+// not at its end, where the entries are others.
+func actionGone(f fall, action Action, from, to *offerTerms, others []Action) Difference {
+	d := Difference{Kind: f.forwards(f.vanished()), ID: "action", Subject: "Action " + action.Name}
+	allowed, gone := action.describeModes(), "not listed"
+	if i := slices.IndexFunc(others, func(other Action) bool { return other.Name == action.Name }); i >= 0 {
+		d.Kind, gone = f.forwards(Worse), "listed to no effect ("+others[i].Ignored+")"
+	}
+	// An action that closes the gate on limits costs a rung, so the side without it is the better.
+	if gate := from.checks.find(tolerancesGate.ID); action.needsLimits() && f.kindOf(d) == Worse && !gate.outcome.Passes() && to.checks.find(gate.id).outcome.Passes() {
+		back := f.opposite()
+		d.Kind, allowed = back.forwards(back.cause(gate)), allowed+", with no limits in numbers"
+	}
+	d.Old, d.New = oldAndNew(f, allowed, gone)
+	return d
 }
 
 func (a Action) describeModes() string {
@@ -92,13 +106,13 @@ func (c *comparison) compareActions(was, now Action) (differences []Difference) 
 
 	promise := func(id, subject, old, new string) {
 		f := c.fall(new == "")
-		switch _, silent := order(f, was, now); {
+		switch _, silent := ends(f, was, now); {
 		case old == new:
 			return
 		case old != "" && new != "":
 			d, differs = shifted(comparePeriods(old, new))
 		default: // what is done at once needs no promise
-			d, differs = Difference{Kind: f.as(f.vanished())}, !silent.Instant()
+			d, differs = Difference{Kind: f.forwards(f.vanished())}, !silent.Instant()
 		}
 		add(d, differs, id, subject+now.Name, cmp.Or(describePeriod(old), "not promised"), cmp.Or(describePeriod(new), "not promised"))
 	}
@@ -117,17 +131,22 @@ func comparePeriods(old, new string) (longer, shorter bool) {
 	return signs(now.Cmp(was))
 }
 
+var periodParts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$`)
+})
+
 // periodSeconds takes a month as 30 days and a year as 365.
 func periodSeconds(period string) (total decimal.Decimal, ok bool) {
-	seconds := map[string]int64{"year": 365 * secondsPerDay, "month": 30 * secondsPerDay, "day": secondsPerDay, "hour": 3600, "minute": 60, "second": 1}
-	words := strings.Fields(describePeriod(period))
-	for part := range slices.Chunk(words, 2) {
-		number, ok := Number(part[0])
-		unit := seconds[strings.TrimSuffix(part[len(part)-1], "s")]
-		if !ok || unit == 0 {
+	parts := periodParts().FindStringSubmatch(period)
+	if parts == nil {
+		return total, false
+	}
+	for i, seconds := range []int64{365 * secondsPerDay, 30 * secondsPerDay, secondsPerDay, 3600, 60, 1} {
+		number, ok := Number(cmp.Or(parts[i+1], "0"))
+		if !ok {
 			return total, false
 		}
-		total = total.Add(number.Mul(decimal.NewFromInt(unit)))
+		total = total.Add(number.Mul(decimal.NewFromInt(seconds)))
 	}
 	return total, true
 }
@@ -143,9 +162,13 @@ func (c *comparison) compareLimits(was, now Action) (differences []Difference) {
 	limit := Difference{ID: "tolerance", Subject: "Limits of " + now.Name}
 	// A conditional action without numbers is not unlimited: its limits are withheld.
 	f := c.fall(len(now.Limits) == 0)
-	if from, to := order(f, was, now); len(from.Limits) > 0 && len(to.Limits) == 0 && !to.Instant() {
-		limit.Kind = f.as(choose(f.to.olderServed, LostSight, f.vanished()))
-		limit.Old, limit.New = order(f, describe(from.Limits...), choose(f.to.olderServed, "not seen, as an older release was served", "not stated"))
+	if from, to := ends(f, was, now); len(from.Limits) > 0 && len(to.Limits) == 0 && !to.Instant() {
+		kind, state := f.vanished(), "not stated"
+		if f.to.olderServed {
+			kind, state = LostSight, "not seen, as an older release was served"
+		}
+		limit.Kind = f.forwards(kind)
+		limit.Old, limit.New = oldAndNew(f, describe(from.Limits...), state)
 		return []Difference{limit}
 	}
 	bounds := map[string]*[2]Limit{}

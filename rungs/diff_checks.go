@@ -64,23 +64,34 @@ func (s *Snapshot) sight() (seen int) {
 // compareStatus reports a seller that stopped or began answering. One failure that
 // turns into another, with as little seen, is no change.
 func (c *comparison) compareStatus() {
-	if c.old.Status == c.new.Status && (c.old.Status == Scored || c.old.sight() == c.new.sight()) {
+	oldSight, newSight := c.old.sight(), c.new.sight()
+	if oldSight == newSight || c.old.Status == Scored && c.new.Status == Scored {
 		return
 	}
-	f, kind := c.fall(c.old.sight() > c.new.sight()), LostSight
-	switch empty := f.to.fault == evidence.FaultEmpty || f.to.fault == NoSuchProduct; {
-	case f.from.sight() == f.to.sight():
-		return
-	case f.from.Status != Scored:
-	case f.to.Status == NotASeller:
-		kind = f.vanished()
-	case empty && c.askedOtherwise() && f.vanished() == Worse:
-		kind = ChangedMeasure
+	f := c.fall(oldSight > newSight)
+	c.add(Difference{Kind: f.forwards(c.darkening(f)), ID: ChangeCeiling, Subject: "Ceiling", Old: c.old.standing(), New: c.new.standing()})
+}
+
+// darkening says whose doing it is that a seller is not scored at the end of a fall.
+func (c *comparison) darkening(f fall) ChangeKind {
+	if f.from.Status != Scored || f.vanished() == LostSight {
+		return LostSight
 	}
-	describe := func(s *Snapshot) string {
-		return choose(s.Status == Scored, s.String(), "not scored, as "+cmp.Or(s.problem, string(s.Status)))
+	if f.to.Status == NotASeller {
+		return Worse
 	}
-	c.add(Difference{Kind: f.as(kind), ID: ChangeCeiling, Subject: "Ceiling", Old: describe(c.old), New: describe(c.new)})
+	if nothingOffered := f.to.fault == evidence.FaultEmpty || f.to.fault == NoSuchProduct; nothingOffered && c.askedOtherwise() {
+		return ChangedMeasure
+	}
+	return LostSight
+}
+
+// standing words the rung, or the reason that there is none.
+func (s *Snapshot) standing() string {
+	if s.Status == Scored {
+		return s.String()
+	}
+	return "not scored, as " + cmp.Or(s.problem, string(s.Status))
 }
 
 // level orders marks from the worst. What was not seen is below them all.
@@ -136,17 +147,13 @@ func (f fall) cause(to mark) ChangeKind {
 // compareMarks returns the difference between two findings of one rule, which have different levels.
 func (c *comparison) compareMarks(old, new mark) Difference {
 	f := c.fall(old.level() > new.level())
-	_, to := order(f, old, new)
-	return markDifference(f.as(f.cause(to)), old, new)
+	_, to := ends(f, old, new)
+	return markDifference(f.forwards(f.cause(to)), old, new)
 }
 
 func markDifference(kind ChangeKind, old, new mark) Difference {
 	subject := Finding{ID: new.id}.Rule().Title + " (" + new.id + ")"
-	d := Difference{Kind: kind, ID: new.id, Subject: subject, Old: old.String(), New: new.String(), Note: new.detail}
-	if _, why, given := strings.Cut(new.detail, " could not be seen, as "); given {
-		d.Note = "That is because " + why
-	}
-	return d
+	return Difference{Kind: kind, ID: new.id, Subject: subject, Old: old.String(), New: new.String(), Note: new.detail}
 }
 
 // compareChecks compares the findings that are about the seller as a whole.
@@ -163,7 +170,7 @@ func (c *comparison) compareChecks() {
 			c.add(c.compareMarks(old, new))
 		case old.value != "" && new.value != "" && !exact(old.value).Equal(exact(new.value)):
 			f := c.fall(exact(old.value).GreaterThan(exact(new.value)))
-			d := markDifference(f.as(f.cause(new)), old, new)
+			d := markDifference(f.forwards(f.cause(new)), old, new)
 			d.Old, d.New, d.Note = quantity(exact(old.value).String(), "day"), quantity(exact(new.value).String(), "day"), ""
 			c.add(d)
 		}
@@ -201,10 +208,10 @@ func (c *comparison) compareDocumented() {
 	}
 	f, kind := c.fall(old > new), ChangedMeasure
 	for _, cause := range []ChangeKind{LostSight, Worse} {
-		if min(old, new) > 0 && slices.ContainsFunc(c.changes, func(change Change) bool { return change.Kind == f.as(cause) && !change.Unordered }) {
+		if min(old, new) > 0 && slices.ContainsFunc(c.changes, func(change Change) bool { return change.Kind == f.forwards(cause) && !change.Unordered }) {
 			kind = cause
 		}
 	}
 	describe := func(r Rung) string { return choose(r == 0, "no answers", describeRung(r)) }
-	c.add(Difference{Kind: f.as(kind), ID: "documented", Subject: "Rung with written answers (--answers)", Old: describe(old), New: describe(new)})
+	c.add(Difference{Kind: f.forwards(kind), ID: "documented", Subject: "Rung with written answers (--answers)", Old: describe(old), New: describe(new)})
 }

@@ -61,7 +61,7 @@ func (p *pairing) key(t *offerTerms) string {
 	if p.keys[t] == "" {
 		parts := []string{t.packed.Value()}
 		if t.policy != nil {
-			parts = append(parts, fmt.Sprintf("%q %s", *t.policy, t.currencies))
+			parts = append(parts, fmt.Sprintf("%q %q", *t.policy, t.currencies))
 		}
 		for _, m := range t.checks {
 			parts = append(parts, string(m.Value().reason))
@@ -121,7 +121,9 @@ func (p *pairing) matchByTerms(old, new []offer) {
 		harshest := keys[1-side][0]
 		for _, key := range changed[side][paired:] {
 			if harsherFirst(byKey[side][key][0].terms, byKey[1-side][harshest][0].terms) < 0 {
-				pair(choose(side == 0, key, harshest), choose(side == 0, harshest, key))
+				var both [2]string
+				both[side], both[1-side] = key, harshest
+				pair(both[0], both[1])
 			} else {
 				*spare = append(*spare, byKey[side][key]...)
 			}
@@ -131,6 +133,7 @@ func (p *pairing) matchByTerms(old, new []offer) {
 
 // pairProducts matches products by id, then by name, and where that matches none at
 // all, as with a seller that makes its products up for each brief, by their terms.
+// In a catalogue nothing is made up, so another product there is no change of terms.
 func (c *comparison) pairProducts() *pairing {
 	p := &pairing{known: map[[2]*offerTerms]*termsPair{}, keys: map[*offerTerms]string{}, went: c.old.offers, came: c.new.offers}
 	p.matchBy(func(o offer) string { return o.id })
@@ -139,7 +142,7 @@ func (c *comparison) pairProducts() *pairing {
 	}
 	byID := len(p.pairs)
 	p.matchBy(func(o offer) string { return o.name })
-	if byID == 0 && len(p.went) > 0 && len(p.came) > 0 {
+	if catalogues := c.old.scope == ScopeCatalogue && c.new.scope == ScopeCatalogue; !catalogues && byID == 0 && len(p.went) > 0 && len(p.came) > 0 {
 		old, new := p.went, p.came
 		p.went, p.came = nil, nil
 		p.matchByTerms(old, new)
@@ -147,7 +150,7 @@ func (c *comparison) pairProducts() *pairing {
 	if byID == 0 && len(p.pairs) > 0 {
 		c.add(Difference{
 			Kind: Churn, ID: "product_ids", Subject: "Product ids", Old: c.old.offers[0].id + more(len(c.old.offers)-1), New: c.new.offers[0].id + more(len(c.new.offers)-1),
-			Note: "No id is the same, so the products were compared by their names and terms.",
+			Note: "No id is the same, so the products were compared by their names or terms.",
 		})
 	}
 	return p
@@ -195,13 +198,13 @@ func (c *comparison) compareCatalogues() {
 	}
 	for _, f := range []fall{c.fall(true), c.fall(false)} {
 		if f.narrowed() {
-			c.add(Difference{Kind: f.as(LostSight), ID: "scope", Subject: "Products seen", Old: c.old.extent(), New: c.new.extent()})
+			c.add(Difference{Kind: f.forwards(LostSight), ID: "scope", Subject: "Products seen", Old: c.old.extent(), New: c.new.extent()})
 		}
-		gone, _ := order(f, p.went, p.came)
-		d := Difference{Kind: f.as(c.absence(f)), ID: "products", Subject: "Products"}
-		d.Old, d.New = order(f, "seen", "not seen")
+		gone, _ := ends(f, p.went, p.came)
+		d := Difference{Kind: f.forwards(c.absence(f)), ID: ChangeProducts, Subject: "Products"}
+		d.Old, d.New = oldAndNew(f, "seen", "not seen")
 		if d.Kind == Churn {
-			d.Old, d.New = order(f, "offered", "not offered")
+			d.Old, d.New = oldAndNew(f, "offered", "not offered")
 		}
 		for _, o := range gone {
 			c.add(d, o.id)

@@ -20,7 +20,7 @@ func (b blame) difference(f fall, old, new Rung) Difference {
 	if i := slices.IndexFunc(ChangeKinds, func(kind ChangeKind) bool { return len(b[kind]) > 0 }); i >= 0 {
 		kind = ChangeKinds[i]
 	}
-	d := Difference{Kind: f.as(kind), Old: describeRung(old), New: describeRung(new)}
+	d := Difference{Kind: f.forwards(kind), Old: describeRung(old), New: describeRung(new)}
 	if len(b[kind]) > 0 {
 		d.Note = "It turns on: " + strings.Join(b[kind], "; ") + "."
 	}
@@ -49,32 +49,49 @@ func (b blame) blameSeller(f fall, rung Rung) {
 // blameTerms adds the gates of a product that no longer reach a rung. Each takes the
 // kind of the change in the field that it reads.
 func (b blame) blameTerms(f fall, pair *termsPair, rung Rung) {
-	_, to := order(f, pair.old, pair.new)
+	_, to := ends(f, pair.old, pair.new)
 	for _, gate := range to.checks.blocking(rung) {
 		explained := false
 		for _, d := range pair.differences {
-			if kind := choose(d.Unordered, Worse, f.as(d.Kind)); d.bearsOn(gate.id) && kind != Better && kind != GainedSight {
+			if d.bearsOn(gate.id) && !f.improves(d) {
 				explained = true
-				b.add(kind, gate.title())
+				b.add(f.kindOf(d), gate.title())
 			}
 		}
-		// A term that got better can still close a gate: a new action may lack its limits.
 		if !explained {
 			b.add(f.cause(gate), gate.title())
 		}
 	}
 }
 
-// blameStranger adds a product that is seen only at the end of the fall, and is below a rung.
-func (c *comparison) blameStranger(b blame, f fall, product offer, rung Rung) {
-	// Looking back, the product is one that went.
-	back := c.fall(f.reversed)
-	kind := c.absence(back).Reversed()
-	if kind == Churn {
-		kind = choose(back.to.cut(), GainedSight, f.vanished())
+// arrival says why a product is seen at the end of a fall and not at its start.
+func (c *comparison) arrival(f fall) ChangeKind {
+	switch absence := c.absence(f.opposite()); {
+	case absence == ChangedMeasure:
+		return ChangedMeasure
+	case absence == LostSight, f.from.cut(): // it may have been there all along
+		return GainedSight
 	}
-	for _, gate := range product.terms.checks.blocking(rung) {
-		b.add(choose(kind == Worse && gate.blind, LostSight, kind), "a lower product that is there only "+choose(f.reversed, "in the old", "in the new"))
+	return f.vanished()
+}
+
+// blameStrangers adds the products that are seen only at the end of the fall, and are
+// below the ceiling that it starts from.
+func (c *comparison) blameStrangers(b blame, f fall, strangers []offer) {
+	arrival, products := c.arrival(f), map[ChangeKind][]string{}
+	for _, product := range strangers {
+		for _, gate := range product.terms.checks.blocking(f.from.Ceiling) {
+			kind := arrival
+			if kind == Worse && gate.blind {
+				kind = LostSight
+			}
+			products[kind] = append(products[kind], product.id)
+		}
+	}
+	when := choose(f.reversed, "no longer seen", "not seen before")
+	for kind, ids := range products {
+		ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+		b.add(kind, Count(len(ids), "product")+" on a lower rung, "+when+" ("+list(ids, 3)+")")
 	}
 }
 
@@ -86,10 +103,8 @@ func (c *comparison) compareRungs(p *pairing) {
 		for _, pair := range p.pairs {
 			b.blameTerms(f, pair, f.from.Ceiling)
 		}
-		_, strangers := order(f, p.went, p.came)
-		for _, product := range strangers {
-			c.blameStranger(b, f, product, f.from.Ceiling)
-		}
+		_, strangers := ends(f, p.went, p.came)
+		c.blameStrangers(b, f, strangers)
 		d := b.difference(f, old, new)
 		d.ID, d.Subject = ChangeCeiling, "Ceiling"
 		c.add(d)

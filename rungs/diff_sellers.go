@@ -92,10 +92,10 @@ func DiffSides(old, new Side, partners []int) *Diff {
 		if state == "" {
 			kind, state = Churn, "not listed"
 		}
-		change := Change{Difference: Difference{Kind: f.as(kind), ID: ChangeSeller, Subject: "Seller"}}
-		change.Old, change.New = order(f, s.String(), state)
+		change := Change{Difference: Difference{Kind: f.forwards(kind), ID: ChangeSeller, Subject: "Seller"}}
+		change.Old, change.New = oldAndNew(f, s.String(), state)
 		seller := SellerDiff{Seller: s.Seller, Changes: []Change{change}}
-		seller.Old, seller.New = order(f, &s.Reading, nil)
+		seller.Old, seller.New = oldAndNew(f, &s.Reading, nil)
 		d.Sellers = append(d.Sellers, seller)
 	}
 	matched := make([]bool, len(old.Snapshots))

@@ -88,7 +88,7 @@ type offerTerms struct {
 	packed     unique.Handle[string] // the actions as JSON, which is a fraction of their size
 	actions    int
 	policy     *Policy
-	currencies string // of a fixed fee
+	currencies []string // of a fixed fee
 	checks     marks
 }
 
@@ -137,7 +137,9 @@ func termsOf(group *Group, listed bool) *offerTerms {
 	packed, _ := json.Marshal(byName, jsontext.AllowInvalidUTF8(true)) // it is only strings
 	t := &offerTerms{ceiling: group.Ceiling, packed: unique.Make(string(packed)), actions: len(byName), policy: group.Policy}
 	if t.policy != nil && t.policy.Fee == FeeFixed {
-		t.currencies = cmp.Or(t.policy.Currency, strings.Join(slices.Sorted(slices.Values(group.Currencies)), " or "))
+		if t.currencies = slices.Sorted(slices.Values(group.Currencies)); t.policy.Currency != "" {
+			t.currencies = []string{t.policy.Currency}
+		}
 	}
 	for _, f := range group.Checks {
 		t.checks = append(t.checks, markOf(f, listed && f.ID == cancellationGate.ID))

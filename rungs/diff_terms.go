@@ -23,14 +23,20 @@ func (d Difference) bearsOn(gate string) bool {
 // compareTerms returns the differences between two products' terms.
 func (c *comparison) compareTerms(old, new *offerTerms) []Difference {
 	differences := slices.Concat(c.compareActionLists(old, new), c.comparePolicies(old, new))
-	// A gate can also move with no change in the terms, as when the budget is another.
+	// A gate can also move with no change in the terms, as when the budget is another,
+	// or take the product's rung with it against all the changes that there are.
 	for _, handle := range new.checks {
 		now := handle.Value()
 		was := old.checks.find(now.id)
-		if was.id == "" || was.level() == now.level() || slices.ContainsFunc(differences, func(d Difference) bool { return d.bearsOn(now.id) }) {
+		if was.id == "" || was.level() == now.level() {
 			continue
 		}
-		differences = append(differences, c.compareMarks(was, now))
+		f := c.fall(was.level() > now.level())
+		from, to := ends(f, old, new)
+		rungFell := to.ceiling < from.ceiling
+		if !slices.ContainsFunc(differences, func(d Difference) bool { return d.bearsOn(now.id) && (!rungFell || !f.improves(d)) }) {
+			differences = append(differences, c.compareMarks(was, now))
+		}
 	}
 	return differences
 }
@@ -38,10 +44,15 @@ func (c *comparison) compareTerms(old, new *offerTerms) []Difference {
 // compareField returns the difference of a field that only one side has.
 func (c *comparison) compareField(id string, old, new *offerTerms, went bool, shown string) Difference {
 	f := c.fall(went)
-	_, to := order(f, old.checks.find(id), new.checks.find(id))
-	kind := choose(to.blind, LostSight, choose(to.reason == ReasonInvalid, Worse, f.vanished()))
-	d := markDifference(f.as(kind), old.checks.find(id), new.checks.find(id))
-	d.Old, d.New = order(f, shown, to.String())
+	_, to := ends(f, old.checks.find(id), new.checks.find(id))
+	kind := f.vanished()
+	if to.blind {
+		kind = LostSight
+	} else if to.reason == ReasonInvalid {
+		kind = Worse
+	}
+	d := markDifference(f.forwards(kind), old.checks.find(id), new.checks.find(id))
+	d.Old, d.New = oldAndNew(f, shown, to.String())
 	if !went || to.reason == ReasonAbsent && kind == Worse {
 		d.Note = ""
 	}
@@ -77,18 +88,25 @@ func (c *comparison) comparePolicies(old, new *offerTerms) (differences []Differ
 func signs(comparison int) (harsher, milder bool) { return comparison > 0, comparison < 0 }
 
 // compareFees orders two fees. A fixed fee and a rate have no order, nor have fixed
-// fees in different currencies.
+// fees with no currency in common.
 func compareFees(old, new *offerTerms) (harsher, milder bool) {
+	const nothing, something, wholeBudget = 0, 1, 2
 	size := func(p *Policy) decimal.Decimal { return exact(choose(p.Fee == FeeFixed, p.Amount, p.Rate)) }
 	tier := func(p *Policy) int {
-		priced := p.Fee == FeeFixed || p.Fee == FeePercent
-		return choose(p.Fee == FeeFull, 2, choose(p.Fee == FeeNone || priced && size(p).IsZero(), 0, 1))
+		switch priced := p.Fee == FeeFixed || p.Fee == FeePercent; {
+		case p.Fee == FeeFull:
+			return wholeBudget
+		case p.Fee == FeeNone, priced && size(p).IsZero():
+			return nothing
+		}
+		return something
 	}
+	shareCurrency := slices.Equal(old.currencies, new.currencies) || len(without(old.currencies, new.currencies)) < len(old.currencies)
 	was, now := old.policy, new.policy
 	switch {
-	case tier(was) != 1 || tier(now) != 1:
+	case tier(was) != something || tier(now) != something:
 		return signs(tier(now) - tier(was))
-	case was.Fee != now.Fee || old.currencies != new.currencies:
+	case was.Fee != now.Fee || !shareCurrency:
 		return true, true
 	}
 	return signs(size(now).Cmp(size(was)))
@@ -97,7 +115,7 @@ func compareFees(old, new *offerTerms) (harsher, milder bool) {
 func (t *offerTerms) fee() string {
 	p := *t.policy
 	if p.Fee == FeeFixed {
-		return Money(exact(p.Amount), t.currencies)
+		return Money(exact(p.Amount), strings.Join(t.currencies, " or "))
 	}
 	p.NoticeUnit = wholeCampaign
 	return strings.TrimPrefix(p.String(), "always ")

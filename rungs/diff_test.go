@@ -182,6 +182,10 @@ func TestChanges(t *testing.T) {
 	}
 	two := func(rate float64) diffStep { return diffProducts(diffPriced("a", rate), diffBare("b")) }
 	unlimited := diffAction(budget, rungs.Conditional, nil)
+	twoCurrencies := diffField("pricing_options", []fixtures.Object{{"currency": "USD"}, {"currency": "EUR"}})
+	madeUp := func(products ...fixtures.Object) diffStep {
+		return diffAll(diffProducts(products...), diffWithout("buying_modes"))
+	}
 	// A question mark follows a change that has no order.
 	for _, tc := range []struct {
 		name     string
@@ -209,6 +213,8 @@ func TestChanges(t *testing.T) {
 		{"silence for the whole budget", diffWithout("cancellation_policy"), diffFee(fixtures.Object{"type": "full_commitment"}), "worse:cancellation_policy?"},
 		{"a rate for an amount", nil, diffFee(diffFixed(1)), "worse:cancellation_fee?"},
 		{"another currency", diffFee(diffFixed(900)), diffAll(diffFee(diffFixed(800)), diffField("pricing_options", []fixtures.Object{{"currency": "GBP"}})), "worse:cancellation_fee?"},
+		{"a currency added", diffFee(diffFixed(900)), diffAll(diffFee(diffFixed(900)), twoCurrencies), ""},
+		{"a currency added to a higher fee", diffFee(diffFixed(900)), diffAll(diffFee(diffFixed(901)), twoCurrencies), "worse:cancellation_fee"},
 		{"the same notice in hours", nil, diffNotice(336, "hours"), ""},
 		{"an hour more notice", nil, diffNotice(337, "hours"), "worse:notice_period"},
 		{"campaign is longest", diffNotice(9999, "days"), diffNotice(1, "campaign"), "worse:notice_period"},
@@ -218,7 +224,7 @@ func TestChanges(t *testing.T) {
 		{"a new action without numbers", nil, func(s *diffScene) {
 			product := s.seller.Products[0]
 			product["allowed_actions"] = append(product["allowed_actions"].([]fixtures.Object), fixtures.Action(flight, rungs.Conditional))
-		}, "better:action worse:ceiling"},
+		}, "worse:action worse:ceiling"},
 		{"conditional with numbers", nil, percent(10), "worse:mode worse:tolerance"},
 		{"modes in another order", diffAction(budget, "self_serve requires_approval", nil), diffAction(budget, "requires_approval self_serve", nil), ""},
 		{"a status went", nil, statuses("active"), "worse:allowed_statuses"},
@@ -263,9 +269,11 @@ func TestChanges(t *testing.T) {
 		{"churn", diffProducts(diffPriced("a", 0.25), diffPriced("b", 0.25)), diffProducts(diffPriced("c", 0.4), diffPriced("a", 0.25)), "churn:products churn:products"},
 		{"a new low product", diffProducts(diffPriced("a", 0.25)), two(0.25), "churn:products worse:ceiling"},
 		{"a product fell under a low ceiling", two(0.25), diffProducts(diffBare("a"), diffBare("b")), "worse:allowed_actions worse:cancellation_policy worse:product_rung"},
-		{"new ids, the same terms", two(0.25), diffProducts(diffBare("x"), diffPriced("y", 0.25), diffPriced("z", 0.25)), "churn:product_ids"},
-		{"new ids, a higher fee", two(0.25), diffProducts(diffBare("x"), diffPriced("y", 0.3)), "churn:product_ids worse:cancellation_fee"},
-		{"new ids, and harsher terms beside the old", diffProducts(diffPriced("a", 0.25)), diffProducts(diffPriced("x", 0.25), diffPriced("y", 0.3)), "churn:product_ids worse:cancellation_fee"},
+		{"a catalogue's only product for another", diffProducts(diffPriced("a", 0.25)), diffProducts(diffPriced("x", 0.4)), "churn:products churn:products"},
+		{"and for a lower one", diffProducts(diffPriced("a", 0.25)), diffProducts(diffBare("x")), "churn:products churn:products worse:ceiling"},
+		{"new ids, the same terms", madeUp(diffPriced("a", 0.25), diffBare("b")), madeUp(diffBare("x"), diffPriced("y", 0.25), diffPriced("z", 0.25)), "churn:product_ids"},
+		{"new ids, a higher fee", madeUp(diffPriced("a", 0.25), diffBare("b")), madeUp(diffBare("x"), diffPriced("y", 0.3)), "churn:product_ids worse:cancellation_fee"},
+		{"new ids, and harsher terms beside the old", madeUp(diffPriced("a", 0.25)), madeUp(diffPriced("x", 0.25), diffPriced("y", 0.3)), "churn:product_ids worse:cancellation_fee"},
 		{"one id twice, in another order", diffProducts(diffPriced("a", 0.25), diffBare("a")), diffProducts(diffBare("a"), diffPriced("a", 0.25)), ""},
 		{"one id twice, and one rose", diffProducts(diffPriced("a", 0.1), diffPriced("a", 0.3)), diffProducts(diffPriced("a", 0.3), diffPriced("a", 0.2)), "worse:cancellation_fee"},
 	} {

@@ -184,6 +184,21 @@ func TestDiffOfSweeps(t *testing.T) {
 	}
 }
 
+func TestDiffNamesWhatLoweredTheCeiling(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for dir, change := range map[string]func(*fixtures.Seller){
+		"old":     func(*fixtures.Seller) {},
+		"swapped": func(s *fixtures.Seller) { s.Products = []fixtures.Object{fixtures.BareProduct("ctv_news", "News")} },
+		"added": func(s *fixtures.Seller) {
+			s.Products[0]["allowed_actions"] = append(s.Products[0]["allowed_actions"].([]fixtures.Object), fixtures.Action("extend_flight", rungs.Conditional))
+		},
+	} {
+		diffSweep(t, dir, 1, true, diffScore(t, fixtures.Full().With(change)))
+	}
+	diffExpect(t, 1, "diff old swapped", "1 product on a lower rung, not seen before (ctv_news)", "no longer offered. 1 product: ctv_prime", "newly offered. 1 product: ctv_news")
+	diffExpect(t, 1, "diff old added", "Action extend_flight: was not listed;", "with no limits in numbers. 1 product: ctv_prime", "!Better")
+}
+
 func TestDiffGroupsAlikeChanges(t *testing.T) {
 	t.Chdir(t.TempDir())
 	priced := func(extra int) rungs.Scorecard {
