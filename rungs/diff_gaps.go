@@ -60,6 +60,15 @@ func (b blindSpots) explain(seller Seller) string {
 	return b.anyone
 }
 
+// inDoubt reports whether two rows that differ were paired only because the true partner
+// of one of them could not be used.
+func inDoubt(was, now Seller, before, after blindSpots) bool {
+	if was.Key == now.Key || was.Key == "" || now.Key == "" {
+		return false
+	}
+	return before.targets[evidence.CanonicalURL(now.Target)] || after.targets[evidence.CanonicalURL(was.Target)]
+}
+
 // bareHost returns the host of an address that has no path, as a publisher's has none.
 func bareHost(address string) string {
 	u, err := url.Parse(address)

@@ -100,7 +100,7 @@ func DiffSides(old, new Side, partners []int) *Diff {
 	}
 	matched := make([]bool, len(old.Snapshots))
 	for i, now := range new.Snapshots {
-		if partners[i] < 0 {
+		if partners[i] < 0 || inDoubt(old.Snapshots[partners[i]].Seller, now.Seller, unseenBefore, unseenNow) {
 			alone(now, fall{reversed: true}, unseenBefore)
 			continue
 		}

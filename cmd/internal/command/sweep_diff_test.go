@@ -27,6 +27,8 @@ func TestSweepThatCouldNotLookHasLostVisibility(t *testing.T) {
 	sweepInto(t, "unset", list, nil)
 	sweepInto(t, "spoilt", stays+"North,htps:/"+farm.url(1)+"\n", nil)
 	sweepInto(t, "removed", stays+"West,"+farm.url(2)+",WEST\n", nil)
+	sweepInto(t, "sibling", list+","+farm.url(1)+",OTHER\n", map[string]string{"OTHER": "a-token-for-another"})
+	call.run(t, "diff", "old", "sibling").want(t, 3, "North (")
 	call.run(t, "diff", "old", "unset").want(t, 3, "The one seller on both sides got no worse", "North (", "its row")
 	call.run(t, "diff", "unset", "old").want(t, 0, "Visibility gained")
 	call.run(t, "diff", "old", "spoilt").want(t, 3, "North (")

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -183,7 +184,12 @@ func TestSweepResumesAndRepairs(t *testing.T) {
 	}
 	call.run(t, append(args, "--timeout", "30s")...).want(t, 0, "2 done, 4 to go")
 	cards := sweepFinished(t, dir, 6)
-	for n, want := range []int{1, 2, 1, 2, 2, 1} {
+	again := []string{lines[1].Target, lines[3].Target, farm.url(4)} // lines are in the order that they finished
+	for n := range 6 {
+		want := 1
+		if slices.Contains(again, farm.url(n)) {
+			want = 2
+		}
 		if farm.timesProbed(n) != want || cards[farm.url(n)].Status != rungs.Scored {
 			t.Errorf("seller %d is %s after %d probes, want %d", n, cards[farm.url(n)].Status, farm.timesProbed(n), want)
 		}
