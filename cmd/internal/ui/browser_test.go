@@ -137,7 +137,7 @@ func TestBrowserVerifiesExhibitsAndFollowsAPublisher(t *testing.T) {
 	b.do(chromedp.Navigate(home))
 	b.typeIn("sellers", publisher(t, 2))
 	b.typeIn("budget", kb.Enter)
-	b.await(`text('.notice').includes('names 2 sales agents') && text('h1') === '2 sellers compared'`)
+	b.await(`text('.notice').includes('names 2 sales agents') && text('h1') === '2 sellers compared' && text('.choices').includes('/sales/1')`)
 	b.look("2-publisher")
 	b.wantNoErrors()
 }

@@ -146,6 +146,11 @@ func (p comparisonPage) cards() (cards []*rungs.Scorecard) {
 	return cards
 }
 
+// SharesName reports whether another seller gives the same name, as a publisher's agents often do.
+func (p comparisonPage) SharesName(s *seller) bool {
+	return slices.ContainsFunc(p.Ranked, func(other sellerPage) bool { return other.Seller != s && other.Seller.Name == s.Name })
+}
+
 // Comparison is the report's own page for several sellers.
 func (p comparisonPage) Comparison() template.HTML {
 	return scorecardHTML(report.HTMLComparisonFragment(p.cards()))
