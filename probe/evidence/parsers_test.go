@@ -91,8 +91,8 @@ func FuzzRedactor(f *testing.F) {
 	f.Add(" leading space", "0", "")
 	f.Add("looks%25escaped", "", "")
 	f.Fuzz(func(t *testing.T, secret, before, after string) {
-		if len(secret) < looseSecret || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) || strings.Contains(Redacted, secret[:1]) || strings.Contains(Redacted, secret[len(secret)-1:]) {
-			return
+		if len(secret) < looseSecret || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) || strings.ContainsAny(secret[:1]+secret[len(secret)-1:], Redacted+"0") {
+			return // its ends could be made again from what replaces it
 		}
 		var r Redactor
 		r.Add(secret)

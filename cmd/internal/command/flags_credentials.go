@@ -73,29 +73,31 @@ func (a *app) credentials(c *cli.Context, prefix string) (credentials probe.Cred
 	case oauth.ClientID != "" || oauth.ClientSecret != "" || len(oauth.Scopes) > 0:
 		return credentials, fmt.Errorf("OAuth needs the address of the token endpoint; give --%soauth-token-url", prefix)
 	}
-	credentials.Header, err = a.headers("--"+prefix+"header", c.StringSlice(prefix+"header"))
+	credentials.Header, credentials.Secrets, err = a.headers("--"+prefix+"header", c.StringSlice(prefix+"header"))
 	return credentials, err
 }
 
-func (a *app) headers(flag string, lines []string) (http.Header, error) {
-	header := http.Header{}
+// headers reads --header flags. What comes from the environment or a file is a secret.
+func (a *app) headers(flag string, lines []string) (header http.Header, secrets []string, err error) {
+	header = http.Header{}
 	for _, line := range lines {
 		name, value, ok := strings.Cut(line, ":")
 		value = strings.TrimSpace(value)
-		var err error
 		if variable, fromEnv := strings.CutPrefix(value, "env:"); fromEnv {
 			value, err = a.secretFromEnv(flag, variable)
+			secrets = append(secrets, value)
 		} else if path, fromFile := strings.CutPrefix(value, "file:"); fromFile {
 			value, err = secretFromFile(flag, path)
+			secrets = append(secrets, value)
 		} else if !ok || value == "" {
 			err = fmt.Errorf("%s takes 'Name: value', or 'Name: env:VARIABLE'", flag)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		header.Add(strings.TrimSpace(name), value)
 	}
-	return header, nil
+	return header, secrets, nil
 }
 
 func (a *app) secretFromEnv(flag, variable string) (string, error) {

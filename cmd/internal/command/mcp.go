@@ -3,12 +3,12 @@ package command
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/mcpserver"
+	"rungcheck/cmd/internal/sweep"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/discovery"
 )
@@ -33,7 +33,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			config := mcpserver.Config{List: vet.List{Request: defaults, Folder: filepath.Dir(c.String("sellers")), Getenv: a.Getenv}}
+			config := mcpserver.Config{List: vet.List{Request: defaults, Getenv: a.Getenv}}
 			if c.IsSet("sellers") {
 				if config.Sellers, err = a.operatorsSellers(c.String("sellers"), config.List); err != nil {
 					return err
@@ -50,7 +50,7 @@ Examples:
 // operatorsSellers reads a list in which every row must work: a row that was skipped
 // would have its seller probed as a stranger, with nobody watching.
 func (a *app) operatorsSellers(path string, list vet.List) ([]discovery.Listing, error) {
-	read, err := files.Read(path, discovery.Read)
+	read, err := sweep.ReadList(path, strings.NewReader("")) // standard input is the client's
 	if err != nil {
 		return nil, err
 	}

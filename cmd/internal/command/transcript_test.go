@@ -108,3 +108,13 @@ func TestTheTableFitsItsTerminal(t *testing.T) {
 		t.Errorf("500 products take %d lines", strings.Count(screen, "\n"))
 	}
 }
+
+func TestAHeaderFromTheEnvironmentIsSecretWhateverItsName(t *testing.T) {
+	seller := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Name = "for wombat" }))
+	evidence := filepath.Join(t.TempDir(), "sales.har")
+	screen, _ := transcribe(t, "probe --header x-adcp-tenant:env:KEY --evidence $HAR "+seller.URL, map[string]string{"KEY": "wombat", "HAR": evidence})
+	saved, err := os.ReadFile(evidence)
+	if sent := seller.Calls()[0].Header.Get("X-Adcp-Tenant"); err != nil || sent != "wombat" || strings.Contains(screen+string(saved), "wombat") {
+		t.Errorf("sent %q (%v), and printed:\n%s", sent, err, screen)
+	}
+}

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"rungcheck/cmd/internal/files"
-	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
 )
@@ -99,7 +98,9 @@ func ReadList(path string, stdin io.Reader) (result discovery.Result, err error)
 		err = fmt.Errorf("cannot use standard input: %w", err)
 	}
 	for i, l := range result.Sellers {
-		result.Sellers[i].Answers = vet.AnswersPath(filepath.Dir(path), l.Answers)
+		if l.Answers != "" && !filepath.IsAbs(l.Answers) {
+			result.Sellers[i].Answers = filepath.Join(filepath.Dir(path), l.Answers)
+		}
 	}
 	return result, err
 }

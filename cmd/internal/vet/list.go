@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -84,7 +83,6 @@ type List struct {
 	Options evidence.Options
 	Schemas *drift.Bundle
 
-	Folder string // where a row's answers file is looked for
 	Getenv func(string) string
 }
 
@@ -108,7 +106,7 @@ func (l List) Job(listing discovery.Listing) (job Job, err error) {
 		}
 	}
 	if path := listing.Answers; path != "" {
-		if job.Options.Answers, err = ReadAnswers(AnswersPath(l.Folder, path)); err != nil {
+		if job.Options.Answers, err = ReadAnswers(path); err != nil {
 			return job, err
 		}
 	}
@@ -188,14 +186,6 @@ func showableVariable(name string) string {
 		}
 	}
 	return name
-}
-
-// AnswersPath returns where the answers file is that a list in a folder names.
-func AnswersPath(folder, path string) string {
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(folder, path)
 }
 
 // ReadAnswers returns the text of an answers file.
