@@ -58,7 +58,11 @@ func (r *results) checkPage(ctx context.Context, schema *jsonschema.Schema, page
 		return string(text)
 	}
 	inProduct := func(c cause) bool { return c.pointer == "/products/0" || strings.HasPrefix(c.pointer, "/products/0/") }
-	r.add(page, slices.DeleteFunc(validate(schema, holding(envelope, products[0])), inProduct))
+	causes := validate(schema, holding(envelope, products[0]))
+	if len(causes) > 0 && causes[0].refused { // perhaps for the product's sake, which must not hide the rest
+		causes = validate(schema, holding(envelope, []byte("{}")))
+	}
+	r.add(page, slices.DeleteFunc(causes, inProduct))
 
 	maps.DeleteFunc(envelope, func(_ string, value json.RawMessage) bool { return len(value) > 200 })
 	for i, product := range products[:min(len(products), evidence.MaxProducts)] {

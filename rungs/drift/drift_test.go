@@ -63,6 +63,7 @@ func TestNothingOutsideTheBundleIsRead(t *testing.T) {
 
 func FuzzCheck(f *testing.F) {
 	f.Add(`{"price":{"model":"cpm"},"wait":"P1D"}`)
+	f.Add(`1e9999999`)
 	f.Fuzz(func(t *testing.T, product string) {
 		if json.Valid([]byte(product)) && strings.Count(product, "[")+strings.Count(product, "{") < 100 && problems(t, product)["the reply lacks status"] != 1 {
 			t.Errorf("%s hides the reply's own drift", product)
