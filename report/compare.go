@@ -81,10 +81,10 @@ func newComparison(ranked []rankedCard, verbose bool) comparison {
 	return c
 }
 
-// page lays the comparison out. A terminal is too narrow for one wide table, or for a column to each field.
+// page lays the comparison out. A terminal is too narrow for one wide table, or for the fields' full names.
 func (c comparison) page(narrow bool) page {
 	p := page{Title: rungs.Count(len(c), "seller") + " compared", Headline: c.headline()}
-	p.Sections = []section{c.ranking(narrow), cond(narrow, c.cancellations(), c.fields()), c.verdicts(narrow)}
+	p.Sections = []section{c.ranking(narrow), cond(narrow, c.cancellations(), section{}), c.fields(narrow), c.verdicts(narrow)}
 	for _, seller := range c {
 		if seller.verbose {
 			p.Sections = append(append(p.Sections, section{Title: seller.label + ", in full", Lead: seller.Verdict}), seller.sections()...)
@@ -160,28 +160,6 @@ func (s contender) caps() string {
 	return cmp.Or(strings.Join(titles, ", "), cond(s.Ceiling == rungs.Top, "nothing", "-"))
 }
 
-// fieldsInWords sorts the six fields by what was seen of them.
-func (s contender) fieldsInWords() (pairs []pair) {
-	const shown, partly, unmet, unseen = "Shown", "On some products", "Not met", "Not seen"
-	names := map[string][]string{}
-	for _, field := range s.Fields {
-		label := unmet
-		switch counts := s.Check(field.Check).Counts; {
-		case field.Outcome == rungs.Met:
-			label = shown
-		case counts != nil && counts.Met > 0:
-			label = partly
-		case field.Outcome == rungs.Unknown:
-			label = unseen
-		}
-		names[label] = append(names[label], field.Name)
-	}
-	for _, label := range []string{shown, partly, unmet, unseen} {
-		pairs = append(pairs, pair{Label: label, Text: cond(len(names[label]) == len(s.Fields), "all six fields", strings.Join(names[label], ", "))})
-	}
-	return labelled(pairs...)
-}
-
 func (c comparison) fieldNames() (names []string) {
 	if len(c) > 0 {
 		for _, field := range c[0].Fields {
@@ -191,19 +169,38 @@ func (c comparison) fieldNames() (names []string) {
 	return names
 }
 
-func (c comparison) fields() section {
-	g := &grid{Head: append([]string{"#", "Seller"}, c.fieldNames()...), Flexible: []int{1}}
+var shortFieldNames = map[string]string{"readOnlyHint": "readOnly", "allowed_actions": "actions", "cancellation_policy": "cancel"}
+
+func (c comparison) fields(narrow bool) section {
+	g, names := &grid{Head: []string{"#", "Seller"}, Flexible: []int{1}}, c.fieldNames()
+	for _, name := range names {
+		g.Head = append(g.Head, cond(narrow, cmp.Or(shortFieldNames[name], name), name))
+	}
 	for _, seller := range c {
 		row := cells(seller.rank, seller.label)
-		for _, name := range g.Head[2:] {
+		for _, name := range names {
 			field := fieldNamed(seller.Scorecard, name)
-			row = append(row, cell{field.Seen, field.Outcome})
+			row = append(row, cell{cond(narrow, seller.fieldInAWord(field), field.Seen), field.Outcome})
 		}
 		g.add(row...)
 	}
-	return section{ID: "fields", Title: "The six fields", Grid: g, Notes: []string{
-		"Not shown: the seller's answer was read, and lacks it. Not seen, or hidden: it could not be looked for, which is no failing of the seller's.",
-	}}
+	const unseen = "it could not be looked for, which is no failing of the seller's."
+	return section{ID: "fields", Title: "The six fields", Grid: g, Notes: []string{cond(narrow,
+		"The first three are readOnlyHint, allowed_actions and cancellation_policy. Some: met on some products. Unseen: "+unseen,
+		"Not shown: the seller's answer was read, and lacks it. Not seen, or hidden: "+unseen,
+	)}}
+}
+
+func (s contender) fieldInAWord(field rungs.Field) string {
+	switch counts := s.Check(field.Check).Counts; {
+	case field.Outcome == rungs.Met:
+		return "yes"
+	case counts != nil && counts.Met > 0:
+		return "some"
+	case field.Outcome == rungs.Unmet:
+		return "no"
+	}
+	return "unseen"
 }
 
 func fieldNamed(card *rungs.Scorecard, name string) rungs.Field {
@@ -219,7 +216,6 @@ func (c comparison) verdicts(narrow bool) section {
 		s.Items = append(s.Items, item{Marker: seller.rank + ".", Text: seller.label + ". " + seller.Verdict, Details: slices.Concat(
 			labelled(pair{Label: "DANGER", Text: seller.danger()}),
 			seller.asides(),
-			cond(narrow && len(seller.Fields) > 0, seller.fieldsInWords(), nil),
 			labelled(
 				pair{Label: "Scope", Text: cond(seller.Status == rungs.Scored, seller.ScopeNote, "")},
 				pair{"Address", seller.Target, true},

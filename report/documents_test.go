@@ -229,8 +229,8 @@ func TestAComparisonIsRankedInEveryFormat(t *testing.T) {
 			t.Errorf("wider than 80 columns: %s", line)
 		}
 	}
-	docWants(t, rendered["table"], "2 sellers share first place, at rung 4", "Shown: all six fields", "Not met: all six fields",
-		"On some products: allowed_actions, cancellation_policy", "Not seen: allowed_actions, cancellation_policy")
+	docWants(t, strings.Join(strings.Fields(rendered["table"]), " "), "2 sellers share first place, at rung 4", "/mcp yes yes yes yes yes yes",
+		"Harbourlight Media yes some some yes yes yes", " no no no no no no", "Ironbridge Outdoor yes unseen unseen yes yes yes")
 	docWants(t, rendered["markdown"], "| list of allowed changes | 14 days notice, or 25% of what is left; 2 products unpriced |")
 }
 
