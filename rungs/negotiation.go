@@ -77,7 +77,8 @@ func (f *facts) bargaining() *Negotiation {
 	if !s.Described {
 		n.Summary = "Its negotiation could not be seen without the OpenAPI document."
 		none := evidence.Operation{Request: &evidence.Schema{}, Reply: &evidence.Schema{}}
-		s = &evidence.Storefront{Negotiate: none, Quote: none, Book: none, Floors: s.Floors, FloorPlace: s.FloorPlace}
+		s = new(*s)
+		s.Negotiate, s.Quote, s.Book = none, none, none
 	} else if s.Negotiate.Listed {
 		n.Summary = "This seller bargains over price by machine; the reference seller does so with no person in the path."
 	}
@@ -101,6 +102,7 @@ func (f *facts) bargaining() *Negotiation {
 		fact("rounds_remaining", "Rounds left shown", bargains, s.Negotiate.Reply.Has("rounds_remaining"), s.Negotiate.Reply.Place, "A reply can disclose rounds_remaining, but need not.", "A buyer cannot tell when the seller will walk away."),
 		fact("agent_url", "Verified buyer tier", bargains, message.Has("agent_url"), message.Place, "A message can carry the buyer's agent_url.", "A message has no agent_url, so without an API key a buyer bargains at the public tier."),
 		fact("floor_prices", "Floor prices leak", len(f.Catalogue.Products) > 0, s.Floors > 0, s.FloorPlace, "The catalogue shows the floor on "+Count(s.Floors, "product")+".", "The catalogue shows no floor."),
+		fact("media_kit", "Public packages", s.KitRead, s.Packages > 0, s.KitPlace, "The media kit lists "+Count(s.Packages, "package")+".", "The media kit is empty."),
 	}
 	return n
 }

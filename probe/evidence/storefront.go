@@ -30,7 +30,10 @@ type Storefront struct {
 
 	Floors     int   // products that show a floor price
 	FloorPlace Place // the first of them
-	Packages   int   // in the media kit; -1 when it was not read
+
+	KitRead  bool  // its media kit was read
+	Packages int   // in the media kit
+	KitPlace Place // that count
 }
 
 // Operation is a POST operation in the OpenAPI document. It is never called.
@@ -59,12 +62,14 @@ func readStorefront(calls []*Call) (*Storefront, Catalogue) {
 	document := func(path string) *Call {
 		return pagesByCursor(calls, func(c *Call) (gjson.Result, bool) { return gjson.Result{}, c.asksFor(path) })[""]
 	}
-	s := &Storefront{Packages: -1}
+	s := &Storefront{}
 	if c := document(PathOpenAPI); c != nil {
 		s.readOpenAPI(c)
 	}
 	if c := document(PathMediaKit); c != nil && c.Fault == nil {
-		s.Packages = int(min(max(get(c.answer, "total_packages").Num, 0), 1e9))
+		total := get(c.answer, "total_packages")
+		s.KitRead, s.Packages = total.Type == gjson.Number, int(min(max(total.Num, 0), 1e9))
+		s.KitPlace = c.Place.At("/total_packages", total.Raw)
 	}
 
 	pages := pagesByCursor(calls, func(c *Call) (offset gjson.Result, ok bool) {

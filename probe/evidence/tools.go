@@ -12,7 +12,6 @@ import (
 type Toolset struct {
 	Seen     bool
 	Complete bool // every page was read, so a tool that is not here is not listed
-	Relisted bool // the schemas come from a second listing, under stateless MCP
 	Tools    []*Tool
 	Fault    *Fault // why it was not seen, or not whole
 	Place    Place
@@ -176,7 +175,7 @@ func recordedToolset(calls []*Call) Toolset {
 		if other := again.Find(tool.Name); other != nil && tool.Schema().Hidden() && len(other.input.Raw) > len(tool.input.Raw) {
 			shown := *tool
 			shown.input, shown.inputPlace, shown.schema = other.input, other.inputPlace, nil
-			set.Tools[i], set.Relisted = &shown, true
+			set.Tools[i] = &shown
 		}
 	}
 	return set

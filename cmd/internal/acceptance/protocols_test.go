@@ -59,7 +59,10 @@ func TestAAMP(t *testing.T) {
 	runExamples(t, []example{
 		{name: "by its host", trial: of(fixtures.Storefront()), want: stock, also: facts(map[string]string{
 			"actions": "yes", "quote_then_book": "yes", "quote_expiry": "yes", "idempotency_keys": "yes", "rounds_remaining": "yes", "agent_url": "no", "floor_prices": "yes",
+			"media_kit": "no",
 		})},
+		{name: "a media kit", trial: of(on(fixtures.Storefront(), "", when(atPath("/media-kit"), status(200, `{"total_packages":2}`)))), want: stock, also: facts(map[string]string{"media_kit": "yes"})},
+		{name: "a locked media kit", trial: of(on(fixtures.Storefront(), "", when(atPath("/media-kit"), status(401, "")))), want: stock, also: facts(map[string]string{"media_kit": "unknown"})},
 		{name: "renamed", trial: of(on(fixtures.Storefront(), "initialize", func(w http.ResponseWriter, c *call) bool {
 			w.Header().Set("Mcp-Session-Id", fixtures.SessionID)
 			return result(object{"protocolVersion": "2025-06-18", "serverInfo": object{"name": "Northwind"}})(w, c)
