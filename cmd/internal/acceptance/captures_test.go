@@ -70,7 +70,7 @@ func TestARecordedGovernanceAgent(t *testing.T) {
 }
 
 func TestTheRecordedAAMPSellersNegotiation(t *testing.T) {
-	expected := map[string]string{"agent_url": "no"}
+	expected := map[string]string{"agent_url": "no", "media_kit": "no"}
 	facts := scoreRecord(t, readCapture(t, "aamp-seller-2.4.2.anon")).Negotiation.Facts
 	for _, fact := range facts {
 		if value := expected[fact.ID]; fact.Value != value && (value != "" || fact.Value != "yes") {
