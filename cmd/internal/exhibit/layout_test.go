@@ -29,9 +29,9 @@ func repacked(data []byte, edit func(header *zip.FileHeader, packed []byte) []by
 }
 
 func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
-	high, low := written(t, probed(t, fixtures.Full()), nil), written(t, overlaid(t), nil)
+	original := written(t, overlaid(t), nil)
 	unicodePath := func(name string) []byte {
-		return repacked(low, func(h *zip.FileHeader, packed []byte) []byte {
+		return repacked(original, func(h *zip.FileHeader, packed []byte) []byte {
 			if h.Name == pdfName {
 				field := binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, byte(5 + len(name)), 0, 1}, crc32.ChecksumIEEE([]byte(h.Name)))
 				h.Extra = slices.Concat(h.Extra, field, []byte(name))
@@ -43,14 +43,16 @@ func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
 		data []byte
 		want rungs.Result
 	}{
-		"sizes in the headers":    {repacked(low, func(h *zip.FileHeader, p []byte) []byte { h.Flags = 0; return p }), rungs.Passed},
+		"sizes in the headers":    {repacked(original, func(h *zip.FileHeader, p []byte) []byte { h.Flags = 0; return p }), rungs.Passed},
 		"its own name in Unicode": {unicodePath(pdfName), rungs.Passed},
 		"another name in Unicode": {unicodePath(fontName), rungs.Failed},
-		"two exhibits":            {slices.Concat(high, low), rungs.Failed},
-		"bytes after":             {slices.Concat(low, []byte("more")), rungs.Failed},
-		"another local name":      {bytes.Replace(low, []byte(pdfName), []byte("scorecard.old"), 1), rungs.Failed},
-		"bytes after a stream":    {repacked(low, func(_ *zip.FileHeader, p []byte) []byte { return append(p, 0) }), rungs.Failed},
-		"a comment":               {repacked(low, func(h *zip.FileHeader, p []byte) []byte { h.Comment = "Rung 5"; return p }), rungs.Failed},
+		// archive/zip reads the first of two archives of one size, and the second after a tiny one.
+		"an exhibit after":     {slices.Concat(original, original), rungs.Failed},
+		"an archive before":    {slices.Concat(bundle{cardName: "{}"}.pack(), original), rungs.Failed},
+		"bytes after":          {slices.Concat(original, []byte("more")), rungs.Failed},
+		"another local name":   {bytes.Replace(original, []byte(pdfName), []byte("scorecard.old"), 1), rungs.Failed},
+		"bytes after a stream": {repacked(original, func(_ *zip.FileHeader, p []byte) []byte { return append(p, 0) }), rungs.Failed},
+		"a comment":            {repacked(original, func(h *zip.FileHeader, p []byte) []byte { h.Comment = "Rung 5"; return p }), rungs.Failed},
 	} {
 		if v := must(verify(c.data)); v.Result != c.want {
 			t.Errorf("%s: result %d, want %d: %v", name, v.Result, c.want, v.Faults)
