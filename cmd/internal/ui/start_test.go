@@ -218,5 +218,5 @@ func TestAnExhibitIsVerifiedAsItOpens(t *testing.T) {
 	seller := v.upload("/open", forged).want(http.StatusOK, "NOT VERIFIED", "The verdict does not follow", "Rung 5 is the highest", "Rung 2 (Propose)").path
 	v.get(seller+"/files").want(http.StatusOK, "NOT VERIFIED")
 	v.upload("/open", honest, forged).want(http.StatusOK, "2 sellers compared", "NOT VERIFIED")
-	v.upload("/open", honest+honest).want(http.StatusUnprocessableEntity, "NOT VERIFIED", "does not account for")
+	v.upload("/open", honest+honest).want(http.StatusUnprocessableEntity, "NOT VERIFIED", "has more than its members")
 }
