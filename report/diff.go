@@ -118,7 +118,7 @@ func noticeItems(notices []string) (items []item) {
 
 func (v diffView) describeSide(side rungs.Side) string {
 	first, _ := side.Span()
-	when := first.UTC().Format("2006-01-02 15:04 UTC")
+	when := Minute(first)
 	switch {
 	case v.single():
 		return fmt.Sprintf("%s: %s on %s, at %s", side.Name, side.Snapshots[0].Reading, when, side.Snapshots[0].Target)

@@ -2,9 +2,7 @@ package report
 
 import (
 	"cmp"
-	"crypto/sha256"
 	_ "embed" // the template and the stylesheet
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -23,8 +21,7 @@ var (
 
 // historyTemplate is the common page with a body of its own.
 var historyTemplate = sync.OnceValue(func() *template.Template {
-	common := template.Must(template.New("").Funcs(template.FuncMap{"definitions": htmlDefinitions, "rows": htmlRows}).Parse(unixLines(htmlSource)))
-	return template.Must(common.Parse(unixLines(historySource)))
+	return template.Must(parsePageTemplate().Parse(unixLines(historySource)))
 })
 
 const (
@@ -60,13 +57,7 @@ func (v historyView) writeHTML(w io.Writer) error {
 		}
 		body.Charts = append(body.Charts, chart{cmp.Or(name, sellerLabel(seller)), cond(name == "", "", sellerLabel(seller)), summary + ".", v.plot(track)})
 	}
-	css := Stylesheet() + unixLines(historyStyles)
-	digest := sha256.Sum256([]byte(css))
-	return historyTemplate().ExecuteTemplate(w, "page", struct {
-		Body      historyPage
-		CSS       template.CSS
-		CSSDigest string
-	}{body, template.CSS(css), base64.StdEncoding.EncodeToString(digest[:])})
+	return writeWebPage(w, historyTemplate(), body, Stylesheet()+unixLines(historyStyles))
 }
 
 // The plot's heights, in pixels. Its widths are percentages, so that it stretches and its text does not.

@@ -26,12 +26,14 @@ func unixLines(source string) string { return strings.ReplaceAll(source, "\r\n",
 // Stylesheet returns the CSS that the pages and the fragments need.
 func Stylesheet() string { return unixLines(stylesheetSource) }
 
-var htmlTemplate = sync.OnceValue(func() *template.Template {
+var htmlTemplate = sync.OnceValue(parsePageTemplate)
+
+func parsePageTemplate() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"definitions": htmlDefinitions,
 		"rows":        htmlRows,
 	}).Parse(unixLines(htmlSource)))
-})
+}
 
 // webPage is what the template draws.
 type webPage struct {
@@ -51,15 +53,21 @@ func writeHTML(w io.Writer, card *rungs.Scorecard, _ Options) error {
 
 func htmlPage(w io.Writer, p page, _ Options) error { return webPage{page: p}.write(w) }
 
-// write writes a whole page, whose policy allows its own stylesheet and nothing else.
-func (p webPage) write(w io.Writer) error {
-	css := Stylesheet()
-	digest := sha256.Sum256([]byte(css))
-	return htmlTemplate().ExecuteTemplate(w, "page", struct {
-		Body      webPage
+func (p webPage) write(w io.Writer) error { return writeWebPage(w, htmlTemplate(), p, Stylesheet()) }
+
+// writeWebPage writes a whole page, whose policy allows its own stylesheet and nothing else.
+func writeWebPage[T webPage | historyPage](w io.Writer, from *template.Template, body T, css string) error {
+	return from.ExecuteTemplate(w, "page", struct {
+		Body      T
 		CSS       template.CSS
 		CSSDigest string
-	}{p, template.CSS(css), base64.StdEncoding.EncodeToString(digest[:])})
+	}{body, template.CSS(css), policyDigest(css)})
+}
+
+// policyDigest names an inline style or script in a Content-Security-Policy.
+func policyDigest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return base64.StdEncoding.EncodeToString(sum[:])
 }
 
 func (p webPage) fragment() template.HTML { return htmlPart("body", p) }

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"crypto/sha256"
 	_ "embed" // the page's template, style and script
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -69,12 +67,7 @@ const maxIndexProblems = 1000
 // The rows are what IndexRows wrote.
 func WriteIndex(w io.Writer, heading IndexHeading, totals Sweep, rows io.Reader) error {
 	css, script := Stylesheet()+unixLines(indexStyle), unixLines(indexScript)
-	digest := func(text string) string {
-		sum := sha256.Sum256([]byte(text))
-		return base64.StdEncoding.EncodeToString(sum[:])
-	}
-	const minute = "2006-01-02 15:04 UTC"
-	when := slices.Compact([]string{heading.Started.UTC().Format(minute), heading.Finished.UTC().Format(minute)})
+	when := slices.Compact([]string{Minute(heading.Started), Minute(heading.Finished)})
 	problems := slices.Concat(totals.BadRows, totals.PublisherProblems)
 	shown := problems[:min(len(problems), maxIndexProblems)]
 	p := indexPage{
@@ -88,7 +81,7 @@ func WriteIndex(w io.Writer, heading IndexHeading, totals Sweep, rows io.Reader)
 		p.Rungs = append(p.Rungs, rungTally{rungs.Rung(i + 1), totals.Ceilings[i], totals.Possible[i]})
 	}
 	p = cleaned(p)
-	p.CSS, p.CSSDigest, p.Script, p.ScriptDigest = template.CSS(css), digest(css), template.JS(script), digest(script)
+	p.CSS, p.CSSDigest, p.Script, p.ScriptDigest = template.CSS(css), policyDigest(css), template.JS(script), policyDigest(script)
 	return buffered(w, func(out io.Writer) error {
 		if err := indexTemplate().ExecuteTemplate(out, "top", p); err != nil {
 			return err

@@ -73,7 +73,7 @@ func (t terminal) paragraph(prefix, text, style string) {
 
 func (t terminal) section(s section) error {
 	if s.Title != "" {
-		t.paragraph("", strings.ToUpper(s.Title[:1])+s.Title[1:], bold)
+		t.paragraph("", capital(s.Title), bold)
 	}
 	if s.Lead != "" {
 		t.paragraph("  ", s.Lead, "")

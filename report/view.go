@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
@@ -78,7 +79,10 @@ func (v view) summary() section {
 }
 
 // When gives the time of the probe.
-func (v view) When() string { return v.ObservedAt.UTC().Format("2006-01-02 15:04 UTC") }
+func (v view) When() string { return Minute(v.ObservedAt) }
+
+// Minute writes a time for people, to the minute.
+func Minute(moment time.Time) string { return moment.UTC().Format("2006-01-02 15:04 UTC") }
 
 // MadeBy names the versions of the tool and the rubric.
 func (v view) MadeBy() string {

@@ -32,7 +32,7 @@ func (v *Verification) Notice() report.Notice {
 
 	if card := v.Card; card != nil {
 		fact("Seller", card.Target)
-		fact("Seen", card.ObservedAt.UTC().Format("2006-01-02 15:04 UTC")+", as "+card.SeenAs.Summary)
+		fact("Seen", report.Minute(card.ObservedAt)+", as "+card.SeenAs.Summary)
 		fact("Scope", card.ScopeNote)
 	}
 	both := v.Claim != nil && (v.Result != rungs.Passed || v.Claim.OtherVersion())
