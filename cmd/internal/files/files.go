@@ -2,6 +2,8 @@
 package files
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -131,6 +133,13 @@ func Read[T any](path string, read func(io.Reader) (T, error)) (value T, err err
 		return value, fmt.Errorf("cannot read %s: %w", path, Cause(err))
 	}
 	return value, nil
+}
+
+// Digest reads to the end, and returns the SHA-256 in hexadecimal.
+func Digest(r io.Reader) (string, error) {
+	hash := sha256.New()
+	_, err := io.Copy(hash, r)
+	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
 // ReadText returns a text file of at most limit bytes, in UTF-8 or, with a byte

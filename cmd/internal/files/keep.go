@@ -2,6 +2,7 @@ package files
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -14,18 +15,14 @@ import (
 // WriteKeeping is Write over an existing plain file. Unless nothing changes, the old
 // one is first copied to a numbered name beside it, which is returned.
 func WriteKeeping(path string, write func(io.Writer) error) (kept string, err error) {
-	old, err := Read(path, func(r io.Reader) (string, error) {
-		hash := sha256.New()
-		_, err := io.Copy(hash, r)
-		return string(hash.Sum(nil)), err
-	})
+	old, err := Read(path, Digest)
 	if err != nil {
 		return "", err
 	}
 	err = Write(path, func(w io.Writer) error {
 		hash := sha256.New()
 		err := write(io.MultiWriter(w, hash))
-		if err == nil && string(hash.Sum(nil)) != old {
+		if err == nil && hex.EncodeToString(hash.Sum(nil)) != old {
 			kept, err = copyAside(path)
 		}
 		return err

@@ -2,9 +2,6 @@ package sweep
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -54,10 +51,6 @@ func (s *Sweep) readEntry(line []byte) (e entry, ok bool) {
 	if !ok || json.Unmarshal(line, &e.added) != nil || !filepath.IsLocal(e.Listing.Evidence) {
 		return e, false
 	}
-	digest, err := files.Read(filepath.Join(s.Dir, e.Listing.Evidence), func(r io.Reader) (string, error) {
-		hash := sha256.New()
-		_, err := io.Copy(hash, r)
-		return fmt.Sprintf("%x", hash.Sum(nil)), err
-	})
+	digest, err := files.Read(filepath.Join(s.Dir, e.Listing.Evidence), files.Digest)
 	return e, err == nil && digest == e.EvidenceSHA256
 }
