@@ -45,7 +45,7 @@ Examples:
 			}
 			defer stop()
 			request.URL, request.Governance = demo.URL, demo.Governance
-			return a.probeOne(c, request)
+			return a.probeAll(c, request, []string{demo.URL})
 		},
 	}
 }

@@ -54,14 +54,9 @@ func (a *app) operatorsSellers(path string, list vet.List) ([]discovery.Listing,
 	if err != nil {
 		return nil, err
 	}
-	for _, problem := range read.Problems {
-		a.tell("%s", problem)
-	}
-	_, problems := list.Jobs(read.Sellers)
-	for _, problem := range problems {
-		a.tell("%s", problem)
-	}
-	if len(read.Problems)+len(problems) > 0 {
+	_, unusable := list.Jobs(read.Sellers)
+	if problems := problemLines(read.Problems, unusable); len(problems) > 0 {
+		a.tellOfList(problems, nil)
 		return nil, fmt.Errorf("cannot use %s; correct the rows above", path)
 	}
 	return read.Sellers, nil

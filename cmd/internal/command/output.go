@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -142,12 +141,12 @@ func (a *app) deliver(out output, result vet.Result) error {
 }
 
 // warnOfPlans says what a file that may go to the seller holds of the buyer's own.
-func (a *app) warnOfPlans(path string, holds []evidence.Options) {
+func (a *app) warnOfPlans(path string, holds evidence.Options) {
 	var secrets []string
-	if slices.ContainsFunc(holds, func(o evidence.Options) bool { return o.Budget != nil }) {
+	if holds.Budget != nil {
 		secrets = append(secrets, "your budget")
 	}
-	if slices.ContainsFunc(holds, func(o evidence.Options) bool { return o.Answers != "" }) {
+	if holds.Answers != "" {
 		secrets = append(secrets, "your answers file, with any plan in it")
 	}
 	if len(secrets) > 0 {
@@ -189,7 +188,7 @@ func (a *app) keep(out output, result vet.Result) (failure error) {
 		err := a.writeRecord(file.path, file.kind, file.keepOld, file.write)
 		if failure = cmp.Or(failure, err); err == nil {
 			a.warnOfPrices(file.path, result.Card)
-			a.warnOfPlans(file.path, []evidence.Options{result.Options})
+			a.warnOfPlans(file.path, result.Options)
 		}
 	}
 	return failure

@@ -42,10 +42,6 @@ Examples:
 	}
 }
 
-func (a *app) probeOne(c *cli.Context, request probe.Request) error {
-	return a.probeAll(c, request, []string{request.URL})
-}
-
 // probeAll probes the addresses or, with none, the sellers in --list.
 func (a *app) probeAll(c *cli.Context, request probe.Request, addresses []string) error {
 	options, err := scoringOptions(c, evidence.Options{})

@@ -70,8 +70,7 @@ func hostOf(address string) (name string, loopback bool) {
 	if err != nil {
 		return "", false
 	}
-	// Only on loopback does a bare host get plain HTTP.
-	if bare, err := probe.ParseURL(u.Host); err == nil && bare.Scheme == "http" {
+	if probe.IsLoopback(u.Hostname()) {
 		return u.Host, true
 	}
 	return strings.TrimSuffix(strings.ToLower(u.Hostname()), "."), false
