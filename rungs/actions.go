@@ -83,7 +83,6 @@ type Action struct {
 	Limits        []Limit  `json:"limits,omitempty"`
 	Ignored       string   `json:"ignored,omitzero"` // why the entry earns nothing
 
-	kind             string
 	position         int
 	badLimits        error
 	from, limitsFrom string // the documents that supplied the action and its limits, if not the wire
@@ -201,15 +200,15 @@ func readAction(entry map[string]any) Action {
 		Name: text(entry["action"]), Modes: texts(entry["modes"]), Statuses: texts(entry["allowed_statuses"]),
 		ResponseMax: period("response_max"), CompletionMax: period("completion_max"),
 	}
-	switch a.kind = kindOf(a.Name); {
-	case a.kind == "":
+	switch kind := kindOf(a.Name); {
+	case kind == "":
 		a.Ignored = "unknown action"
 	case slices.ContainsFunc(a.Modes, func(mode string) bool { return !slices.Contains(Modes, mode) }):
 		a.Ignored = "unknown mode"
 	case hasOtherKeys(entry, "action", "modes", "allowed_statuses", "sla", "terms_ref", "constraints"), hasOtherKeys(sla, "response_max", "completion_max"):
 		a.Ignored = "has a key that AdCP does not define"
 	case entry["constraints"] != nil:
-		a.Limits, a.badLimits = readLimits(entry["constraints"], a.kind)
+		a.Limits, a.badLimits = readLimits(entry["constraints"], kind)
 	}
 	return a
 }

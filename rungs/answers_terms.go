@@ -151,7 +151,7 @@ func (w *written) readAction(entry WrittenAction) {
 	for _, typed := range entry.Modes.Items {
 		a.Modes = append(a.Modes, w.choice(Entry{typed, entry.Modes.Line}, "mode", Modes))
 	}
-	a.kind, a.Modes = kindOf(a.Name), slices.Compact(a.Modes)
+	a.Modes = slices.Compact(a.Modes)
 	if interval, unit := w.period(entry.DoneWithin); unit != "" && unit != wholeCampaign {
 		a.CompletionMax = strings.Replace("PT"+interval+strings.ToUpper(unit[:1]), "PT"+interval+"D", "P"+interval+"D", 1)
 	}

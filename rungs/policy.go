@@ -94,7 +94,7 @@ func (p *Policy) String() string {
 	if p.NoticeUnit == wholeCampaign {
 		return "always " + fee
 	}
-	return quantity(p.NoticeInterval, strings.TrimSuffix(p.NoticeUnit, "s")) + " notice, or " + fee
+	return p.notice() + " notice, or " + fee
 }
 
 // compare orders policies from the mildest, by type of fee, its size, and the notice.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"rungcheck/probe"
+	"rungcheck/probe/evidence"
 )
 
 // These complete a sentence about the text, which they never quote.
@@ -134,9 +135,5 @@ func addressKey(text string) string {
 
 // shown is u as a message may give it: without userinfo or query.
 func shown(u *url.URL) string {
-	text := (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
-	if len(text) > 200 {
-		return text[:200] + "…"
-	}
-	return text
+	return evidence.Clip(onOrigin(u, u.Path).String(), 200)
 }

@@ -99,7 +99,6 @@ func (c *Call) productPage() *productPage {
 		return len(page.products) <= MaxProducts
 	})
 
-	count := func(value gjson.Result) int { return int(min(max(value.Num, 0), 1e9)) }
 	page.total = max(count(total), count(get(pagination, "total_count")))
 	page.cursor = cmp.Or(get(pagination, "cursor").Str, get(pagination, "next_cursor").Str, next.Str)
 	hasMore := get(pagination, "has_more")

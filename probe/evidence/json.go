@@ -132,6 +132,9 @@ func present(value gjson.Result) bool {
 
 func isTrue(value gjson.Result) bool { return value.Type == gjson.True }
 
+// count returns a number of things, held within what an int can take.
+func count(value gjson.Result) int { return int(min(max(value.Num, 0), 1e9)) }
+
 // name returns a string value, cut to a length that suits a name.
 func name(value gjson.Result) string { return Clip(value.Str, maxName) }
 

@@ -68,7 +68,7 @@ func readStorefront(calls []*Call) (*Storefront, Catalogue) {
 	}
 	if c := document(PathMediaKit); c != nil && c.Fault == nil {
 		total := get(c.answer, "total_packages")
-		s.KitRead, s.Packages = total.Type == gjson.Number, int(min(max(total.Num, 0), 1e9))
+		s.KitRead, s.Packages = total.Type == gjson.Number, count(total)
 		s.KitPlace = c.Place.At("/total_packages", total.Raw)
 	}
 
