@@ -1,0 +1,141 @@
+// Package wording keeps what is to be said apart from the words for it. Inner
+// layers build a Message from facts; a front end words it last, for its own Reader.
+package wording
+
+import (
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Message is something to say that is not yet worded: a format and its values.
+// The zero value says nothing.
+//
+// Write a message as a clause, with no capital and no full stop, so that it can
+// stand inside another. Sentence makes it stand alone.
+type Message struct {
+	phrase   *Phrase // if set, the reader supplies the format
+	format   string
+	values   []any
+	sentence bool
+}
+
+// Say returns a message with a format as in package fmt. A value that is a Message,
+// a *Phrase or an error is worded for the same reader as the message itself.
+func Say(format string, values ...any) Message {
+	return Message{format: format, values: values}
+}
+
+// Verbatim returns a message that is the same text for every reader.
+func Verbatim(text string) Message {
+	if text == "" {
+		return Message{}
+	}
+	return Say("%s", text)
+}
+
+// Sentence gives a clause its capital and its full stop. A value at the start, such
+// as a tool's name, keeps its spelling.
+func Sentence(clause Message) Message {
+	if !clause.IsZero() {
+		clause.sentence = true
+	}
+	return clause
+}
+
+// Join puts a separator between the messages that say something.
+func Join(separator string, messages ...Message) Message {
+	var joined Message
+	for _, message := range messages {
+		switch {
+		case message.IsZero():
+		case joined.IsZero():
+			joined = message
+		default:
+			joined = Say("%s%s%s", joined, separator, message)
+		}
+	}
+	return joined
+}
+
+// IsZero reports whether the message says nothing.
+func (m Message) IsZero() bool { return m.phrase == nil && m.format == "" }
+
+// String words the message plainly, as for a document that anyone may read.
+func (m Message) String() string { return Plain.Word(m) }
+
+// MarshalText stores the message in its plain words.
+func (m Message) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText reads a stored message, which keeps the words that it was stored in.
+func (m *Message) UnmarshalText(text []byte) error {
+	*m = Verbatim(string(text))
+	return nil
+}
+
+// Phrase is a piece of a message that readers need in different words, such as the
+// name of a setting: a flag in a terminal, and a field's label in a web page.
+type Phrase struct {
+	// Plain is the format for a reader that has none of its own.
+	Plain string
+}
+
+// With returns the phrase as a message, with the values that its format takes.
+func (p *Phrase) With(values ...any) Message { return Message{phrase: p, values: values} }
+
+// Reader holds one audience's formats for the phrases that it words in its own way.
+type Reader map[*Phrase]string
+
+// Plain is the reader of a document. It knows of no flags and no controls.
+var Plain Reader
+
+// Word returns a message in the reader's words. It may hold a seller's text, so it
+// must still be made safe to show.
+func (r Reader) Word(m Message) string { return r.word(m, false) }
+
+func (r Reader) word(m Message, capital bool) string {
+	format := r.formatOf(m)
+	capital = capital || m.sentence
+	if capital {
+		format = capitalise(format)
+	}
+	values := make([]any, len(m.values))
+	for i, value := range m.values {
+		startsText := i == 0 && len(format) > 0 && format[0] == '%'
+		values[i] = r.wordValue(value, capital && startsText)
+	}
+	if m.sentence {
+		format += "."
+	}
+	return fmt.Sprintf(format, values...)
+}
+
+func (r Reader) formatOf(m Message) string {
+	if m.phrase == nil {
+		return m.format
+	}
+	if own, ok := r[m.phrase]; ok {
+		return own
+	}
+	return m.phrase.Plain
+}
+
+func (r Reader) wordValue(value any, capital bool) any {
+	switch value := value.(type) {
+	case Message:
+		return r.word(value, capital)
+	case *Phrase:
+		return r.word(value.With(), capital)
+	case error:
+		return r.word(Of(value), capital)
+	}
+	return value
+}
+
+func capitalise(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
