@@ -14,6 +14,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // System is what a run may touch besides files and the network.
@@ -91,7 +92,7 @@ Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 inconclusive.`,
 // tell writes a line for the person at the terminal, apart from the output. An
 // address typed in the wrong place may hold a secret, so each is redacted.
 func (a *app) tell(format string, args ...any) {
-	words := strings.Split(fmt.Sprintf(format, args...), " ")
+	words := strings.Split(terminal.Word(wording.Say(format, args...)), " ")
 	for i, word := range words {
 		if address := strings.TrimRight(word, `:;,.)"?`); strings.Contains(address, "://") {
 			words[i] = evidence.RedactURL(address) + word[len(address):]

@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"rungcheck/wording"
 )
 
 // Write creates or replaces a file in one step, readable by its owner only. If
@@ -33,7 +35,7 @@ func CannotWrite(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s: %w", path, Cause(err))
+	return wording.Errorf("cannot write %s: %s", path, Cause(err))
 }
 
 const temporaryPrefix = ".rungcheck-"
@@ -130,7 +132,7 @@ func Read[T any](path string, read func(io.Reader) (T, error)) (value T, err err
 		value, err = read(file)
 	}
 	if err != nil {
-		return value, fmt.Errorf("cannot read %s: %w", path, Cause(err))
+		return value, wording.Errorf("cannot read %s: %s", path, Cause(err))
 	}
 	return value, nil
 }

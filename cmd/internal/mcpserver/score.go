@@ -171,8 +171,8 @@ func textOf(card vetted) SellerText {
 	for _, warning := range card.Warnings[:min(len(card.Warnings), maxWarningsShown)] {
 		text.Warnings = append(text.Warnings, tame(warning.Text))
 	}
-	for _, agent := range card.agents[:min(len(card.agents), maxAgentsShown)] {
-		text.Agents = append(text.Agents, tame(evidence.RedactURL(agent.Request.URL)))
+	for _, job := range card.agents[:min(len(card.agents), maxAgentsShown)] {
+		text.Agents = append(text.Agents, tame(evidence.RedactURL(job.Request.URL)))
 	}
 	return text
 }

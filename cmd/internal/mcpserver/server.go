@@ -76,7 +76,7 @@ func handle[Arguments, Result any](failed string, run func(context.Context, Argu
 			result, err = run(ctx, arguments)
 		}
 		if err != nil {
-			return mcp.NewToolResultError(failed + ": " + report.Clean(err.Error()) + "."), nil
+			return mcp.NewToolResultError(failed + ": " + report.Clean(agent.Explain(err)) + "."), nil
 		}
 		return mcp.NewToolResultStructuredOnly(result), nil
 	}
