@@ -44,6 +44,7 @@ func (f fields) listing(line int) (Listing, *Problem) {
 				"put it in an environment variable and write that variable's name here, as ACME_TOKEN or $acme_token"}
 		}
 	}
+	l.Auth.Token.Env = l.TokenEnv
 	return l, nil
 }
 

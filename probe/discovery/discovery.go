@@ -14,6 +14,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"rungcheck/probe/auth"
 )
 
 // Limits on a list or a registry. Larger input is refused with an error.
@@ -31,7 +36,10 @@ type Listing struct {
 	Name     string
 	Protocol string // a hint: "mcp", "a2a", "aamp" or empty
 
-	TokenEnv   string // name of the environment variable that holds the token
+	TokenEnv   string    // name of the environment variable that holds the token
+	Auth       auth.Spec // its paths are as written in the list
+	Tenant     string
+	Buy        Buy
 	Brand      string
 	Operator   string
 	Account    string
@@ -43,6 +51,17 @@ type Listing struct {
 	Badges []Badge // the registry's verification badges, sorted by role
 
 	Publisher string // the publisher domain whose files led here
+}
+
+// A Buy is what a line of a list plans to buy. Any of it may be missing.
+type Buy struct {
+	Products   []string // ids
+	Budget     decimal.NullDecimal
+	Currency   string    // an ISO 4217 code, or a sign such as typed.SomeDollar
+	Start, End time.Time // midnight in UTC of the flight's first and last day
+	FlightDays int       // as given, or as the dates imply
+	Brief      string
+	Signed     string // the path of the exhibit that was signed, as written in the list
 }
 
 // A Badge is a role for which the registry has verified an agent.

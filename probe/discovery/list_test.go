@@ -16,7 +16,7 @@ const (
 	beta = "https://beta.example/mcp"
 )
 
-var ignoreLine = cmpopts.IgnoreFields(Listing{}, "Line")
+var ignoreLine = cmpopts.IgnoreFields(Listing{}, "Line", "Auth")
 
 func mustRead(t *testing.T, text string) Result {
 	t.Helper()
