@@ -6,6 +6,8 @@ package auth
 import (
 	"errors"
 	"strings"
+
+	"rungcheck/typed"
 )
 
 // Spec says how to authenticate to one agent. The zero value is anonymous.
@@ -19,8 +21,14 @@ type Spec struct {
 	OAuthClientID string
 	OAuthSecret   Secret
 	OAuthScope    string // with spaces between the scopes
+	OAuthAudience string
 
 	Headers []Header
+
+	ClientCert string // the path of a certificate in PEM
+	ClientKey  Secret // its private key, which is always in a file
+
+	Login bool // sign in through the browser
 }
 
 // Secret says where a secret is kept. At most one of the two should be set.
@@ -54,7 +62,11 @@ const (
 	OAuthSecretEnv    Setting = "oauth_secret_env"
 	OAuthSecretFile   Setting = "oauth_secret_file"
 	OAuthScope        Setting = "oauth_scope"
+	OAuthAudience     Setting = "oauth_audience"
 	ExtraHeader       Setting = "header" // may be given several times
+	ClientCert        Setting = "client_cert"
+	ClientKey         Setting = "client_key"
+	Login             Setting = "login" // yes or no
 )
 
 // Settings lists every setting.
@@ -62,8 +74,10 @@ func Settings() []Setting {
 	return []Setting{
 		TokenEnv, TokenFile,
 		BasicUser, BasicPasswordEnv, BasicPasswordFile,
-		OAuthTokenURL, OAuthClientID, OAuthSecretEnv, OAuthSecretFile, OAuthScope,
+		OAuthTokenURL, OAuthClientID, OAuthSecretEnv, OAuthSecretFile, OAuthScope, OAuthAudience,
 		ExtraHeader,
+		ClientCert, ClientKey,
+		Login,
 	}
 }
 
@@ -71,30 +85,84 @@ func Settings() []Setting {
 // the setting's name, and never repeats the value, which may be a secret.
 func (s *Spec) Set(setting Setting, value string) error {
 	switch setting {
-	case TokenEnv:
-		s.Token.Env = value
-	case TokenFile:
-		s.Token.File = value
-	case BasicUser:
-		s.BasicUser = value
-	case BasicPasswordEnv:
-		s.BasicPassword.Env = value
-	case BasicPasswordFile:
-		s.BasicPassword.File = value
-	case OAuthTokenURL:
-		s.OAuthTokenURL = value
-	case OAuthClientID:
-		s.OAuthClientID = value
-	case OAuthSecretEnv:
-		s.OAuthSecret.Env = value
-	case OAuthSecretFile:
-		s.OAuthSecret.File = value
-	case OAuthScope:
-		s.OAuthScope = value
 	case ExtraHeader:
 		return s.addHeader(value)
+	case Login:
+		login, err := typed.YesNo(value)
+		if err != nil {
+			return errors.New("takes yes or no")
+		}
+		s.Login = login
+	default:
+		*s.text(setting) = value
 	}
 	return nil
+}
+
+// Values returns what Set must be given for a setting to be as it is. That is nothing
+// for a setting that is not set.
+func (s *Spec) Values(setting Setting) []string {
+	var values []string
+	switch setting {
+	case ExtraHeader:
+		for _, header := range s.Headers {
+			values = append(values, header.line())
+		}
+	case Login:
+		if s.Login {
+			values = append(values, "yes")
+		}
+	default:
+		if text := *s.text(setting); text != "" {
+			values = append(values, text)
+		}
+	}
+	return values
+}
+
+// text returns the field of a setting that is one piece of text.
+func (s *Spec) text(setting Setting) *string {
+	switch setting {
+	case TokenEnv:
+		return &s.Token.Env
+	case TokenFile:
+		return &s.Token.File
+	case BasicUser:
+		return &s.BasicUser
+	case BasicPasswordEnv:
+		return &s.BasicPassword.Env
+	case BasicPasswordFile:
+		return &s.BasicPassword.File
+	case OAuthTokenURL:
+		return &s.OAuthTokenURL
+	case OAuthClientID:
+		return &s.OAuthClientID
+	case OAuthSecretEnv:
+		return &s.OAuthSecret.Env
+	case OAuthSecretFile:
+		return &s.OAuthSecret.File
+	case OAuthScope:
+		return &s.OAuthScope
+	case OAuthAudience:
+		return &s.OAuthAudience
+	case ClientCert:
+		return &s.ClientCert
+	case ClientKey:
+		return &s.ClientKey.File
+	default:
+		panic("auth: " + setting + " is not a setting with a text")
+	}
+}
+
+// line writes a header as addHeader reads it.
+func (h Header) line() string {
+	switch {
+	case h.Secret.Env != "":
+		return h.Name + ": env:" + h.Secret.Env
+	case h.Secret.File != "":
+		return h.Name + ": file:" + h.Secret.File
+	}
+	return h.Name + ": " + h.Value
 }
 
 // addHeader reads "Name: value", "Name: env:VARIABLE" or "Name: file:PATH".
@@ -118,7 +186,7 @@ func (s *Spec) addHeader(line string) error {
 
 // Secrets returns the place of each secret that the spec names, to read or to change.
 func (s *Spec) Secrets() []*Secret {
-	all := []*Secret{&s.Token, &s.BasicPassword, &s.OAuthSecret}
+	all := []*Secret{&s.Token, &s.BasicPassword, &s.OAuthSecret, &s.ClientKey}
 	for i := range s.Headers {
 		all = append(all, &s.Headers[i].Secret)
 	}

@@ -11,8 +11,15 @@ func TestEverySettingHasItsOwnPlace(t *testing.T) {
 	var earlier []Spec
 	for _, setting := range Settings() {
 		var spec Spec
-		if err := spec.Set(setting, "Name: value"); err != nil {
+		value := "Name: env:VALUE"
+		if setting == Login {
+			value = "yes"
+		}
+		if err := spec.Set(setting, value); err != nil {
 			t.Fatal(err)
+		}
+		if got := spec.Values(setting); !cmp.Equal(got, []string{value}) {
+			t.Errorf("%s reads back as %q", setting, got)
 		}
 		for _, other := range append(earlier, Spec{}) {
 			if cmp.Equal(spec, other) {
