@@ -1,0 +1,151 @@
+package terms
+
+import (
+	"slices"
+	"time"
+)
+
+// Promises are the terms that a seller has given in writing for one product. Each
+// action, limit and policy has its Source.
+type Promises struct {
+	Actions    []Action    `json:"actions,omitempty"`
+	Tolerances []Tolerance `json:"tolerances,omitempty"`
+	Policy     *Policy     `json:"cancellation_policy,omitzero"`
+}
+
+// Tolerance is how far an action goes through without approval.
+type Tolerance struct {
+	Action string `json:"action"`
+	Limits Limits `json:"limits"`
+}
+
+// Source returns where the tolerance was given.
+func (t Tolerance) Source() *Source {
+	if len(t.Limits) == 0 {
+		return nil
+	}
+	return t.Limits[0].Source
+}
+
+// IsZero reports whether nothing was promised.
+func (p Promises) IsZero() bool {
+	return len(p.Actions) == 0 && len(p.Tolerances) == 0 && p.Policy == nil
+}
+
+// InForceAt returns the promises that had not expired at a moment, and the sources of those that had.
+func (p Promises) InForceAt(moment time.Time) (inForce Promises, expired []*Source) {
+	holds := func(source *Source) bool {
+		if source.ExpiredAt(moment) {
+			expired = append(expired, source)
+			return false
+		}
+		return true
+	}
+	for _, action := range p.Actions {
+		if holds(action.Source) {
+			inForce.Actions = append(inForce.Actions, action)
+		}
+	}
+	for _, tolerance := range p.Tolerances {
+		if holds(tolerance.Source()) {
+			inForce.Tolerances = append(inForce.Tolerances, tolerance)
+		}
+	}
+	if p.Policy != nil && holds(p.Policy.Source) {
+		inForce.Policy = p.Policy
+	}
+	return inForce, expired
+}
+
+// With returns what the buyer can rely on: these terms, with the promises in force
+// filling their gaps, and the harsher counting where both speak. A promise never
+// mends a term that is invalid.
+func (t Terms) With(promises Promises, buy Buy) Terms {
+	promises, _ = promises.InForceAt(buy.At)
+	hasList := !t.ActionsSeen.Missing()
+	t.Actions = slices.Clone(t.Actions)
+	for _, promised := range promises.Actions {
+		listed := t.entriesFor(promised.Name)
+		for _, i := range listed {
+			t.Actions[i] = harsherAction(t.Actions[i], promised)
+		}
+		suppliesCancel := promised.Name == Cancel && len(listed) == 0 && t.ActionsSeen.State == Stated
+		if !hasList || suppliesCancel {
+			t.Actions = append(t.Actions, promised)
+			t.ActionsSeen = Presence{State: Stated}
+		}
+	}
+	for _, tolerance := range promises.Tolerances {
+		for _, i := range t.entriesFor(tolerance.Action) {
+			action := &t.Actions[i]
+			// A limit on raising the budget does not bound a coarse action that also lowers it.
+			if !action.LimitsInvalid() && !slices.Contains(action.spec().Covers, tolerance.Action) {
+				action.Limits = harsherLimits(*action, tolerance.Limits)
+			}
+		}
+	}
+	switch {
+	case promises.Policy == nil:
+	case t.Policy != nil:
+		t.Policy = t.HarsherPolicy(buy, t.Policy, promises.Policy)
+	case t.PolicySeen.Missing():
+		t.Policy = promises.Policy
+		t.PolicySeen = Presence{State: Stated}
+	}
+	return t
+}
+
+// entriesFor returns the positions of the entries that a promise about an action bears
+// on: its own, else a coarse one that covers it, else the finer ones that it covers.
+func (t Terms) entriesFor(name string) []int {
+	if action, ok := t.ActionFor(name); ok {
+		return []int{t.indexOf(action.Name)}
+	}
+	var positions []int
+	for _, finer := range (Action{Name: name}).spec().Covers {
+		if i := t.indexOf(finer); i >= 0 {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+func harsherAction(listed, promised Action) Action {
+	if !listed.Counts() {
+		return listed
+	}
+	harsher := listed
+	wait := listed.CompletionMax
+	if wait.IsZero() && listed.Instant() {
+		wait = NoTime
+	}
+	if CompareModes(listed.Modes, promised.Modes) == Harsher {
+		harsher.Modes = promised.Modes
+		harsher.Source = promised.Source
+		if listed.Instant() {
+			harsher.CompletionMax = promised.CompletionMax
+		}
+	}
+	if !promised.CompletionMax.IsZero() && !wait.IsZero() {
+		harsher.CompletionMax = Longer(wait, promised.CompletionMax)
+		if CompareWaits(wait, promised.CompletionMax) == Harsher {
+			harsher.Source = promised.Source
+		}
+	}
+	return harsher
+}
+
+func harsherLimits(listed Action, promised Limits) Limits {
+	limits := slices.Clone(listed.Limits)
+	for _, limit := range promised {
+		i := slices.IndexFunc(limits, func(l Limit) bool { return l.Bound == limit.Bound })
+		switch {
+		case !slices.Contains(BoundsOf(listed.Kind()), limit.Bound):
+		case i < 0:
+			limits = append(limits, limit)
+		case CompareLimits(limits[i], limit) == Harsher:
+			limits[i] = limit
+		}
+	}
+	return limits
+}
