@@ -1,0 +1,138 @@
+// Package page models a document for people, in no particular format. Package report
+// says what a page holds, and each renderer beside this package draws it.
+package page
+
+import (
+	"slices"
+	"time"
+)
+
+// Page is a document. Its parts are drawn in the order of these fields.
+// Call MakeSafe before giving it to a renderer.
+type Page struct {
+	Kind     string // what sort of document it is, shown above the title
+	Title    string
+	Alerts   []Item // what the reader must see before anything else
+	Badge    *Badge // drawn beside the headline, in HTML and PDF
+	Headline string
+	Answer   []Pair    // the few lines that go with the headline
+	Cover    []Section // the rest of a document's first page
+	Sections []Section
+
+	Contents bool      // in HTML, the sections have anchors and a list of links to them
+	Footer   string    // on every page of a PDF
+	Date     time.Time // of a PDF
+}
+
+// Badge is a large figure between two small words, such as "Rung 3 Envelope".
+// With no figure, only the caption is drawn.
+type Badge struct{ Label, Figure, Caption string }
+
+// Section is a titled part of a page. Its parts are drawn in the order of these fields.
+type Section struct {
+	ID     string // its anchor in HTML
+	Title  string
+	Lead   string  // an opening paragraph
+	Stairs []Stair // a picture, drawn in HTML and PDF only
+	Pairs  []Pair
+	Grid   *Grid
+	Items  []Item
+	Notes  []string // small print
+
+	Fold string // if set, HTML keeps the grid and the items closed behind these words
+}
+
+// Tone says whether a statement is good news. The words must say so too.
+type Tone string
+
+// The tones. The zero value is neutral.
+const (
+	Good   Tone = "met"
+	Unsure Tone = "unknown"
+	Bad    Tone = "unmet"
+)
+
+// Pair is a label with a text, a list, or a text and then a list.
+type Pair struct {
+	Label   string
+	Text    string
+	Bullets []string
+	Literal bool // the text is an address, a digest or code
+	Tone    Tone // of the text
+}
+
+// Grid is a table.
+type Grid struct {
+	Head     []string
+	Flexible []int // the columns that hold prose, and so wrap first
+	Rows     [][]Cell
+}
+
+// Cell is one cell of a grid.
+type Cell struct {
+	Text string
+	Tone Tone
+}
+
+// Item is an entry in a list.
+type Item struct {
+	Number  int    // zero for a bullet
+	Label   string // a tag before the text
+	Tone    Tone   // of the label
+	Title   string // emphasised, before the text
+	Text    string
+	Details []Pair
+	Proof   []Pair // where the evidence is; HTML folds it away, with the details
+}
+
+// Stair is a step in a picture of a staircase, which has five.
+type Stair struct {
+	Name   string
+	State  StairState
+	Status string // the state in words, so that colour is never the only sign
+	Flag   string // a pointer above the step
+	Text   string // below the step
+	Note   string
+}
+
+// StairState chooses how a step is drawn.
+type StairState string
+
+// The states of a step.
+const (
+	Verified   StairState = "verified"
+	Documented StairState = "documented"
+	Unseen     StairState = "unknown"
+	Unmet      StairState = "unmet"
+)
+
+// Cells returns a row of neutral cells.
+func Cells(texts ...string) []Cell {
+	row := make([]Cell, len(texts))
+	for i, text := range texts {
+		row[i].Text = text
+	}
+	return row
+}
+
+// Add appends a row.
+func (g *Grid) Add(row ...Cell) { g.Rows = append(g.Rows, row) }
+
+// HasRows reports whether there is anything to draw. A nil grid has no rows.
+func (g *Grid) HasRows() bool { return g != nil && len(g.Rows) > 0 }
+
+// IsFlexible reports whether a column holds prose.
+func (g *Grid) IsFlexible(column int) bool { return slices.Contains(g.Flexible, column) }
+
+// IsEmpty reports whether a section has nothing but its title.
+func (s Section) IsEmpty() bool {
+	return s.Lead == "" && len(s.Stairs)+len(s.Pairs)+len(s.Items)+len(s.Notes) == 0 && !s.Grid.HasRows()
+}
+
+// Filled returns the sections that are not empty.
+func Filled(sections ...Section) []Section { return slices.DeleteFunc(sections, Section.IsEmpty) }
+
+// Stated returns the pairs that have a text or a list.
+func Stated(pairs ...Pair) []Pair {
+	return slices.DeleteFunc(pairs, func(p Pair) bool { return p.Text == "" && len(p.Bullets) == 0 })
+}

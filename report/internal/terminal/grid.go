@@ -1,0 +1,90 @@
+package terminal
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"rungcheck/report/internal/page"
+)
+
+const (
+	columnGap      = "  "
+	minColumnWidth = 2 // one wide character
+	rowsAtOnce     = 200
+)
+
+// grid has tablewriter lay a table out. It is given the widths and wrapped cells, because
+// left to itself it shares the width equally and cuts off a word that does not fit.
+func (s screen) grid(g *page.Grid) error {
+	room := s.columns - len(indent) - len(columnGap)*(len(g.Head)-1)
+	widths := tw.NewMapper[int, int]()
+	for column, width := range g.ColumnWidths(room, func(cell page.Cell) int { return Width(cell.Text) }) {
+		widths.Set(column, max(width, minColumnWidth))
+	}
+	head := make([]string, len(g.Head))
+	for column, heading := range g.Head {
+		head[column] = s.cell(heading, widths.Get(column), faint)
+	}
+	// The library holds several copies of all that it is given, so a long table goes in parts.
+	for rows := range slices.Chunk(g.Rows, rowsAtOnce) {
+		if err := s.table(head, rows, widths); err != nil {
+			return err
+		}
+		head = nil
+	}
+	return nil
+}
+
+func (s screen) table(head []string, rows [][]page.Cell, widths tw.Mapper[int, int]) error {
+	var drawn strings.Builder
+	table := newTable(&drawn, widths)
+	if head != nil {
+		table.Header(head)
+	}
+	for _, row := range rows {
+		texts := make([]string, len(row))
+		for column, cell := range row {
+			texts[column] = s.cell(cell.Text, widths.Get(column), inkOf(cell.Tone))
+		}
+		if err := table.Append(texts); err != nil {
+			return err
+		}
+	}
+	if err := table.Render(); err != nil {
+		return err
+	}
+	for line := range strings.Lines(drawn.String()) {
+		s.line(indent + strings.TrimSuffix(line, "\n"))
+	}
+	return nil
+}
+
+func (s screen) cell(text string, width int, with ink) string {
+	lines := Wrap(text, width)
+	for i, line := range lines {
+		lines[i] = s.paint(with, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func newTable(out *strings.Builder, widths tw.Mapper[int, int]) *tablewriter.Table {
+	look := tw.Rendition{
+		Borders: tw.BorderNone,
+		Symbols: tw.NewSymbolCustom("plain").WithRow("-").WithColumn(columnGap).WithCenter(columnGap),
+	}
+	return tablewriter.NewTable(out,
+		tablewriter.WithRenderer(renderer.NewBlueprint(look)),
+		tablewriter.WithColumnWidths(widths),
+		tablewriter.WithPadding(tw.PaddingNone),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithHeaderAlignment(tw.AlignLeft),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAlignment(tw.AlignLeft),
+	)
+}
