@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // adcpExtension activates AdCP's profile of A2A 1.0.
@@ -18,7 +19,7 @@ const adcpExtension = "https://adcontextprotocol.org/extensions/adcp/v3"
 // messages; replies are read from the record, like any other.
 type a2aSession struct {
 	*wire
-	card    *evidence.Card
+	card    *observe.Card
 	address *url.URL
 }
 

@@ -13,7 +13,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // Credentials go only to the origin that they are given with, over HTTPS or to loopback.
@@ -46,7 +47,7 @@ func (c Credentials) kind() string {
 		return "a custom header"
 	}
 	for name := range c.Header {
-		if !evidence.IsPlainName(name) {
+		if !redact.IsPlainName(name) {
 			return "a custom header"
 		}
 	}
@@ -74,7 +75,7 @@ func ParseURL(address string) (*url.URL, error) {
 		return nil, errors.New("that is not a web address; give one such as https://sales.example/mcp")
 	}
 	if u.Scheme != "https" && u.Scheme != "http" {
-		return nil, fmt.Errorf("an agent's address starts with https://, not %s://", evidence.Clip(u.Scheme, 20))
+		return nil, fmt.Errorf("an agent's address starts with https://, not %s://", wording.Clip(u.Scheme, 20))
 	}
 	if bare && IsLoopback(u.Hostname()) {
 		u.Scheme = "http"
@@ -107,7 +108,7 @@ func newAgent(address string, listed bool, credentials Credentials) (*agent, err
 		credentials.Password, _ = u.User.Password()
 		u.User = nil
 	}
-	a := &agent{Credentials: credentials, url: u, listed: listed, keyInURL: new(evidence.Redactor).AddURL(u.String())}
+	a := &agent{Credentials: credentials, url: u, listed: listed, keyInURL: new(redact.Redactor).AddURL(u.String())}
 	if a.describeCredentials() != "" && !isConfidential(u) {
 		return nil, errors.New("credentials are sent only over HTTPS; use the seller's https:// address")
 	}
@@ -157,14 +158,14 @@ func (a *agent) describeCredentials() string {
 func (a *agent) stranger(endpoint *url.URL) *agent {
 	plain := &agent{url: new(*endpoint), listed: a.listed, Credentials: Credentials{Header: http.Header{}}}
 	for name, values := range a.Header {
-		if evidence.IsPlainName(name) && !slices.Contains(a.Secrets, values[0]) {
+		if redact.IsPlainName(name) && !slices.Contains(a.Secrets, values[0]) {
 			plain.Header[name] = values
 		}
 	}
-	shown, _ := url.Parse(evidence.RedactURL(endpoint.String())) // it parsed before
+	shown, _ := url.Parse(redact.URL(endpoint.String())) // it parsed before
 	query := shown.Query()
 	maps.DeleteFunc(query, func(name string, values []string) bool {
-		return name == evidence.Redacted || slices.Contains(values, evidence.Redacted)
+		return name == redact.Redacted || slices.Contains(values, redact.Redacted)
 	})
 	plain.url.RawQuery = query.Encode()
 	return plain

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 )
 
@@ -59,14 +60,14 @@ type account struct {
 
 // allowedTasks names each task that may be called, and its arguments.
 var allowedTasks = map[string][]string{
-	evidence.GetCapabilities: {"protocols"},
-	evidence.GetProducts: {
+	adcp.GetCapabilities: {"protocols"},
+	adcp.GetProducts: {
 		"adcp_major_version", "adcp_version", "idempotency_key", "buying_mode", "brief", "time_budget", "pagination",
 		"brand", "brand_manifest", "account",
 	},
-	evidence.ListProducts:  {"adcp_major_version", "adcp_version", "cursor", "max_results", "brand", "account"},
-	evidence.ListAccounts:  {"adcp_major_version", "adcp_version"},
-	evidence.ListCreatives: {},
+	adcp.ListProducts:  {"adcp_major_version", "adcp_version", "cursor", "max_results", "brand", "account"},
+	adcp.ListAccounts:  {"adcp_major_version", "adcp_version"},
+	adcp.ListCreatives: {},
 }
 
 // keep clears the arguments for which wanted is false, and returns the names of the rest.
@@ -182,7 +183,7 @@ func permitTask(task string, raw jsontext.Value) error {
 	var wrapped map[string]arguments
 	if err != nil && json.Unmarshal(raw, &wrapped, json.RejectUnknownMembers(true)) == nil && len(wrapped) == 1 {
 		for wrapper, inner := range wrapped {
-			if evidence.IsWrapper(wrapper) {
+			if adcp.IsWrapper(wrapper) {
 				args, err = inner, nil
 			}
 		}

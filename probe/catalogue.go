@@ -7,7 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 const (
@@ -18,29 +20,29 @@ const (
 // readCatalogue asks for the products in each way that the seller leaves open,
 // the least intrusive first, until one gives some.
 func (s *survey) readCatalogue(ctx context.Context) {
-	compact := s.tools.Has(evidence.ListProducts) || slices.Contains(s.caps.Lifecycle, evidence.ListProducts)
-	sells := compact || s.tools.Has(evidence.GetProducts) || !s.tools.Complete || slices.Contains(s.caps.Protocols, "media_buy")
+	compact := s.tools.Has(adcp.ListProducts) || slices.Contains(s.caps.Lifecycle, adcp.ListProducts)
+	sells := compact || s.tools.Has(adcp.GetProducts) || !s.tools.Complete || slices.Contains(s.caps.Protocols, "media_buy")
 	if !sells {
 		return
 	}
 	// Only get_products shows the cancellation policy, so it is tried even when unlisted.
 	var fault *evidence.Fault
 	if s.Brief == "" && slices.Contains(s.caps.BuyingModes, "wholesale") {
-		fault = s.readPages(ctx, evidence.GetProducts, s.productArguments("wholesale"))
+		fault = s.readPages(ctx, adcp.GetProducts, s.productArguments("wholesale"))
 		// A seller may keep the whole catalogue for customers, and still answer a brief.
 		if keptBack := fault != nil && (fault.Kind == evidence.FaultAccount || fault.Code == "PERMISSION_DENIED"); !keptBack && !leavesRoom(fault) {
 			return
 		}
 	}
 	if fault == nil || fault.Kind != evidence.FaultNoTool {
-		fault = s.readPages(ctx, evidence.GetProducts, s.productArguments("brief"))
+		fault = s.readPages(ctx, adcp.GetProducts, s.productArguments("brief"))
 	}
 	// A gateway may refuse an unlisted tool as it would a stranger.
-	if compact && fault != nil && (leavesRoom(fault) || !s.tools.Has(evidence.GetProducts) && !fault.Unreachable()) {
-		args := s.versioned(evidence.ListProducts)
+	if compact && fault != nil && (leavesRoom(fault) || !s.tools.Has(adcp.GetProducts) && !fault.Unreachable()) {
+		args := s.versioned(adcp.ListProducts)
 		args.MaxResults = pageSize
 		s.identify(&args)
-		s.readPages(ctx, evidence.ListProducts, s.fitted(evidence.ListProducts, args))
+		s.readPages(ctx, adcp.ListProducts, s.fitted(adcp.ListProducts, args))
 	}
 }
 
@@ -54,8 +56,8 @@ func leavesRoom(fault *evidence.Fault) bool {
 // readPages reads every page of a catalogue, and returns why it has no products.
 func (s *survey) readPages(ctx context.Context, task string, args arguments) *evidence.Fault {
 	first, args := s.negotiate(ctx, task, args)
-	return evidence.ReadCatalogue(first, func(cursor string) *evidence.Call {
-		if task == evidence.ListProducts {
+	return observe.ReadCatalogue(first, func(cursor string) *evidence.Call {
+		if task == adcp.ListProducts {
 			args.Cursor = cursor
 		} else {
 			args.Pagination = &pagination{MaxResults: cmp.Or(args.Pagination, &pagination{}).MaxResults, Cursor: cursor}
@@ -74,7 +76,7 @@ func (s *survey) ask(ctx context.Context, task string, args arguments) *evidence
 // negotiate calls a task, and again with less each time that the seller rejects an
 // argument or the version. It returns the last call and the arguments it had.
 func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*evidence.Call, arguments) {
-	var rejectedPins []evidence.Release
+	var rejectedPins []adcp.Release
 	for attempt := 1; ; attempt++ {
 		c := s.ask(ctx, task, args)
 		if c.Fault == nil || attempt == maxAttempts {
@@ -83,8 +85,8 @@ func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*e
 		next := args
 		switch c.Fault.Kind {
 		case evidence.FaultVersion:
-			rejectedPins = append(rejectedPins, evidence.Release(args.Version))
-			offered := evidence.Releases(c.Fault.Versions)
+			rejectedPins = append(rejectedPins, adcp.Release(args.Version))
+			offered := adcp.Releases(c.Fault.Versions)
 			if len(offered) == 0 {
 				offered = s.caps.Releases
 			}
@@ -131,9 +133,9 @@ func retreat(args arguments, fault *evidence.Fault) arguments {
 }
 
 // choosePin returns the highest release in a line that we know, exactly as advertised.
-func choosePin(advertised, rejected []evidence.Release) evidence.Release {
+func choosePin(advertised, rejected []adcp.Release) adcp.Release {
 	for _, release := range advertised {
-		if line := release.Line(); line >= evidence.Line30 && line == line.Known() && !slices.Contains(rejected, release) {
+		if line := release.Line(); line >= adcp.Line30 && line == line.Known() && !slices.Contains(rejected, release) {
 			return release
 		}
 	}
@@ -146,8 +148,8 @@ func (s *survey) speaksV3() bool {
 	if len(s.caps.Majors) > 0 {
 		return slices.Max(s.caps.Majors) >= 3
 	}
-	return s.caps.Read || s.tools.Has(evidence.GetCapabilities) || !s.tools.Complete || s.tools.Has(evidence.ListProducts) ||
-		s.schema(evidence.GetProducts).Has("buying_mode")
+	return s.caps.Read || s.tools.Has(adcp.GetCapabilities) || !s.tools.Complete || s.tools.Has(adcp.ListProducts) ||
+		s.schema(adcp.GetProducts).Has("buying_mode")
 }
 
 // versioned starts a task's arguments with the version fields. Without a pin some
@@ -169,7 +171,7 @@ func (s *survey) fitted(task string, args arguments) arguments {
 }
 
 func (s *survey) productArguments(mode string) arguments {
-	args, schema, v3 := s.versioned(evidence.GetProducts), s.schema(evidence.GetProducts), s.speaksV3()
+	args, schema, v3 := s.versioned(adcp.GetProducts), s.schema(adcp.GetProducts), s.speaksV3()
 	takes := func(name string) bool { return schema.Has(name) || v3 && schema.Hidden() }
 	if v3 {
 		args.BuyingMode = mode
@@ -184,14 +186,14 @@ func (s *survey) productArguments(mode string) arguments {
 		args.Pagination = &pagination{MaxResults: pageSize}
 	}
 	// 3.1 lets a seller refuse even a read that has no key.
-	if max(evidence.Release(args.Version).Line(), s.caps.Echo.Line()) >= evidence.Line31 || schema.Has("idempotency_key") {
+	if max(adcp.Release(args.Version).Line(), s.caps.Echo.Line()) >= adcp.Line31 || schema.Has("idempotency_key") {
 		args.IdempotencyKey = "fresh for each request"
 	}
 	s.identify(&args)
 	if args.Brand != nil && !schema.Has("brand") && (!v3 || schema.Has("brand_manifest")) {
 		args.Brand, args.BrandManifest = nil, &manifest{Name: s.Brand, URL: "https://" + s.Brand}
 	}
-	return s.fitted(evidence.GetProducts, args)
+	return s.fitted(adcp.GetProducts, args)
 }
 
 // identify says whom the catalogue is for. A brand is its domain alone, since 3.0

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // session is a way to an AdCP agent, over MCP or A2A.
@@ -25,7 +26,7 @@ type session interface {
 // first try; the rest are a few tries on the same origin.
 type finder struct {
 	*wire
-	protocol evidence.Protocol
+	protocol observe.Protocol
 	base     *url.URL // the address given, less any card path
 
 	session    session
@@ -35,14 +36,14 @@ type finder struct {
 
 // find returns a session or, for an AAMP seller, its base URL. It returns neither
 // when no way in works, and the record then says why.
-func (w *wire) find(ctx context.Context, protocol evidence.Protocol) (session, *url.URL) {
+func (w *wire) find(ctx context.Context, protocol observe.Protocol) (session, *url.URL) {
 	f := &finder{wire: w, protocol: protocol, base: trimPath(w.agent.url, evidence.CardPaths...)}
 	switch path := strings.TrimSuffix(f.base.Path, "/"); {
-	case protocol == evidence.AAMP:
+	case protocol == observe.AAMP:
 		f.base = trimPath(f.base, "/mcp")
 		f.tryCards(ctx, nil)
 		return nil, cmp.Or(f.storefront, f.base)
-	case protocol == evidence.A2A || f.base.Path != w.agent.url.Path:
+	case protocol == observe.A2A || f.base.Path != w.agent.url.Path:
 		f.tryCards(ctx, nil)
 	case path == "":
 		// The cards come before the root, because an AAMP seller gets no POST but to its MCP path.
@@ -108,7 +109,7 @@ func (f *finder) tryBelow(ctx context.Context, paths ...string) {
 // tryCards looks for an agent card under the address and then at its origin.
 // mcpFault is what the address itself answered, if it was asked.
 func (f *finder) tryCards(ctx context.Context, mcpFault *evidence.Fault) {
-	if f.done() || f.protocol == evidence.MCP {
+	if f.done() || f.protocol == observe.MCP {
 		return
 	}
 	roots := []*url.URL{f.base}
@@ -125,7 +126,7 @@ func (f *finder) tryCards(ctx context.Context, mcpFault *evidence.Fault) {
 			if c.Fault != nil && c.Fault.Unreachable() {
 				return
 			}
-			if card := evidence.ReadCard(c); card != nil {
+			if card := observe.ReadCard(c); card != nil {
 				f.useCard(card, trimPath(f.resolve(address), evidence.CardPaths...), i > 0 && mcpFault != nil && !isWrongDoor(mcpFault))
 				return
 			}
@@ -135,9 +136,9 @@ func (f *finder) tryCards(ctx context.Context, mcpFault *evidence.Fault) {
 
 // useCard follows a card. With onlyIfSame, something did answer at the address
 // given, so a card that describes another agent on the host is ignored.
-func (f *finder) useCard(card *evidence.Card, root *url.URL, onlyIfSame bool) {
-	if card.Protocol == evidence.AAMP {
-		if !onlyIfSame && f.protocol != evidence.A2A {
+func (f *finder) useCard(card *observe.Card, root *url.URL, onlyIfSame bool) {
+	if card.Protocol == observe.AAMP {
+		if !onlyIfSame && f.protocol != observe.A2A {
 			f.storefront = root
 		}
 		return

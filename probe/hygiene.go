@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 )
 
@@ -15,21 +16,21 @@ var filterable = []string{"sponsored_intelligence", "signals", "governance", "cr
 func (s *survey) checkHygiene(aside func(lane, func(context.Context))) {
 	endpoint := s.session.endpoint()
 	// With a key in the path, there is no address at which to come as a stranger.
-	if s.tools.Has(evidence.ListCreatives) && s.redactor.Text(endpoint.Path) == endpoint.Path {
+	if s.tools.Has(adcp.ListCreatives) && s.redactor.Text(endpoint.Path) == endpoint.Path {
 		aside(laneHygiene, func(ctx context.Context) {
 			// A session of its own, since a server may tie credentials to the first one.
 			stranger := s.newWire(s.ctx, s.agent.stranger(endpoint), evidence.RoleStranger)
 			stranger.origin = s.origin
 			if session := s.session.reopen(ctx, stranger); session != nil {
 				defer session.close()
-				session.task(ctx, evidence.ListCreatives, s.wrap(evidence.ListCreatives, arguments{}))
+				session.task(ctx, adcp.ListCreatives, s.wrap(adcp.ListCreatives, arguments{}))
 			}
 		})
 	}
 	lacking := slices.IndexFunc(filterable, func(protocol string) bool { return !slices.Contains(s.caps.Protocols, protocol) })
 	if s.caps.Read && lacking >= 0 {
 		aside(laneHygiene, func(ctx context.Context) {
-			s.ask(inRole(ctx, evidence.RoleFilter), evidence.GetCapabilities, arguments{Protocols: filterable[lacking : lacking+1]})
+			s.ask(inRole(ctx, evidence.RoleFilter), adcp.GetCapabilities, arguments{Protocols: filterable[lacking : lacking+1]})
 		})
 	}
 	aside(laneHygiene, func(ctx context.Context) {

@@ -17,6 +17,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/version"
 )
 
 // mcpKind is one of the three ways to carry MCP over HTTP.
@@ -35,7 +37,7 @@ type mcpSession struct {
 	address      *url.URL
 	guessed      bool   // the address is not the one that was given
 	introduction string // the server's name and instructions
-	listed       evidence.Toolset
+	listed       observe.Toolset
 	streamOn     context.Context // legacy SSE: ends with the stream
 	hangUp       func()
 
@@ -61,7 +63,7 @@ type mcpMeta struct {
 }
 
 func clientInfo() *mcp.Implementation {
-	return &mcp.Implementation{Name: "rungcheck", Version: evidence.ToolVersion()}
+	return &mcp.Implementation{Name: "rungcheck", Version: version.Tool()}
 }
 
 // openMCP shakes hands. It returns a session, or else why not.
@@ -208,8 +210,8 @@ func (s *mcpSession) toolPage(ctx context.Context, cursor *string) *evidence.Cal
 }
 
 // listTools reads every page of tools. The first may have been fetched already.
-func (s *mcpSession) listTools(ctx context.Context, first *evidence.Call) evidence.Toolset {
-	s.listed = evidence.ReadToolset(func(cursor *string) *evidence.Call {
+func (s *mcpSession) listTools(ctx context.Context, first *evidence.Call) observe.Toolset {
+	s.listed = observe.ReadToolset(func(cursor *string) *evidence.Call {
 		if cursor == nil && first != nil {
 			return first
 		}
@@ -223,7 +225,7 @@ func (s *mcpSession) listTools(ctx context.Context, first *evidence.Call) eviden
 func (s *mcpSession) relist(ctx context.Context) {
 	again := &mcpSession{wire: s.wire, kind: stateless, address: s.address}
 	carrier := again.newCarrier()
-	evidence.ReadToolset(func(cursor *string) *evidence.Call {
+	observe.ReadToolset(func(cursor *string) *evidence.Call {
 		return again.send(ctx, carrier, evidence.MethodListTools, mcpParams{Cursor: cursor})
 	})
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/version"
+	"rungcheck/wording"
 )
 
 // Network holds the connections that probes share. It honours HTTPS_PROXY.
@@ -72,7 +74,7 @@ func (n *Network) Transport(allowPrivate bool) http.RoundTripper {
 	})
 }
 
-var userAgent = sync.OnceValue(func() string { return "rungcheck/" + evidence.ToolVersion() + " (read-only probe)" })
+var userAgent = sync.OnceValue(func() string { return "rungcheck/" + version.Tool() + " (read-only probe)" })
 
 type roundTripper func(*http.Request) (*http.Response, error)
 
@@ -110,5 +112,5 @@ func classify(ctx context.Context, err error) *evidence.Failure {
 	case strings.Contains(message, "headers exceeded"):
 		kind, message = evidence.FaultLimit, "the reply's headers are larger than the limit"
 	}
-	return &evidence.Failure{Kind: kind, Message: evidence.Clip(message, 400)}
+	return &evidence.Failure{Kind: kind, Message: wording.Clip(message, 400)}
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/probe/redact"
 )
 
 // DefaultBrief is sent to a seller that has no wholesale catalogue.
@@ -22,7 +24,7 @@ const DefaultBrief = "Connected TV video inventory in the United States"
 // Request describes one probe. Only URL is needed.
 type Request struct {
 	URL         string
-	Protocol    evidence.Protocol // empty to detect it
+	Protocol    observe.Protocol // empty to detect it
 	Credentials Credentials
 
 	// Brand and Operator are domains. With Account, they say whom the catalogue is for.
@@ -100,7 +102,7 @@ func Run(ctx context.Context, request Request) (*evidence.Record, error) {
 type run struct {
 	Request
 	budget   *budget
-	redactor evidence.Redactor
+	redactor redact.Redactor
 	log      exchangeLog
 }
 
@@ -135,7 +137,7 @@ func (r *Request) agents() (seller, governor *agent, err error) {
 		return nil, nil, fmt.Errorf("a brief or account id may be %d KiB at most; shorten it", maxArgument>>10)
 	case r.Timeout < 0:
 		return nil, nil, errors.New("the time-out must be positive, such as 60s")
-	case r.Protocol != "" && r.Protocol != evidence.MCP && r.Protocol != evidence.A2A && r.Protocol != evidence.AAMP:
+	case r.Protocol != "" && r.Protocol != observe.MCP && r.Protocol != observe.A2A && r.Protocol != observe.AAMP:
 		return nil, nil, errors.New("the protocol must be mcp, a2a or aamp; leave it out to have it detected")
 	}
 	if seller, err = newAgent(r.URL, r.Listed, r.Credentials); err != nil || r.Governance == "" {

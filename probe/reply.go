@@ -112,7 +112,7 @@ func (r *reply) finish(body string, answer ...evidence.Message) {
 		_ = r.wire.budget.spendBytes(r.ctx, size) // the next request finds the budget spent
 	}
 	r.cancel()
-	r.wire.redactor.Exchange(x)
+	x.Redact(&r.wire.redactor)
 	if x.Body = body; len(answer) == 1 {
 		x.AnsweredBy(answer[0])
 	}

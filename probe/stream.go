@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/wording"
 )
 
 // lateReply is a reply that came on another exchange's stream.
@@ -43,7 +44,7 @@ func (r *reply) readStream(out *io.PipeWriter) {
 		}
 		for event := range evidence.Events(text) {
 			message, _ := evidence.ReadMessage(event.Data)
-			pass := evidence.Event{ID: evidence.Clip(event.ID, 1024), Retry: evidence.Clip(event.Retry, 16)}
+			pass := evidence.Event{ID: wording.Clip(event.ID, 1024), Retry: wording.Clip(event.Retry, 16)}
 			switch _, err := strconv.Atoi(message.ID); {
 			case r.request.Method == http.MethodPost && message.Answers(string(r.message.ID)):
 				r.endWith(lines, events, message)
@@ -52,7 +53,7 @@ func (r *reply) readStream(out *io.PipeWriter) {
 				_ = out.Close()
 				return
 			case event.Name == "endpoint":
-				pass.Name, pass.Data = event.Name, evidence.Clip(event.Data, maxArgument)
+				pass.Name, pass.Data = event.Name, wording.Clip(event.Data, maxArgument)
 			case message.Method == "ping" && message.ID != "" && len(event.Data) < 1024 && pings < maxPings:
 				pass.Data, pings = event.Data, pings+1
 			case r.request.Method == http.MethodGet && err == nil && message.Answers(message.ID):

@@ -9,15 +9,17 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // survey is what is known of an AdCP agent so far.
 type survey struct {
 	*wire
 	session session
-	tools   evidence.Toolset
-	caps    evidence.Capabilities
+	tools   observe.Toolset
+	caps    observe.Capabilities
 
 	oneAtATime bool // the server cannot take calls side by side
 }
@@ -53,14 +55,14 @@ func surveySeller(ctx context.Context, w *wire) {
 		}
 	}
 	// Schemas are read here, before the goroutines start, because reading caches them.
-	for _, tool := range s.tools.Among(evidence.GetCapabilities, evidence.ListAccounts, evidence.ListCreatives) {
+	for _, tool := range s.tools.Among(adcp.GetCapabilities, adcp.ListAccounts, adcp.ListCreatives) {
 		tool.Schema()
 	}
 	if over, ok := session.(*mcpSession); ok && over.kind == streamable && s.tools.HidesWriteSchemas() {
 		aside(laneRelist, over.relist)
 	}
-	if w.agent.describeCredentials() != "" && s.tools.Has(evidence.ListAccounts) {
-		aside(laneAccounts, func(ctx context.Context) { s.negotiate(ctx, evidence.ListAccounts, s.versioned(evidence.ListAccounts)) })
+	if w.agent.describeCredentials() != "" && s.tools.Has(adcp.ListAccounts) {
+		aside(laneAccounts, func(ctx context.Context) { s.negotiate(ctx, adcp.ListAccounts, s.versioned(adcp.ListAccounts)) })
 	}
 	if w.Hygiene {
 		s.checkHygiene(aside)
@@ -83,7 +85,7 @@ func (s *survey) introduce(ctx context.Context) bool {
 	capabilities := func(ctx context.Context) *evidence.Call {
 		ctx, stop := s.budget.aside(inLane(ctx, laneCapabilities))
 		defer stop()
-		return s.session.task(ctx, evidence.GetCapabilities, s.wrap(evidence.GetCapabilities, arguments{}))
+		return s.session.task(ctx, adcp.GetCapabilities, s.wrap(adcp.GetCapabilities, arguments{}))
 	}
 	var first [2]*evidence.Call // the first page of tools, and the capabilities
 	switch over := s.session.(type) {
@@ -91,30 +93,30 @@ func (s *survey) introduce(ctx context.Context) bool {
 		s.tools = over.card.Skills
 	case *mcpSession:
 		// A bare host is how AAMP sellers are given, so there the tools are seen before any is called.
-		if !over.guessed && !evidence.IsStorefront(over.introduction, &s.tools) {
+		if !over.guessed && !observe.IsStorefront(over.introduction, &s.tools) {
 			firstPage := func(ctx context.Context) *evidence.Call { return over.toolPage(ctx, nil) }
 			var coped bool
 			first, coped = s.sideBySide(ctx, [2]func(context.Context) *evidence.Call{firstPage, capabilities})
 			s.oneAtATime = !coped
 		}
 		s.tools = over.listTools(ctx, first[0])
-		if evidence.IsStorefront(over.introduction, &s.tools) {
+		if observe.IsStorefront(over.introduction, &s.tools) {
 			s.storefront.Store(true)
 			return false
 		}
 	}
-	if s.caps = evidence.ReadCapabilities(first[1]); first[1] == nil || !s.caps.Read && s.schema(evidence.GetCapabilities).Wrapper != "" {
-		s.caps = evidence.ReadCapabilities(capabilities(ctx))
+	if s.caps = observe.ReadCapabilities(first[1]); first[1] == nil || !s.caps.Read && s.schema(adcp.GetCapabilities).Wrapper != "" {
+		s.caps = observe.ReadCapabilities(capabilities(ctx))
 	}
 	return true
 }
 
 // schema returns a tool's input schema; that of an unlisted tool shows nothing.
-func (s *survey) schema(task string) *evidence.Schema {
+func (s *survey) schema(task string) *observe.Schema {
 	if tool := s.tools.Find(task); tool != nil {
 		return tool.Schema()
 	}
-	return &evidence.Schema{}
+	return &observe.Schema{}
 }
 
 // wrap encodes arguments, inside the one object in which some sellers take them.
@@ -150,7 +152,7 @@ func (w *wire) surveyStorefront(ctx context.Context, base *url.URL, listTools bo
 	page := func(offset string) *evidence.Call {
 		return read(inLane(ctx, laneCatalogue), evidence.PathProducts, "limit="+strconv.Itoa(storefrontPage)+"&offset="+cmp.Or(offset, "0"))
 	}
-	evidence.ReadCatalogue(page(""), page)
+	observe.ReadCatalogue(page(""), page)
 	asides.Wait()
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 )
 
 // wire is the choke point: the http.RoundTripper through which every request to
@@ -39,7 +40,7 @@ type wire struct {
 
 func (r *run) newWire(ctx context.Context, a *agent, role evidence.Role) *wire {
 	return &wire{
-		run: r, ctx: ctx, agent: a, origin: evidence.OriginOf(a.url.String()), role: role, authorize: r.authorizer(ctx, a),
+		run: r, ctx: ctx, agent: a, origin: redact.OriginOf(a.url.String()), role: role, authorize: r.authorizer(ctx, a),
 		moved: map[string]*url.URL{}, late: map[string]lateReply{},
 	}
 }
@@ -112,7 +113,7 @@ func (w *wire) send(request *http.Request, body []byte) *reply {
 	if r.message, err = permit(request, body, w.storefront.Load()); r.message.Method != "" || request.Header.Get("Last-Event-Id") == "" && body == nil {
 		slot.exchange.Store(r.exchange)
 	}
-	own := evidence.OriginOf(request.URL.String()) == w.origin
+	own := redact.OriginOf(request.URL.String()) == w.origin
 	if err == nil && own {
 		err = w.addCredentials(request)
 	}
@@ -160,7 +161,7 @@ func (w *wire) redirect(r *reply, hop int) *url.URL {
 	if from.Scheme == "https" && to.Scheme == "http" && strings.EqualFold(to.Host, from.Host) {
 		to.Scheme = from.Scheme
 	}
-	if evidence.OriginOf(to.String()) != evidence.OriginOf(from.String()) {
+	if redact.OriginOf(to.String()) != redact.OriginOf(from.String()) {
 		firstContact := r.request.Header.Get("Mcp-Session-Id") == "" && slices.Contains([]string{"", evidence.MethodInitialize, evidence.MethodDiscover}, r.message.Method)
 		if !firstContact || to.Scheme != "https" && to.Scheme != from.Scheme || w.redactor.Text(to.String()) != to.String() {
 			return nil

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // rankedCard is a seller's place among others. Sellers that tie share a rank.
@@ -71,12 +71,12 @@ func newComparison(ranked []rankedCard, verbose bool) comparison {
 	c, named := make(comparison, len(ranked)), map[string]int{}
 	for i, r := range ranked {
 		c[i] = contender{view: newView(r.Card, verbose), rank: strconv.Itoa(r.Rank)}
-		c[i].label = evidence.Clip(c[i].Name, maxLabel)
+		c[i].label = wording.Clip(c[i].Name, maxLabel)
 		named[c[i].label]++
 	}
 	for i, seller := range c {
 		address := strings.TrimPrefix(strings.TrimPrefix(seller.Target, "https://"), "http://")
-		c[i].label = cond(seller.Name == "" || named[seller.label] > 1, evidence.Clip(address, 2*maxLabel), seller.label)
+		c[i].label = cond(seller.Name == "" || named[seller.label] > 1, wording.Clip(address, 2*maxLabel), seller.label)
 	}
 	return c
 }

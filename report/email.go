@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 )
 
@@ -119,8 +119,8 @@ func toSeller(f rungs.Finding, text string) string {
 func (v view) emailExample(f rungs.Finding) string {
 	switch {
 	case f.Reason == rungs.ReasonOlderRelease,
-		v.Protocol == evidence.AAMP && f.Rule().Kind == rungs.Gate,
-		v.Protocol == evidence.A2A && slices.Contains(rungs.ToolFieldNames, f.ID):
+		v.Protocol == observe.AAMP && f.Rule().Kind == rungs.Gate,
+		v.Protocol == observe.A2A && slices.Contains(rungs.ToolFieldNames, f.ID):
 		return "" // publishing the field is not the remedy
 	}
 	return emailExamples[f.ID]
@@ -162,7 +162,7 @@ func (v view) publishedCancellation() (worst rungs.Finding) {
 func (v view) sellerQuestions() []rungs.Question {
 	const aboutGovernance = 7
 	return slices.DeleteFunc(slices.Clone(v.Questions), func(q rungs.Question) bool {
-		return q.Status != rungs.Open || q.Number == aboutGovernance && v.Protocol != evidence.AAMP
+		return q.Status != rungs.Open || q.Number == aboutGovernance && v.Protocol != observe.AAMP
 	})
 }
 

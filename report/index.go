@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/version"
 )
 
 var (
@@ -73,7 +73,7 @@ func WriteIndex(w io.Writer, heading IndexHeading, totals Sweep, rows io.Reader)
 	p := indexPage{
 		IndexHeading: heading, Sweep: totals, Funnel: totals.funnel(), Asides: totals.asides(), Scored: totals.Statuses[rungs.Scored],
 		When:     strings.Join(when, " to "),
-		MadeBy:   fmt.Sprintf("rungcheck %s, rubric %d", evidence.ToolVersion(), rungs.RubricVersion),
+		MadeBy:   fmt.Sprintf("rungcheck %s, rubric %d", version.Tool(), rungs.RubricVersion),
 		Showings: []showingColumn{{Published, "Published"}, {InPart, "In part"}, {Absent, "Absent"}, {Unseen, "Could not see"}},
 		Problems: shown, MoreProblems: len(problems) - len(shown), StatusList: rungs.Statuses,
 	}

@@ -9,6 +9,7 @@ import (
 
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // Sweep is the totals of a sweep, and what its source held besides sellers.
@@ -139,7 +140,7 @@ func (s Sweep) asides() (notes []string) {
 			others = append(others, "and more")
 			break
 		}
-		others = append(others, fmt.Sprintf("%d %s", s.Others[kind], Clean(evidence.Clip(kind, 30))))
+		others = append(others, fmt.Sprintf("%d %s", s.Others[kind], Clean(wording.Clip(kind, 30))))
 	}
 	if others != nil {
 		notes = append(notes, "Other agents listed, and not probed: "+strings.Join(others, ", ")+".")

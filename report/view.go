@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 )
 
@@ -131,7 +131,7 @@ func (v view) fields() section {
 		g.add(cell{Text: field.Name}, cell{Text: field.Meaning}, cell{Text: yesNo(field.InRelease)}, cell{field.Seen, field.Outcome})
 	}
 	title := "The six fields"
-	if v.Protocol != evidence.AAMP {
+	if v.Protocol != observe.AAMP {
 		title += ", against AdCP " + v.Release.Yardstick
 	}
 	return section{ID: "fields", Title: title, Grid: g}

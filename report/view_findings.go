@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 )
 
@@ -26,7 +26,7 @@ func (v view) findingItem(f rungs.Finding) item {
 	}
 	if v.formal {
 		entry.Title, entry.Text = f.Rule().Title+" ("+f.ID+")", strings.TrimSpace(f.Detail+" "+f.Note)
-		if metWhen := f.Rule().MetWhen; metWhen != "" && v.Protocol != evidence.AAMP { // it is worded for AdCP
+		if metWhen := f.Rule().MetWhen; metWhen != "" && v.Protocol != observe.AAMP { // it is worded for AdCP
 			entry.Details = append(entry.Details, pair{Label: "Met when", Text: metWhen})
 		}
 	}
@@ -72,7 +72,7 @@ func (v view) negotiation() section {
 		return section{}
 	}
 	s := section{ID: "negotiation", Title: "Negotiation", Lead: n.Summary}
-	if v.Protocol != evidence.AAMP && (!v.verbose || v.formal) {
+	if v.Protocol != observe.AAMP && (!v.verbose || v.formal) {
 		return s
 	}
 	for _, fact := range n.Facts {

@@ -11,7 +11,8 @@ import (
 	"github.com/xrash/smetrics"
 	"go.yaml.in/yaml/v3"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // AnswersVersion is the version of the answers file.
@@ -151,11 +152,11 @@ func ParseAnswers(text string) (*Answers, error) {
 	err = decodeNode(root.Content[0], reflect.ValueOf(answers).Elem())
 	switch version := answers.FormatVersion; {
 	case version.Text != "" && !exact(version.Text).Equal(exact(fmt.Sprint(AnswersVersion))):
-		return nil, mistake(version.Line, "this rungcheck reads answers format %d, not %s; upgrade rungcheck", AnswersVersion, evidence.Clip(version.Text, 20))
+		return nil, mistake(version.Line, "this rungcheck reads answers format %d, not %s; upgrade rungcheck", AnswersVersion, wording.Clip(version.Text, 20))
 	case err != nil:
 		return nil, err
-	case new(evidence.Redactor).AddURL(answers.Seller.Text):
-		return nil, mistake(answers.Seller.Line, "the address holds a secret, and this file goes into exhibits; write %s", evidence.RedactURL(answers.Seller.Text))
+	case new(redact.Redactor).AddURL(answers.Seller.Text):
+		return nil, mistake(answers.Seller.Line, "the address holds a secret, and this file goes into exhibits; write %s", redact.URL(answers.Seller.Text))
 	case answers.Seller.Text == "":
 		return nil, mistake(0, "the file does not name its seller; add a line such as `seller: https://sales.example/mcp`")
 	}
@@ -265,7 +266,7 @@ func normalWord(word string) string {
 }
 
 func unknownWord(what, word string, known []string) string {
-	word = evidence.Clip(word, 40)
+	word = wording.Clip(word, 40)
 	distance := func(candidate string) int { return smetrics.WagnerFischer(normalWord(word), candidate, 1, 1, 1) }
 	if nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= min(3, len(nearest)/2) {
 		return fmt.Sprintf("unknown %s %q; did you mean %s?", what, word, nearest)

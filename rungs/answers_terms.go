@@ -9,7 +9,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // ToolFieldNames lists the tool fields that a written answer can settle.
@@ -60,8 +61,8 @@ func readWritten(text string, addresses ...string) (*written, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(addresses) > 0 && !slices.ContainsFunc(addresses, func(address string) bool { return address != "" && evidence.SameURL(address, a.Seller.Text) }) {
-		return nil, mistake(a.Seller.Line, "these answers are for %s, not %s; use that seller's own file", evidence.RedactURL(a.Seller.Text), addresses[0])
+	if len(addresses) > 0 && !slices.ContainsFunc(addresses, func(address string) bool { return address != "" && redact.SameURL(address, a.Seller.Text) }) {
+		return nil, mistake(a.Seller.Line, "these answers are for %s, not %s; use that seller's own file", redact.URL(a.Seller.Text), addresses[0])
 	}
 	w := &written{fields: map[string]term[bool]{}, named: map[string]bool{}, excepted: map[exception]bool{}}
 	for _, reply := range a.Questions {
@@ -177,7 +178,7 @@ func (w *written) readTolerance(entry WrittenTolerance) {
 	for _, bound := range []Limit{
 		{Name: "max_delta_percent", Value: w.percent(entry.MaxPercent)}, {"max_delta_amount", amount, currency}, {"max_change", interval, unit},
 		{Name: "max_additions", Value: w.count(entry.MaxAdditions)}, {Name: "max_removals", Value: w.count(entry.MaxRemovals)},
-		{Name: "limit", Value: evidence.Clip(limit, 200)},
+		{Name: "limit", Value: wording.Clip(limit, 200)},
 	} {
 		switch keys := LimitKeys(a.Name); {
 		case bound.Value == "":

@@ -11,7 +11,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/wording"
 )
 
 var answerForms = sync.OnceValue(func() (forms struct{ placeholder, hedge, period, bound, noBound, noSource *regexp.Regexp }) {
@@ -58,7 +58,7 @@ func (v *values) vague(e Entry) bool {
 	if !isVague(e.Text) && !answerForms().hedge.MatchString(e.Text) {
 		return false
 	}
-	v.earnsNothing(e.Line, "%q is too vague", evidence.Clip(e.Text, 60))
+	v.earnsNothing(e.Line, "%q is too vague", wording.Clip(e.Text, 60))
 	return true
 }
 
@@ -91,9 +91,9 @@ func (v *values) amount(e Entry) (amount, currency string) {
 	number, currency, err := ParseAmount(e.Text)
 	switch {
 	case errors.Is(err, errNotANumber) && !strings.ContainsAny(e.Text, "0123456789"):
-		v.earnsNothing(e.Line, "%q is not a number", evidence.Clip(e.Text, 60))
+		v.earnsNothing(e.Line, "%q is not a number", wording.Clip(e.Text, 60))
 	case err != nil:
-		v.fail(e.Line, "%q %s", evidence.Clip(e.Text, 60), err)
+		v.fail(e.Line, "%q %s", wording.Clip(e.Text, 60), err)
 	default:
 		return number.String(), currency
 	}
@@ -128,10 +128,10 @@ func (v *values) period(e Entry) (interval, unit string) {
 	parts := answerForms().period.FindStringSubmatch(strings.Join(strings.Fields(e.Text), " "))
 	switch {
 	case parts == nil && !strings.ContainsAny(e.Text, "0123456789"):
-		v.earnsNothing(e.Line, "%q is not a length of time", evidence.Clip(e.Text, 60))
+		v.earnsNothing(e.Line, "%q is not a length of time", wording.Clip(e.Text, 60))
 		return "", ""
 	case parts == nil:
-		v.fail(e.Line, "%q is not a length of time; write a whole number and its unit, such as 14 days or 4 hours", evidence.Clip(e.Text, 60))
+		v.fail(e.Line, "%q is not a length of time; write a whole number and its unit, such as 14 days or 4 hours", wording.Clip(e.Text, 60))
 		return "", ""
 	}
 	number := exact(parts[1])
@@ -160,7 +160,7 @@ func (v *values) date(e Entry) string {
 	case 1:
 		return readings[0]
 	case 0:
-		v.fail(e.Line, "%q is not a date; write it as year-month-day, such as 2027-01-31", evidence.Clip(e.Text, 60))
+		v.fail(e.Line, "%q is not a date; write it as year-month-day, such as 2027-01-31", wording.Clip(e.Text, 60))
 	default:
 		v.fail(e.Line, "%s could be %s; write the one you mean", e.Text, strings.Join(readings, " or "))
 	}
@@ -174,5 +174,5 @@ func (v *values) provenance(p Provenance, line int, what string) string {
 		v.earnsNothing(line, "%s needs a source and a date", what)
 		return ""
 	}
-	return evidence.Clip(p.Source.Text, 200) + ", " + date
+	return wording.Clip(p.Source.Text, 200) + ", " + date
 }

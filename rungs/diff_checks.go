@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // compareMeasures notes what the buyer, or rungcheck, did differently.
@@ -24,7 +26,7 @@ func (c *comparison) compareMeasures() {
 		{"governance", "Governance agent (--governance)", (*Snapshot).governor},
 	} {
 		if old, new := measure.of(c.old), measure.of(c.new); old != new {
-			show := func(text string) string { return cmp.Or(evidence.Clip(text, maxExcerpt), "none") }
+			show := func(text string) string { return cmp.Or(wording.Clip(text, maxExcerpt), "none") }
 			c.add(Difference{Kind: ChangedMeasure, ID: measure.id, Subject: measure.subject, Old: show(old), New: show(new)})
 		}
 	}
@@ -41,7 +43,7 @@ func (s *Snapshot) governor() string {
 	if s.governance == "" {
 		return ""
 	}
-	return evidence.CanonicalURL(s.governance)
+	return redact.CanonicalURL(s.governance)
 }
 
 // askedOtherwise reports whether the buyer's own choices may have brought other products.

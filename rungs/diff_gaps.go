@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 )
 
 // Gaps is what a sweep's source held and the sweep could not look at. A seller that is
@@ -28,7 +28,7 @@ type blindSpots struct {
 func (s Side) blindSpots(other Side) blindSpots {
 	b := blindSpots{targets: map[string]bool{}, publishers: map[string]bool{}}
 	for _, target := range s.Gaps.Targets {
-		b.targets[evidence.CanonicalURL(target)], b.publishers[bareHost(target)] = true, true
+		b.targets[redact.CanonicalURL(target)], b.publishers[bareHost(target)] = true, true
 	}
 	for _, domain := range s.Gaps.Publishers {
 		b.publishers[domain] = true
@@ -52,7 +52,7 @@ func (s Side) blindSpots(other Side) blindSpots {
 // explain returns "" if the side would have had the seller, were it listed.
 func (b blindSpots) explain(seller Seller) string {
 	switch {
-	case b.targets[evidence.CanonicalURL(seller.Target)]:
+	case b.targets[redact.CanonicalURL(seller.Target)]:
 		return "not probed, as its row could not be used"
 	case seller.Publisher != "" && b.publishers[seller.Publisher]:
 		return "not probed, as the agents of " + seller.Publisher + " could not all be found"
@@ -66,7 +66,7 @@ func inDoubt(was, now Seller, before, after blindSpots) bool {
 	if was.Key == now.Key || was.Key == "" || now.Key == "" {
 		return false
 	}
-	return before.targets[evidence.CanonicalURL(now.Target)] || after.targets[evidence.CanonicalURL(was.Target)]
+	return before.targets[redact.CanonicalURL(now.Target)] || after.targets[redact.CanonicalURL(was.Target)]
 }
 
 // bareHost returns the host of an address that has no path, as a publisher's has none.

@@ -3,7 +3,7 @@ package rungs
 import (
 	"slices"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 )
 
 // buyer is what a scorecard shows of the difference between two rows for one address.
@@ -22,7 +22,7 @@ func at(address string, buyer [4]string) likeness {
 	if address == "" {
 		return likeness{}
 	}
-	return likeness{id: evidence.CanonicalURL(address), buyer: buyer}
+	return likeness{id: redact.CanonicalURL(address), buyer: buyer}
 }
 
 func byTarget(s Seller) likeness   { return at(s.Target, s.buyer()) }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 )
 
@@ -129,7 +130,7 @@ func (c *Scorecard) Snapshot() *Snapshot {
 // cameFromList reports whether list_products gave the product, which never shows a policy.
 func (c *Scorecard) cameFromList(p Product) bool {
 	call := p.Evidence.Exchange - 1
-	return call >= 0 && call < len(c.Calls) && strings.HasSuffix(c.Calls[call].Call, evidence.ListProducts)
+	return call >= 0 && call < len(c.Calls) && strings.HasSuffix(c.Calls[call].Call, adcp.ListProducts)
 }
 
 func termsOf(group *Group, listed bool) *offerTerms {

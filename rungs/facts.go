@@ -6,15 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/wording"
 )
 
 // facts is all that a rule may look at.
 type facts struct {
-	*evidence.Observation
-	yardstick evidence.Line
-	served    evidence.Line // the release that the catalogue came in, where that is known
-	newest    evidence.Line // the highest advertised
+	*observe.Observation
+	yardstick adcp.Line
+	served    adcp.Line // the release that the catalogue came in, where that is known
+	newest    adcp.Line // the highest advertised
 	budget    *budget
 	groups    []*terms
 	written   *written // nil while judging the wire alone
@@ -26,7 +29,7 @@ func ref(place evidence.Place) *Ref {
 	if place.In == nil || place.In.Number == 0 {
 		return nil
 	}
-	return &Ref{Exchange: place.In.Number, Pointer: place.Pointer, Excerpt: evidence.Clip(place.Shows, maxExcerpt)}
+	return &Ref{Exchange: place.In.Number, Pointer: place.Pointer, Excerpt: wording.Clip(place.Shows, maxExcerpt)}
 }
 
 func finding(outcome Outcome, reason Reason, place evidence.Place, format string, args ...any) Finding {
@@ -58,9 +61,9 @@ func (f Finding) warning(id, text string) Finding {
 
 // absent reports something that the seller does not show, in words that are fair
 // to a seller who may show more to a customer. since is the release that added it.
-func (f *facts) absent(place evidence.Place, since evidence.Line, subject string) Finding {
+func (f *facts) absent(place evidence.Place, since adcp.Line, subject string) Finding {
 	switch {
-	case f.Protocol == evidence.AAMP:
+	case f.Protocol == observe.AAMP:
 		return notInAAMP(place, subject)
 	case f.yardstick < since:
 		return finding(Unmet, ReasonNotInRelease, place, "%s does not exist in AdCP %s; it came with %s", subject, f.yardstick, since)
@@ -87,7 +90,7 @@ func (f *facts) unseen(subject string, fault *evidence.Fault) Finding {
 
 // unlisted reports a tool that is not in the list, which proves nothing unless the
 // whole list was read.
-func (f *facts) unlisted(since evidence.Line, subject string) Finding {
+func (f *facts) unlisted(since adcp.Line, subject string) Finding {
 	if !f.Tools.Complete {
 		return f.unseen(subject, f.Tools.Fault)
 	}
@@ -95,9 +98,9 @@ func (f *facts) unlisted(since evidence.Line, subject string) Finding {
 }
 
 // hidden reports what a tool's schema keeps from view.
-func (f *facts) hidden(tool *evidence.Tool, subject string) Finding {
+func (f *facts) hidden(tool *observe.Tool, subject string) Finding {
 	why := "the seller hides the arguments of " + tool.Name
-	if f.Protocol == evidence.A2A {
+	if f.Protocol == observe.A2A {
 		why = "A2A does not show arguments"
 	} else if tool.Schema().Cut {
 		why = "part of the schema of " + tool.Name + " could not be followed"
@@ -116,25 +119,25 @@ func (f *facts) chooseRelease(override string) (Release, error) {
 	}
 	f.served = cmp.Or(f.Catalogue.Echo, f.Catalogue.Pinned).Line()
 	if f.served == 0 && f.Catalogue.Unpinned {
-		f.served = evidence.Line30 // which is what no pin and no echo suggest
+		f.served = adcp.Line30 // which is what no pin and no echo suggest
 	}
 	isV2 := len(caps.Majors) > 0 && slices.Max(caps.Majors) == 2 ||
-		!caps.Read && f.Tools.Complete && !f.Tools.Has(evidence.GetCapabilities) && f.Tools.Has("list_authorized_properties")
+		!caps.Read && f.Tools.Complete && !f.Tools.Has(adcp.GetCapabilities) && f.Tools.Has("list_authorized_properties")
 	switch {
 	case override != "":
-		if f.yardstick, release.Source = evidence.Release(override).Line(), "option"; !slices.Contains(evidence.KnownLines, f.yardstick) {
-			return release, fmt.Errorf("the release must be 2.5, 3.0, 3.1 or 3.2, not %q", evidence.Clip(override, 40))
+		if f.yardstick, release.Source = adcp.Release(override).Line(), "option"; !slices.Contains(adcp.KnownLines, f.yardstick) {
+			return release, fmt.Errorf("the release must be 2.5, 3.0, 3.1 or 3.2, not %q", wording.Clip(override, 40))
 		}
 	case f.Catalogue.Echo != "":
 		f.yardstick, release.Source = f.served.Known(), "echoed"
 	case f.newest != 0:
 		f.yardstick, release.Source = f.newest.Known(), "advertised"
 	case isV2:
-		f.yardstick, release.Source = evidence.Line25, "inferred"
+		f.yardstick, release.Source = adcp.Line25, "inferred"
 	default:
-		f.yardstick, release.Source = evidence.Line31, "default"
+		f.yardstick, release.Source = adcp.Line31, "default"
 	}
-	if f.Protocol != evidence.AAMP {
+	if f.Protocol != observe.AAMP {
 		release.Yardstick = f.yardstick.String()
 	}
 	return release, nil

@@ -3,7 +3,7 @@ package rungs
 import (
 	"fmt"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // sixFields are the fields on which the ladder turns.
@@ -25,7 +25,7 @@ func (f *facts) fields(card *Scorecard) []Field {
 		result := card.Check(field.rule.ID)
 		fields[i] = Field{
 			Name: field.name, Meaning: field.meaning, Check: field.rule.ID, Outcome: result.Outcome, Seen: seen(result, len(card.Products)),
-			InRelease: f.yardstick >= field.rule.Since && f.Protocol != evidence.AAMP || field.rule.aamp != nil && field.rule.Kind == Safeguard,
+			InRelease: f.yardstick >= field.rule.Since && f.Protocol != observe.AAMP || field.rule.aamp != nil && field.rule.Kind == Safeguard,
 		}
 	}
 	return fields

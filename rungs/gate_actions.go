@@ -3,11 +3,12 @@ package rungs
 import (
 	"slices"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 )
 
 var allowedActionsGate = Rule{
-	ID: "allowed_actions", Title: "List of allowed changes", Kind: Gate, Rungs: []Rung{2, 3}, Since: evidence.Line31,
+	ID: "allowed_actions", Title: "List of allowed changes", Kind: Gate, Rungs: []Rung{2, 3}, Since: adcp.Line31,
 	MetWhen: "The product's allowed_actions is non-empty and valid, with no action twice. An entry with an unknown action, mode or key " +
 		"does not spoil the list, and earns nothing.",
 	Why:      "It is the only place where a seller says, before the buy, what may be changed afterwards and who must agree.",
@@ -21,7 +22,7 @@ var allowedActionsGate = Rule{
 		case t.badActions != nil:
 			return finding(Unmet, ReasonInvalid, t.actionsPlace(), "%s is invalid, because %s", subject, t.badActions)
 		case len(t.actions) == 0:
-			return f.missingFromProduct(t.actionsPlace(), evidence.Line31, subject)
+			return f.missingFromProduct(t.actionsPlace(), adcp.Line31, subject)
 		}
 		result := met(t.actionsPlace(), "%s has %s", subject, Count(len(t.actions), "action"))
 		if ignored := t.where(func(a Action) bool { return a.Ignored != "" }); len(ignored) > 0 {
@@ -41,7 +42,7 @@ func withoutActions(f *facts, t *terms, subject string) Finding {
 }
 
 var selfServeGate = Rule{
-	ID: "self_serve", Title: "Self-serve change", Kind: Gate, Rungs: []Rung{3}, Since: evidence.Line31,
+	ID: "self_serve", Title: "Self-serve change", Kind: Gate, Rungs: []Rung{3}, Since: adcp.Line31,
 	MetWhen: "At least one change to budget, dates, packages, targeting, pacing or bidding is allowed while the buy is active, " +
 		"in known modes that include self_serve or conditional_self_serve.",
 	Why:      "If every change waits for the seller, the agent has no envelope to work in.",
@@ -60,7 +61,7 @@ var selfServeGate = Rule{
 }
 
 var tolerancesGate = Rule{
-	ID: "tolerances", Title: "Limits in numbers", Kind: Gate, Rungs: []Rung{3}, Since: evidence.Line32,
+	ID: "tolerances", Title: "Limits in numbers", Kind: Gate, Rungs: []Rung{3}, Since: adcp.Line32,
 	MetWhen: "Every self-serve change whose modes are not exactly [self_serve] has valid constraints of its own kind, or limits in writing. " +
 		"It does not apply when there is no such change.",
 	Why:      "Without the numbers, the agent finds the edge of a conditional change by trying it on a live buy.",
@@ -103,7 +104,7 @@ func describeActions(actions []Action) string {
 }
 
 var exitGate = Rule{
-	ID: "exit", Title: "Way to stop", Kind: Gate, Rungs: []Rung{4}, Since: evidence.Line31,
+	ID: "exit", Title: "Way to stop", Kind: Gate, Rungs: []Rung{4}, Since: adcp.Line31,
 	MetWhen:  "pause or cancel is allowed while the buy is active, and is either exactly [self_serve] or, in known modes, has an sla.completion_max.",
 	Why:      "Reviewing spend afterwards is safe only if the spend can then be stopped, in a known time.",
 	Ask:      "Make pause or cancel self_serve on an active buy, or promise a time for it (sla.completion_max).",

@@ -3,11 +3,13 @@ package rungs
 import (
 	"github.com/shopspring/decimal"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 var cancellationGate = Rule{
-	ID: "cancellation_policy", Title: "Price of cancelling", Kind: Gate, Rungs: []Rung{4}, Since: evidence.Line30,
+	ID: "cancellation_policy", Title: "Price of cancelling", Kind: Gate, Rungs: []Rung{4}, Since: adcp.Line30,
 	MetWhen: "The product's cancellation_policy is valid, priced, and not the whole budget. full_commitment, a rate of 1, and a fixed fee " +
 		"of at least the given budget all fail. Its absence is unknown on a non-guaranteed product, or when only list_products answered.",
 	Why:      "It is the price of the undo. The fee is charged when notice is too short, and a mistake gives no notice.",
@@ -21,13 +23,13 @@ var cancellationGate = Rule{
 			return finding(Unmet, ReasonInvalid, place, "%s is invalid, because %s", subject, t.badPolicy)
 		case p != nil:
 			return judgePolicy(f, t, place).from(t.policyFrom)
-		case f.Protocol == evidence.AAMP:
-		case f.Catalogue.Tool == evidence.ListProducts:
+		case f.Protocol == observe.AAMP:
+		case f.Catalogue.Tool == adcp.ListProducts:
 			return finding(Unknown, ReasonDocument, place, "%s could not be seen, as only list_products answered and it never shows one", subject)
 		case t.first.DeliveryType == "non_guaranteed":
 			return finding(Unknown, ReasonDocument, place, "%s is not known, as AdCP expects it only on guaranteed products", subject)
 		}
-		return f.missingFromProduct(place, evidence.Line30, subject)
+		return f.missingFromProduct(place, adcp.Line30, subject)
 	},
 }
 

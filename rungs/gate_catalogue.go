@@ -1,9 +1,11 @@
 package rungs
 
-import "rungcheck/probe/evidence"
+import (
+	"rungcheck/probe/adcp"
+)
 
 var catalogueGate = Rule{
-	ID: "catalogue", Title: "Product catalogue", Kind: Gate, Rungs: []Rung{1}, Since: evidence.Line25,
+	ID: "catalogue", Title: "Product catalogue", Kind: Gate, Rungs: []Rung{1}, Since: adcp.Line25,
 	MetWhen:  "At least one product came back.",
 	Why:      "Every other product gate is read from the products. No products never counts as all products passing.",
 	Ask:      "Access to the product catalogue, with credentials if it needs them.",

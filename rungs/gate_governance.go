@@ -5,11 +5,13 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 )
 
 var syncGovernanceGate = Rule{
-	ID: "sync_governance", Title: "Governance hook", Kind: Gate, Rungs: []Rung{3}, Since: evidence.Line30,
+	ID: "sync_governance", Title: "Governance hook", Kind: Gate, Rungs: []Rung{3}, Since: adcp.Line30,
 	MetWhen:  "The tool sync_governance is listed.",
 	Why:      "It is how your governance agent, the service that holds your spending limits, is tied to your account. Without it plan_id means nothing.",
 	Ask:      "Offer sync_governance, so that a governance agent can be tied to the account.",
@@ -18,12 +20,12 @@ var syncGovernanceGate = Rule{
 		if tool := f.Tools.Find("sync_governance"); tool != nil {
 			return met(tool.Place, "A governance agent can be tied to your account (sync_governance)")
 		}
-		return f.unlisted(evidence.Line30, "A way to tie in your governance agent (sync_governance)")
+		return f.unlisted(adcp.Line30, "A way to tie in your governance agent (sync_governance)")
 	},
 }
 
 var enforcementGate = Rule{
-	ID: "governance_enforced", Title: "Check before spending", Kind: Gate, Rungs: []Rung{5}, Since: evidence.Line30,
+	ID: "governance_enforced", Title: "Check before spending", Kind: Gate, Rungs: []Rung{5}, Since: adcp.Line30,
 	MetWhen: "The seller's capabilities have media_buy.governance_aware: true, the specialism governance-aware-seller, " +
 		"or a non-empty adcp.governance_enforcement.tasks.",
 	Why:      "Registering a governance agent is not the same as asking it. Unattended, that question is the only brake.",
@@ -37,16 +39,16 @@ var enforcementGate = Rule{
 		case caps.Damaged:
 			return finding(Unknown, ReasonNotSeen, caps.Place, "%s could not be seen, as the capabilities came back damaged", subject)
 		case caps.Read:
-			return f.absent(caps.Place, evidence.Line30, subject)
-		case f.Tools.Has(evidence.GetCapabilities):
+			return f.absent(caps.Place, adcp.Line30, subject)
+		case f.Tools.Has(adcp.GetCapabilities):
 			return f.unseen(subject, caps.Fault)
 		}
-		return f.unlisted(evidence.Line30, subject)
+		return f.unlisted(adcp.Line30, subject)
 	},
 }
 
 var aggregationGate = Rule{
-	ID: "aggregation_window", Title: "Running total of spend", Kind: Gate, Rungs: []Rung{5}, Since: evidence.Line30,
+	ID: "aggregation_window", Title: "Running total of spend", Kind: Gate, Rungs: []Rung{5}, Since: adcp.Line30,
 	MetWhen: "The agent at --governance lists sync_plans and check_governance, and declares governance.aggregation_window_days " +
 		"from 1 to 365. The seller's own capabilities never count.",
 	Why:      "Without a window a threshold caps one change and nothing more: many small ones pass it.",
@@ -83,5 +85,5 @@ var aggregationGate = Rule{
 // under another, by its very same capabilities.
 func (f *facts) isOwnGovernor() bool {
 	theirs, ours := f.Governor.Capabilities.Reply, f.Capabilities.Reply
-	return f.Governor.Endpoint != "" && evidence.SameURL(f.Governor.Endpoint, f.Endpoint) || theirs != nil && ours != nil && theirs.Payload() == ours.Payload()
+	return f.Governor.Endpoint != "" && redact.SameURL(f.Governor.Endpoint, f.Endpoint) || theirs != nil && ours != nil && theirs.Payload() == ours.Payload()
 }

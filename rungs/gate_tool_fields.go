@@ -4,21 +4,23 @@ import (
 	"slices"
 	"strings"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/observe"
+	"rungcheck/wording"
 )
 
 var pausedGate = Rule{
-	ID: "paused", Title: "Booking on hold", Kind: Gate, Rungs: []Rung{2}, Since: evidence.Line31,
+	ID: "paused", Title: "Booking on hold", Kind: Gate, Rungs: []Rung{2}, Since: adcp.Line31,
 	MetWhen:  "A tool that commits spend declares paused, or proposal_terms_digest (approval of an exact payload), as a top-level argument.",
 	Why:      "It lets the agent put a buy together and stop before anything is delivered. A paused buy is already a commitment.",
 	Ask:      "Accept paused when a buy is created, and show it in the tool's input schema.",
 	Citation: "AdCP media-buy/create-media-buy-request.json and media-buy/accept-proposal-request.json",
 	seller: func(f *facts) Finding {
-		result := f.toolField("Booking on hold (paused)", evidence.Line31, evidence.CommittingTools, "paused", "proposal_terms_digest")
+		result := f.toolField("Booking on hold (paused)", adcp.Line31, adcp.CommittingTools, "paused", "proposal_terms_digest")
 		if result.Outcome == Met {
 			return result.noting("A buy booked paused withholds delivery, but is already a commitment.")
 		}
-		if f.toolField("", 0, evidence.ChangingTools, "paused").Outcome != Met {
+		if f.toolField("", 0, adcp.ChangingTools, "paused").Outcome != Met {
 			return result
 		}
 		guard := "nothing guards that window against a second writer"
@@ -41,13 +43,13 @@ var pausedGate = Rule{
 }
 
 var planGate = Rule{
-	ID: "plan_id", Title: "Link to your plan", Kind: Gate, Rungs: []Rung{3}, Since: evidence.Line30,
+	ID: "plan_id", Title: "Link to your plan", Kind: Gate, Rungs: []Rung{3}, Since: adcp.Line30,
 	MetWhen:  "A tool that commits spend declares plan_id or governance_context. Where that cannot be seen, a met governance_enforced stands in.",
 	Why:      "Your limits live in a plan at your governance agent. Without this link they never reach the seller.",
 	Ask:      "Accept plan_id or governance_context when a buy is created, and show it in the tool's input schema.",
 	Citation: "AdCP media-buy/create-media-buy-request.json",
 	seller: func(f *facts) Finding {
-		result := f.toolField("The link from a buy to your plan (plan_id)", evidence.Line30, evidence.CommittingTools, "plan_id", "governance_context")
+		result := f.toolField("The link from a buy to your plan (plan_id)", adcp.Line30, adcp.CommittingTools, "plan_id", "governance_context")
 		if aware := f.Capabilities.GovernanceAware; result.Outcome == Unknown && aware != nil {
 			return met(*aware, "The seller declares that it consults your governance agent, which needs the link to your plan").noting(result.Detail)
 		}
@@ -56,19 +58,19 @@ var planGate = Rule{
 }
 
 var revisionGate = Rule{
-	ID: "revision", Title: "Guard on crossed edits", Kind: Gate, Rungs: []Rung{3}, Since: evidence.Line30,
+	ID: "revision", Title: "Guard on crossed edits", Kind: Gate, Rungs: []Rung{3}, Since: adcp.Line30,
 	MetWhen:  "A tool that changes a live buy declares revision.",
 	Why:      "It makes the seller refuse a change that was based on an old view of the buy, so the agent cannot overwrite a person.",
 	Ask:      "Accept revision when a buy is changed, and show it in the tool's input schema.",
 	Citation: "AdCP media-buy/update-media-buy-request.json and media-buy/control-media-buy-request.json",
 	seller: func(f *facts) Finding {
-		return f.toolField("The guard on crossed edits (revision)", evidence.Line30, evidence.ChangingTools, "revision")
+		return f.toolField("The guard on crossed edits (revision)", adcp.Line30, adcp.ChangingTools, "revision")
 	},
 }
 
 // toolField judges an argument on each listed tool of a role. The buyer chooses
 // which tool to call, so the best one decides.
-func (f *facts) toolField(subject string, since evidence.Line, role []string, arguments ...string) Finding {
+func (f *facts) toolField(subject string, since adcp.Line, role []string, arguments ...string) Finding {
 	best := f.unlisted(since, subject)
 	if best.Outcome == Unmet {
 		best = best.noting("None of " + list(role, 3) + " is listed.")
@@ -84,7 +86,7 @@ func (f *facts) toolField(subject string, since evidence.Line, role []string, ar
 	return best
 }
 
-func (f *facts) judgeArgument(tool *evidence.Tool, name string, since evidence.Line, subject string) Finding {
+func (f *facts) judgeArgument(tool *observe.Tool, name string, since adcp.Line, subject string) Finding {
 	schema := tool.Schema()
 	argument, declared := schema.Find(name)
 	if !declared {
@@ -113,7 +115,7 @@ func disclaimer(descriptions []string) string {
 		for sentence := range strings.SplitAfterSeq(strings.Join(strings.Fields(description), " "), ". ") {
 			lower := strings.ToLower(sentence)
 			if slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
-				return evidence.Clip(strings.TrimRight(sentence, ". "), maxExcerpt)
+				return wording.Clip(strings.TrimRight(sentence, ". "), maxExcerpt)
 			}
 		}
 	}

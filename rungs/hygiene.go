@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // strangerCall returns the protected read made without credentials, or else why there is none.
@@ -17,7 +19,7 @@ func (f *facts) strangerCall() (*evidence.Call, Finding) {
 		return c, Finding{}
 	case f.Fault != nil && f.Fault.Place.In != nil && f.Fault.Kind == evidence.FaultCredentials && f.Identity.Anonymous():
 		return f.Fault.Place.In.Call(), Finding{} // refused at the door
-	case f.Tools.Has(evidence.ListCreatives):
+	case f.Tools.Has(adcp.ListCreatives):
 		return nil, f.unseen(subject, nil)
 	}
 	return nil, f.withoutTool(subject)
@@ -36,7 +38,7 @@ func refusalOf(c *evidence.Call) evidence.FaultKind {
 }
 
 var authStatusCheck = Rule{
-	ID: "auth_status", Title: "Refusal by HTTP status", Kind: Hygiene, Since: evidence.Line30,
+	ID: "auth_status", Title: "Refusal by HTTP status", Kind: Hygiene, Since: adcp.Line30,
 	MetWhen:  "list_creatives, sent with no credentials, is refused with 401 and WWW-Authenticate, or with 403, and not inside a 200.",
 	Why:      "Gateways and clients act on the status. A refusal inside a 200 looks like success to them.",
 	Ask:      "Refuse anonymous calls to protected tools with 401 and a WWW-Authenticate header.",
@@ -62,7 +64,7 @@ var authStatusCheck = Rule{
 }
 
 var anonymousDataCheck = Rule{
-	ID: "anonymous_data", Title: "No data for strangers", Kind: Hygiene, Since: evidence.Line30,
+	ID: "anonymous_data", Title: "No data for strangers", Kind: Hygiene, Since: adcp.Line30,
 	MetWhen:  "list_creatives, sent with no credentials, returns no creatives. Only their number is kept, in the evidence too.",
 	Why:      "If a stranger can list one customer's creatives, it can list yours.",
 	Ask:      "Put list_creatives behind authentication.",
@@ -86,7 +88,7 @@ var anonymousDataCheck = Rule{
 }
 
 var capabilityFilterCheck = Rule{
-	ID: "capability_filter", Title: "Filtered capabilities", Kind: Hygiene, Since: evidence.Line30,
+	ID: "capability_filter", Title: "Filtered capabilities", Kind: Hygiene, Since: adcp.Line30,
 	MetWhen:  "Capabilities filtered by a protocol that the agent lacks still have adcp.major_versions and a non-empty supported_protocols.",
 	Why:      "The filter chooses which blocks come back. It must not empty the agent's own declaration.",
 	Ask:      "Keep supported_protocols whole when capabilities are filtered.",
@@ -98,7 +100,7 @@ var capabilityFilterCheck = Rule{
 		} else if c == nil {
 			return f.unseen("A filtered reply", f.Capabilities.Fault)
 		}
-		switch caps := evidence.ReadCapabilities(c); {
+		switch caps := observe.ReadCapabilities(c); {
 		case c.Fault != nil && (c.Fault.Unreachable() || c.Fault.Transient):
 			return f.unseen("A filtered reply", c.Fault)
 		case !caps.Read:
@@ -112,7 +114,7 @@ var capabilityFilterCheck = Rule{
 }
 
 var plainGetCheck = Rule{
-	ID: "plain_get", Title: "A plain GET ends", Kind: Hygiene, Since: evidence.Line25,
+	ID: "plain_get", Title: "A plain GET ends", Kind: Hygiene, Since: adcp.Line25,
 	MetWhen:  "A GET of the endpoint that does not ask for an event stream ends within three seconds, with any status.",
 	Why:      "The registry's crawler reads a plain GET to its end, and lists an agent as offline if it never comes.",
 	Ask:      "Open an event stream only for a GET that asks for one.",
@@ -155,7 +157,7 @@ const (
 )
 
 var declaredToolsCheck = Rule{
-	ID: "declared_tools", Title: "Declared, and listed", Kind: Hygiene, Since: evidence.Line30,
+	ID: "declared_tools", Title: "Declared, and listed", Kind: Hygiene, Since: adcp.Line30,
 	MetWhen:  "Each protocol and specialism that the agent declares has its required tools in the list.",
 	Why:      "A declaration is only a claim, and a buying agent that believes it calls tools that are not there.",
 	Ask:      "List the tools that each declared protocol and specialism requires, or withdraw the declaration.",

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // rank orders outcomes from the worst.
@@ -36,11 +37,11 @@ func (f *facts) judge() judgement {
 	}
 	var sellerGates shut
 	for _, rule := range Rules {
-		if rule.Kind == Hygiene && (!f.Hygiene || f.Protocol == evidence.AAMP) {
+		if rule.Kind == Hygiene && (!f.Hygiene || f.Protocol == observe.AAMP) {
 			continue
 		}
 		var result Finding
-		if rule.PerProduct() && len(f.groups) > 0 && (f.Protocol != evidence.AAMP || rule.Kind == Gate) {
+		if rule.PerProduct() && len(f.groups) > 0 && (f.Protocol != observe.AAMP || rule.Kind == Gate) {
 			result = j.judgeProducts(f, rule)
 		} else {
 			result = rule.complete(f, f.judgeSeller(rule))
@@ -58,7 +59,7 @@ func (f *facts) judge() judgement {
 }
 
 func (f *facts) judgeSeller(rule *Rule) Finding {
-	switch aamp := f.Protocol == evidence.AAMP; {
+	switch aamp := f.Protocol == observe.AAMP; {
 	case aamp && rule.aamp != nil:
 		return f.written.settle(rule, rule.aamp(f))
 	case aamp && rule.Kind == Gate:
@@ -83,7 +84,7 @@ func (r *Rule) complete(f *facts, result Finding) Finding {
 		result.Ask = "Move to AdCP " + max(r.Since, f.yardstick).String() + " or later, and " + clause(r.Ask) + "."
 	case result.Reason == ReasonOlderRelease:
 		result.Ask = "Serve the catalogue in the newest release that is advertised."
-	case result.Reason == ReasonHiddenSchema && f.Protocol == evidence.A2A:
+	case result.Reason == ReasonHiddenSchema && f.Protocol == observe.A2A:
 		result.Ask = "Confirm in writing that " + r.ID + " is honoured, or give an MCP address that shows it."
 	default:
 		result.Ask = r.Ask

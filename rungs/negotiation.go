@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // Negotiation is how the seller bargains. It is the seller's autonomy, not the
@@ -47,13 +49,13 @@ func fact(id, label string, seen, holds bool, place evidence.Place, yes, no stri
 
 func (f *facts) negotiation(card *Scorecard) *Negotiation {
 	switch {
-	case f.Protocol == evidence.AAMP:
+	case f.Protocol == observe.AAMP:
 		return f.bargaining()
 	case !f.Tools.Seen || card.Status == NotASeller:
 		return nil
 	}
 	caps := &f.Capabilities
-	seen := caps.Read || f.Tools.Complete && !f.Tools.Has(evidence.GetCapabilities)
+	seen := caps.Read || f.Tools.Complete && !f.Tools.Has(adcp.GetCapabilities)
 	proposals := caps.Proposals || f.Catalogue.Proposals || f.Tools.Has("request_proposals") || slices.Contains(caps.Specialisms, "sales-proposal-mode")
 	refinement := slices.Contains(caps.BuyingModes, "refine") || f.Tools.Has("refine_proposals")
 	n := &Negotiation{Facts: []Fact{
@@ -76,7 +78,7 @@ func (f *facts) bargaining() *Negotiation {
 	}
 	if !s.Described {
 		n.Summary = "Its negotiation could not be seen without the OpenAPI document."
-		none := evidence.Operation{Request: &evidence.Schema{}, Reply: &evidence.Schema{}}
+		none := observe.Operation{Request: &observe.Schema{}, Reply: &observe.Schema{}}
 		s = new(*s)
 		s.Negotiate, s.Quote, s.Book = none, none, none
 	} else if s.Negotiate.Listed {
@@ -85,7 +87,7 @@ func (f *facts) bargaining() *Negotiation {
 	message, bargains := s.Negotiate.Request, s.Described && (!s.Negotiate.Listed || !s.Negotiate.Request.Hidden())
 	offered := slices.DeleteFunc([]string{"accept", "counter", "final_offer", "reject"}, func(action string) bool { return !slices.Contains(s.Actions, action) })
 	var keyed []string
-	for i, operation := range []evidence.Operation{s.Quote, s.Book, s.Negotiate} {
+	for i, operation := range []observe.Operation{s.Quote, s.Book, s.Negotiate} {
 		if operation.Request.Has("idempotency_key") {
 			keyed = append(keyed, []string{"quotes", "bookings", "negotiation messages"}[i])
 		}

@@ -16,7 +16,7 @@ import (
 
 	"rungcheck/fixtures"
 	"rungcheck/fixtures/official"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/adcp"
 )
 
 // OfficialValidator is set by the external test, since package drift imports this one.
@@ -141,8 +141,8 @@ func unpricedOnly(text string) bool {
 
 func TestOurArgumentListsAgreeWithTheOfficialOnes(t *testing.T) {
 	compared := 0
-	for _, line := range evidence.KnownLines {
-		for _, tool := range slices.Concat(evidence.CommittingTools, evidence.ChangingTools, []string{evidence.GetProducts}) {
+	for _, line := range adcp.KnownLines {
+		for _, tool := range slices.Concat(adcp.CommittingTools, adcp.ChangingTools, []string{adcp.GetProducts}) {
 			var schema struct {
 				Properties map[string]json.RawMessage
 				Required   []string
@@ -153,7 +153,7 @@ func TestOurArgumentListsAgreeWithTheOfficialOnes(t *testing.T) {
 			sorted := func(names []string) []string {
 				return slices.Sorted(slices.Values(without(names, []string{"adcp_version", "adcp_major_version"})))
 			}
-			all, required := evidence.SpecArguments(tool, line)
+			all, required := adcp.SpecArguments(tool, line)
 			theirs := [][]string{sorted(slices.Collect(maps.Keys(schema.Properties))), sorted(schema.Required)}
 			if diff := cmp.Diff(theirs, [][]string{sorted(all), sorted(required)}); diff != "" {
 				t.Errorf("%s in %s (-official +ours):\n%s", tool, line, diff)

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/observe"
 )
 
 // Question is one of the eight for the vendor call.
@@ -76,7 +77,7 @@ var questionRules = [questionCount]questionRule{
 		good:  "The exact payload, and a refusal if it changes afterwards.",
 		aamp:  "Before a deal is booked, does a person approve the exact quote, and can booking skip the quote?",
 		seen: func(f *facts, card *Scorecard) (string, bool) {
-			if digest := f.toolField("", 0, evidence.CommittingTools, "proposal_terms_digest"); digest.Outcome == Met {
+			if digest := f.toolField("", 0, adcp.CommittingTools, "proposal_terms_digest"); digest.Outcome == Met {
 				return "accept_proposal ties approval to exact terms (proposal_terms_digest).", true
 			}
 			return card.Check(pausedGate.ID).Detail, false
@@ -89,7 +90,7 @@ var questionRules = [questionCount]questionRule{
 		aampGood: "A record of who approved which quote, that both sides can fetch.",
 		seen: func(f *facts, _ *Scorecard) (string, bool) {
 			switch {
-			case f.Protocol == evidence.AAMP:
+			case f.Protocol == observe.AAMP:
 				return "Nothing on a quote or a deal records it.", false
 			case f.Governor != nil && f.Governor.Tools.Has("get_plan_audit_logs"):
 				return "Your governance agent keeps a log (get_plan_audit_logs); no field says that a person approved.", false
@@ -105,7 +106,7 @@ var questionRules = [questionCount]questionRule{
 		aampGood: "A number for each kind of change, such as \"dates by up to 3 days\", in a dated document.",
 		gate:     &tolerancesGate,
 		seen: func(f *facts, card *Scorecard) (string, bool) {
-			if f.Protocol == evidence.AAMP && f.Storefront.ChangeRequest.Listed {
+			if f.Protocol == observe.AAMP && f.Storefront.ChangeRequest.Listed {
 				return "It takes change requests, and AAMP has no place for their limits.", false
 			}
 			for _, rule := range []*Rule{&allowedActionsGate, &tolerancesGate} {
@@ -137,7 +138,7 @@ var questionRules = [questionCount]questionRule{
 		aamp:     "Is there any cap on your side on what our agent can book or move, and what happens to it if the budget is cut?",
 		aampGood: "An amount, and who is told when it is reached.",
 		seen: func(f *facts, card *Scorecard) (string, bool) {
-			if f.Protocol == evidence.AAMP {
+			if f.Protocol == observe.AAMP {
 				return "AAMP has no spending cap; only your own agent can hold one.", false
 			}
 			return "It is set in your plan, out of a probe's sight. " + card.Check(planGate.ID).Detail, false
@@ -162,9 +163,9 @@ var questionRules = [questionCount]questionRule{
 		aampGood: "A release number, what was changed from it, and notice before upgrades.",
 		seen: func(f *facts, card *Scorecard) (string, bool) {
 			switch release := card.Release; {
-			case f.Protocol == evidence.AAMP && f.Version != "":
+			case f.Protocol == observe.AAMP && f.Version != "":
 				return "Its card says " + f.Version + ".", false
-			case f.Protocol == evidence.AAMP:
+			case f.Protocol == observe.AAMP:
 				return "No release is named.", false
 			case release.Served != "" && len(release.Advertised) == 0:
 				return "It answered in " + string(release.Served) + ", and advertises no list of releases.", false
@@ -181,10 +182,10 @@ func (f *facts) questions(card *Scorecard, answers *written) []Question {
 	questions := make([]Question, len(questionRules))
 	for i, rule := range questionRules {
 		q := Question{Number: i + 1, Rungs: rule.rungs, Text: rule.text, Good: rule.good, Status: Open, Deciding: i+1 == decidingQuestion}
-		if f.Protocol == evidence.AAMP && rule.aamp != "" {
+		if f.Protocol == observe.AAMP && rule.aamp != "" {
 			q.Text = rule.aamp
 		}
-		if f.Protocol == evidence.AAMP && rule.aampGood != "" {
+		if f.Protocol == observe.AAMP && rule.aampGood != "" {
 			q.Good = rule.aampGood
 		}
 		var settled bool

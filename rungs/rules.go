@@ -3,7 +3,7 @@ package rungs
 import (
 	"slices"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/adcp"
 )
 
 // Rules lists every rule, in the order of a scorecard. To add one, write it in a
@@ -53,8 +53,8 @@ type Rule struct {
 	ID       string
 	Title    string // what it is, to someone who has not read the specification
 	Kind     Kind
-	Rungs    []Rung        // the rungs that a gate stands before
-	Since    evidence.Line // the first release that has it
+	Rungs    []Rung    // the rungs that a gate stands before
+	Since    adcp.Line // the first release that has it
 	MetWhen  string
 	Why      string
 	Ask      string // what to ask the seller for

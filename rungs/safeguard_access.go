@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 func hasPrefix(name string, prefixes ...string) bool {
@@ -22,7 +24,7 @@ func isWrite(tool string) bool {
 }
 
 var readOnlyHintSafeguard = Rule{
-	ID: "read_only_hint", Title: "Reads marked as reads", Kind: Safeguard, Since: evidence.Line25,
+	ID: "read_only_hint", Title: "Reads marked as reads", Kind: Safeguard, Since: adcp.Line25,
 	MetWhen:  "Reads carry readOnlyHint: true and no write does.",
 	Why:      "It lets an agent's host allow reads and hold writes. It is only a hint: rungcheck never uses it to decide what is safe to call.",
 	Ask:      "Mark every read with readOnlyHint: true, and no write.",
@@ -33,7 +35,7 @@ var readOnlyHintSafeguard = Rule{
 
 func judgeHints(f *facts) Finding {
 	const subject = "A mark that tells reads from writes (readOnlyHint)"
-	if f.Protocol == evidence.A2A {
+	if f.Protocol == observe.A2A {
 		return finding(Unknown, ReasonHiddenSchema, f.Tools.Place, "%s could not be seen, as A2A has none", subject)
 	}
 	var marked, mislabelled []string
@@ -73,7 +75,7 @@ func judgeHints(f *facts) Finding {
 const WarningWriteMarkedRead = "write_marked_read_only"
 
 var readOnlyScopeSafeguard = Rule{
-	ID: "read_only_scope", Title: "Read-only credential", Kind: Safeguard, Since: evidence.Line31,
+	ID: "read_only_scope", Title: "Read-only credential", Kind: Safeguard, Since: adcp.Line31,
 	MetWhen:  "With credentials, list_accounts shows authorization.read_only or allowed_tasks on its accounts.",
 	Why:      "It holds an agent to rung 1 on the seller's side, whatever the agent tries.",
 	Ask:      "Issue a read-only credential, and show its scope in list_accounts (authorization).",
@@ -83,8 +85,8 @@ var readOnlyScopeSafeguard = Rule{
 		switch {
 		case f.Identity.Anonymous():
 			return finding(Unknown, ReasonCredentials, evidence.Place{}, "%s can be seen only with credentials", subject)
-		case !f.Accounts.Read && !f.Tools.Has(evidence.ListAccounts):
-			return f.unlisted(evidence.Line31, subject)
+		case !f.Accounts.Read && !f.Tools.Has(adcp.ListAccounts):
+			return f.unlisted(adcp.Line31, subject)
 		case len(f.Accounts.List) == 0:
 			return f.unseen(subject, f.Accounts.Fault)
 		}
@@ -93,7 +95,7 @@ var readOnlyScopeSafeguard = Rule{
 			switch {
 			case account.ReadOnly:
 			case len(account.AllowedTasks) == 0:
-				return f.absent(account.Place, evidence.Line31, subject)
+				return f.absent(account.Place, adcp.Line31, subject)
 			case len(writes) > 0:
 				return met(account.Place, "The credential's scope is shown, and it allows %s", list(writes, 4)).noting("It is not read-only.")
 			}

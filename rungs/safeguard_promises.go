@@ -3,11 +3,11 @@ package rungs
 import (
 	"fmt"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/adcp"
 )
 
 var approvalSLASafeguard = Rule{
-	ID: "approval_sla", Title: "Time limit on approvals", Kind: Safeguard, Since: evidence.Line31,
+	ID: "approval_sla", Title: "Time limit on approvals", Kind: Safeguard, Since: adcp.Line31,
 	MetWhen:  "Every action that may wait on the seller has both sla.response_max and sla.completion_max.",
 	Why:      "A missing time means no commitment, and nothing in AdCP ends a request that nobody opens.",
 	Ask:      "Promise a response time and a completion time (sla) for every change that needs approval.",
@@ -32,7 +32,7 @@ var approvalSLASafeguard = Rule{
 }
 
 var releaseSafeguard = Rule{
-	ID: "release", Title: "Named release", Kind: Safeguard, Since: evidence.Line31,
+	ID: "release", Title: "Named release", Kind: Safeguard, Since: adcp.Line31,
 	MetWhen:  "A release such as 3.1, and not only a major version, is advertised in the capabilities and echoed with the catalogue.",
 	Why:      "The ladder's fields differ between releases, so a major version does not say which to expect.",
 	Ask:      "Advertise adcp.supported_versions, and echo adcp_version in every reply.",
@@ -41,12 +41,12 @@ var releaseSafeguard = Rule{
 		const subject = "The list of releases (supported_versions)"
 		caps, echo := &f.Capabilities, f.Catalogue.Echo
 		switch {
-		case !caps.Read && f.Tools.Has(evidence.GetCapabilities):
+		case !caps.Read && f.Tools.Has(adcp.GetCapabilities):
 			return f.unseen(subject, caps.Fault)
 		case !caps.Read:
-			return f.unlisted(evidence.Line31, subject)
+			return f.unlisted(adcp.Line31, subject)
 		case len(caps.Releases) == 0:
-			result := f.absent(caps.Place, evidence.Line31, subject)
+			result := f.absent(caps.Place, adcp.Line31, subject)
 			if len(caps.Majors) > 0 {
 				result = result.noting(fmt.Sprintf("It names only major version %d.", caps.Majors[len(caps.Majors)-1]))
 			}

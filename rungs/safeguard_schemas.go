@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/adcp"
 )
 
 // specArguments returns a tool's arguments in the yardstick or, for a tool that
 // came later, in the newest release.
 func (f *facts) specArguments(tool string) (all, required []string) {
-	if all, required = evidence.SpecArguments(tool, f.yardstick); all == nil {
-		return evidence.SpecArguments(tool, evidence.Line32)
+	if all, required = adcp.SpecArguments(tool, f.yardstick); all == nil {
+		return adcp.SpecArguments(tool, adcp.Line32)
 	}
 	return all, required
 }
@@ -21,14 +21,14 @@ func without(names, others []string) []string {
 }
 
 var requiredFieldsSafeguard = Rule{
-	ID: "required_fields", Title: "Required fields", Kind: Safeguard, Since: evidence.Line25,
+	ID: "required_fields", Title: "Required fields", Kind: Safeguard, Since: adcp.Line25,
 	MetWhen:  "Each tool that commits spend requires what the release requires. It is unknown where the schema is hidden or only names its arguments.",
 	Why:      "A tool that requires nothing accepts a buy with no dates, and what happens next is decided out of sight.",
 	Ask:      "Require the release's mandatory fields on every tool that commits spend.",
 	Citation: "AdCP media-buy/create-media-buy-request.json",
 	seller: func(f *facts) Finding {
 		const subject = "What a buy must state"
-		tools := f.Tools.Among(evidence.CommittingTools...)
+		tools := f.Tools.Among(adcp.CommittingTools...)
 		if len(tools) == 0 {
 			return f.withoutTool(subject)
 		}
@@ -63,7 +63,7 @@ func (f *facts) withoutTool(subject string) Finding {
 }
 
 var idempotencySafeguard = Rule{
-	ID: "idempotency", Title: "Safe retries", Kind: Safeguard, Since: evidence.Line30,
+	ID: "idempotency", Title: "Safe retries", Kind: Safeguard, Since: adcp.Line30,
 	MetWhen:  "The tools that spend or change, and sync_governance, declare idempotency_key, and adcp.idempotency says that it is supported.",
 	Why:      "Without it, a retry after a time-out can book the same buy twice.",
 	Ask:      "Accept idempotency_key on every write, and declare adcp.idempotency.",
@@ -71,18 +71,18 @@ var idempotencySafeguard = Rule{
 	seller: func(f *facts) Finding {
 		const subject = "Protection against a repeated write (idempotency)"
 		var results []Finding
-		for _, tool := range f.Tools.Among(slices.Concat(evidence.CommittingTools, evidence.ChangingTools, []string{"sync_governance"})...) {
-			result := f.judgeArgument(tool, "idempotency_key", evidence.Line30, "The key that makes a retry of "+tool.Name+" safe (idempotency_key)")
+		for _, tool := range f.Tools.Among(slices.Concat(adcp.CommittingTools, adcp.ChangingTools, []string{"sync_governance"})...) {
+			result := f.judgeArgument(tool, "idempotency_key", adcp.Line30, "The key that makes a retry of "+tool.Name+" safe (idempotency_key)")
 			results = append(results, result)
 		}
 		if len(results) == 0 {
 			return f.withoutTool(subject)
 		}
 		switch caps := &f.Capabilities; {
-		case !caps.Read && (f.Tools.Has(evidence.GetCapabilities) || !f.Tools.Complete):
+		case !caps.Read && (f.Tools.Has(adcp.GetCapabilities) || !f.Tools.Complete):
 			results = append(results, f.unseen(subject, caps.Fault))
 		case caps.Idempotent == nil:
-			results = append(results, f.absent(caps.Place, evidence.Line30, subject))
+			results = append(results, f.absent(caps.Place, adcp.Line30, subject))
 		case !*caps.Idempotent:
 			return finding(Unmet, ReasonDisclaimed, caps.Place.At("/adcp/idempotency/supported", "false"), "The seller declares that a repeated write is not recognised")
 		default:
@@ -103,7 +103,7 @@ var idempotencySafeguard = Rule{
 }
 
 var governanceSurfaceSafeguard = Rule{
-	ID: "governance_surface", Title: "Governance schema", Kind: Safeguard, Since: evidence.Line30,
+	ID: "governance_surface", Title: "Governance schema", Kind: Safeguard, Since: adcp.Line30,
 	MetWhen:  "sync_governance declares the shape of each item in accounts. The finding also says which governance tasks are experimental.",
 	Why:      "Every control from rung 3 up arrives through this tool, and experimental tasks may change between releases.",
 	Ask:      "Publish the full schema of sync_governance.",
@@ -118,7 +118,7 @@ var governanceSurfaceSafeguard = Rule{
 		if schema := tool.Schema(); schema.TypedItems("accounts") {
 			result = met(schema.Place, "sync_governance declares the shape of its accounts")
 		} else if !schema.Hidden() && !schema.Cut && !schema.NamesOnly() {
-			result = f.absent(schema.Place, evidence.Line30, subject)
+			result = f.absent(schema.Place, adcp.Line30, subject)
 		}
 		result = result.noting("sync_plans, check_governance, report_plan_outcome and get_plan_audit_logs are experimental in AdCP.")
 		if declared := slices.DeleteFunc(slices.Clone(f.Capabilities.Experimental), func(name string) bool { return !strings.HasPrefix(name, "governance") }); len(declared) > 0 {
@@ -129,14 +129,14 @@ var governanceSurfaceSafeguard = Rule{
 }
 
 var surfaceSafeguard = Rule{
-	ID: "surface", Title: "Arguments match the release", Kind: Safeguard, Since: evidence.Line25,
+	ID: "surface", Title: "Arguments match the release", Kind: Safeguard, Since: adcp.Line25,
 	MetWhen:  "get_products and each tool that spends or changes declare the release's arguments, no fewer and no others.",
 	Why:      "A schema can be the same size as the specification's and still lack the fields that matter.",
 	Ask:      "Bring the tools' arguments into line with the release.",
 	Citation: "AdCP media-buy/*-request.json",
 	seller: func(f *facts) Finding {
 		const subject = "Whether the arguments match the release"
-		tools := f.Tools.Among(slices.Concat(evidence.CommittingTools, evidence.ChangingTools, []string{evidence.GetProducts})...)
+		tools := f.Tools.Among(slices.Concat(adcp.CommittingTools, adcp.ChangingTools, []string{adcp.GetProducts})...)
 		if len(tools) == 0 {
 			return f.withoutTool(subject)
 		}

@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/version"
 )
 
 // Score judges a record; with record.Options it gives the live run's scorecard. It
 // fails only on options that are not valid: whatever the seller did is in the scorecard.
 func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error) {
-	f := &facts{Observation: evidence.Observe(record)}
+	f := &facts{Observation: observe.Observe(record)}
 	release, err := f.chooseRelease(options.Release)
 	if err != nil {
 		return nil, err
@@ -25,7 +27,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 		return nil, err
 	}
 	card := &Scorecard{
-		FormatVersion: FormatVersion, RubricVersion: RubricVersion, ToolVersion: evidence.ToolVersion(), EvidenceSHA256: record.Digest(),
+		FormatVersion: FormatVersion, RubricVersion: RubricVersion, ToolVersion: version.Tool(), EvidenceSHA256: record.Digest(),
 		Target: f.Target, Endpoint: f.Endpoint, Name: f.Name, Protocol: f.Protocol, Transport: f.Transport, Governance: f.Governance,
 		Recorder: f.Recorder, ObservedAt: f.At, SeenAs: f.seenAs(), Release: release, Status: Scored, Schemas: options.Schemas, Calls: callsMade(record),
 		Options: Choices{Products: options.Products, Release: options.Release, Brief: f.Brief, Budget: options.Budget},
@@ -58,7 +60,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 
 // CheckOptions reports what is wrong with options for a seller, before it is probed.
 func CheckOptions(options evidence.Options) error {
-	_, err := (&facts{Observation: &evidence.Observation{}}).chooseRelease(options.Release)
+	_, err := (&facts{Observation: &observe.Observation{}}).chooseRelease(options.Release)
 	if err == nil {
 		_, err = readBudget(options.Budget)
 	}
@@ -69,7 +71,7 @@ func CheckOptions(options evidence.Options) error {
 }
 
 // chooseProducts returns the products in scope.
-func (f *facts) chooseProducts(card *Scorecard) (products []*evidence.Product) {
+func (f *facts) chooseProducts(card *Scorecard) (products []*observe.Product) {
 	found := make(map[string]bool, len(card.Options.Products))
 	for _, id := range card.Options.Products {
 		found[id] = false
@@ -92,7 +94,7 @@ func (f *facts) chooseProducts(card *Scorecard) (products []*evidence.Product) {
 }
 
 // placeProducts lists the groups, lowest first, and the products with their rungs.
-func (f *facts) placeProducts(card *Scorecard, products []*evidence.Product, membership []*terms) {
+func (f *facts) placeProducts(card *Scorecard, products []*observe.Product, membership []*terms) {
 	slices.SortStableFunc(f.groups, func(a, b *terms) int {
 		return cmp.Or(cmp.Compare(a.group.Ceiling, b.group.Ceiling), cmp.Compare(b.group.Count, a.group.Count))
 	})
@@ -123,7 +125,7 @@ func (f *facts) conclude(card *Scorecard) {
 				card.BestCount += group.Count
 			}
 		}
-	} else if card.Status != NotASeller && (f.Tools.Seen || f.Protocol == evidence.AAMP) {
+	} else if card.Status != NotASeller && (f.Tools.Seen || f.Protocol == observe.AAMP) {
 		_, card.Possible = shut{}.with(card.Checks).climb()
 	}
 	if card.Possible == 0 {

@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"time"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 // FormatVersion is the version of the scorecard's JSON.
@@ -38,19 +40,19 @@ type Scorecard struct {
 	ScopeNote       string   `json:"scope_note"`
 	MissingProducts []string `json:"missing_products,omitempty"`
 
-	Name           string            `json:"name"`
-	Endpoint       string            `json:"endpoint"` // the final URL
-	Protocol       evidence.Protocol `json:"protocol"`
-	Transport      string            `json:"transport"`
-	Governance     string            `json:"governance,omitzero"`
-	Recorder       string            `json:"recorder,omitzero"` // another tool that recorded the evidence
-	ObservedAt     time.Time         `json:"observed_at"`
-	SeenAs         SeenAs            `json:"seen_as"`
-	Release        Release           `json:"release"`
-	ToolVersion    string            `json:"tool_version"`
-	RubricVersion  int               `json:"rubric_version"`
-	EvidenceSHA256 string            `json:"evidence_sha256"`
-	Options        Choices           `json:"options"`
+	Name           string           `json:"name"`
+	Endpoint       string           `json:"endpoint"` // the final URL
+	Protocol       observe.Protocol `json:"protocol"`
+	Transport      string           `json:"transport"`
+	Governance     string           `json:"governance,omitzero"`
+	Recorder       string           `json:"recorder,omitzero"` // another tool that recorded the evidence
+	ObservedAt     time.Time        `json:"observed_at"`
+	SeenAs         SeenAs           `json:"seen_as"`
+	Release        Release          `json:"release"`
+	ToolVersion    string           `json:"tool_version"`
+	RubricVersion  int              `json:"rubric_version"`
+	EvidenceSHA256 string           `json:"evidence_sha256"`
+	Options        Choices          `json:"options"`
 
 	Ladder      []Step                `json:"ladder"`
 	Dials       Dials                 `json:"dials"`
@@ -148,10 +150,10 @@ type SeenAs struct {
 
 // Release is the AdCP release that the seller is measured against.
 type Release struct {
-	Yardstick  string             `json:"yardstick"` // a line, such as "3.1"; empty for AAMP
-	Source     string             `json:"source"`    // option, echoed, advertised, inferred or default
-	Served     evidence.Release   `json:"served,omitzero"`
-	Advertised []evidence.Release `json:"advertised,omitempty"`
+	Yardstick  string         `json:"yardstick"` // a line, such as "3.1"; empty for AAMP
+	Source     string         `json:"source"`    // option, echoed, advertised, inferred or default
+	Served     adcp.Release   `json:"served,omitzero"`
+	Advertised []adcp.Release `json:"advertised,omitempty"`
 }
 
 // Choices are the options that the scorecard was made with.

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/probe/redact"
 )
 
 // Status says whether a seller could be scored, and if not, why.
@@ -114,7 +117,7 @@ func (f *facts) diagnose(missing []string) (Status, *Problem) {
 // sellsNothing reports whether the agent has no catalogue tool, listed or not.
 func (f *facts) sellsNothing() bool {
 	switch tried := f.Catalogue.Fault; {
-	case f.Fault != nil || f.Protocol == evidence.AAMP || f.Tools.Has(evidence.GetProducts) || f.Tools.Has(evidence.ListProducts):
+	case f.Fault != nil || f.Protocol == observe.AAMP || f.Tools.Has(adcp.GetProducts) || f.Tools.Has(adcp.ListProducts):
 		return false
 	case tried == nil:
 		return f.Tools.Complete
@@ -140,7 +143,7 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) string {
 		advice = fmt.Sprintf("It asks for the %s scheme: send what the seller gives you with --header 'Name: env:VARIABLE'.", scheme)
 	}
 	switch {
-	case fault.Place.In != nil && evidence.OriginOf(fault.Place.In.URL) != evidence.OriginOf(f.Target):
+	case fault.Place.In != nil && redact.OriginOf(fault.Place.In.URL) != redact.OriginOf(f.Target):
 		return "The agent is at another origin, and credentials go only to the one you name. If you trust it, probe " + fault.Place.In.URL + " itself. " + advice
 	case f.Identity.Anonymous():
 		return advice

@@ -4,7 +4,9 @@ import (
 	"strconv"
 	"strings"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 // terms is what products that are alike have in common. Each set is read and judged once.
 type terms struct {
 	group *Group
-	first *evidence.Product
+	first *observe.Product
 	keys  string // its fields, once they are needed
 
 	actions    []Action
@@ -30,7 +32,7 @@ type terms struct {
 func (t *terms) place(field, raw string) evidence.Place {
 	if raw == "" {
 		if t.keys == "" {
-			t.keys = evidence.Keys(t.first.Place.Shows)
+			t.keys = observe.Keys(t.first.Place.Shows)
 		}
 		return t.first.Place.At("", t.keys)
 	}
@@ -68,7 +70,7 @@ func actionNames(actions []Action) string {
 
 // groupProducts sorts the products in scope into groups with the same terms. It
 // returns each product's group, up to the point where the limit is reached.
-func (f *facts) groupProducts(products []*evidence.Product, answers *written) (membership []*terms) {
+func (f *facts) groupProducts(products []*observe.Product, answers *written) (membership []*terms) {
 	type key struct{ actions, policy, delivery, currencies, named string }
 	known := map[key]*terms{}
 	byActions := map[string]*terms{} // groups mostly differ in their policies alone
@@ -101,7 +103,7 @@ func (f *facts) groupProducts(products []*evidence.Product, answers *written) (m
 }
 
 // readTerms reads a product's terms. It takes the actions from an earlier set that has the same.
-func readTerms(p *evidence.Product, currencies []string, sameActions *terms) *terms {
+func readTerms(p *observe.Product, currencies []string, sameActions *terms) *terms {
 	t := &terms{first: p, group: &Group{DeliveryType: p.DeliveryType, Currencies: currencies}}
 	if sameActions != nil {
 		t.actions, t.badActions = sameActions.actions, sameActions.badActions
@@ -119,11 +121,11 @@ func readTerms(p *evidence.Product, currencies []string, sameActions *terms) *te
 
 // missingFromProduct reports a product field that did not come. That is unknown
 // where the way in which we asked could have hidden it.
-func (f *facts) missingFromProduct(place evidence.Place, since evidence.Line, subject string) Finding {
+func (f *facts) missingFromProduct(place evidence.Place, since adcp.Line, subject string) Finding {
 	switch {
 	case f.Catalogue.Projected:
 		return finding(Unknown, ReasonNotSeen, place, "%s could not be seen, as the recording asked for only some fields", subject)
-	case f.served != 0 && f.served < since && !f.Capabilities.Read && (f.Tools.Has(evidence.GetCapabilities) || !f.Tools.Complete):
+	case f.served != 0 && f.served < since && !f.Capabilities.Read && (f.Tools.Has(adcp.GetCapabilities) || !f.Tools.Complete):
 		return finding(Unknown, ReasonOlderRelease, place, "%s could not be seen, as the seller answered in AdCP %s and its newer releases could not be read", subject, f.served)
 	case f.served != 0 && f.served < since && f.newest >= since:
 		return finding(Unknown, ReasonOlderRelease, place, "%s could not be seen, as the seller advertises AdCP %s but answered in %s", subject, f.newest, f.served)

@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/wording"
 )
 
 // The buy that is assumed when only a budget is given.
@@ -23,7 +24,7 @@ const (
 func NewBudget(text string) (*evidence.Budget, error) {
 	amount, currency, err := ParseAmount(text)
 	if err != nil {
-		return nil, fmt.Errorf("the budget %q %w", evidence.Clip(text, 40), err)
+		return nil, fmt.Errorf("the budget %q %w", wording.Clip(text, 40), err)
 	}
 	return &evidence.Budget{
 		Amount: amount.String(), Currency: currency,

@@ -16,7 +16,7 @@ import (
 	"github.com/shopspring/decimal"
 	"github.com/tidwall/gjson"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/wording"
 )
 
 // Bounds on one ladder field, checked before it is validated.
@@ -125,7 +125,7 @@ func explain(e *jsonschema.ValidationError) string {
 	case strings.HasSuffix(e.KeywordLocation, "/pattern"):
 		message = "is not in the form that AdCP requires"
 	}
-	return evidence.Clip(subject+" "+message, 200)
+	return wording.Clip(subject+" "+message, 200)
 }
 
 // The accessors below read a value that has been validated.
@@ -138,7 +138,7 @@ func object(value any) map[string]any {
 func text(value any) string {
 	switch value := value.(type) {
 	case string:
-		return evidence.Clip(value, 80)
+		return wording.Clip(value, 80)
 	case json.Number:
 		number, _ := Number(string(value))
 		return number.String()

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"rungcheck/probe"
-	"rungcheck/probe/evidence"
+	"rungcheck/wording"
 )
 
 // These complete a sentence about the text, which they never quote.
@@ -119,7 +119,7 @@ func site(u *url.URL) string {
 }
 
 // addressKey gives the same text for two spellings of one address. It keeps what
-// evidence.CanonicalURL hides, since a key in the address may be all that tells two
+// redact.CanonicalURL hides, since a key in the address may be all that tells two
 // sellers apart, and so it is never shown.
 func addressKey(text string) string {
 	u, err := probe.ParseURL(text)
@@ -135,5 +135,5 @@ func addressKey(text string) string {
 
 // shown is u as a message may give it: without userinfo or query.
 func shown(u *url.URL) string {
-	return evidence.Clip(onOrigin(u, u.Path).String(), 200)
+	return wording.Clip(onOrigin(u, u.Path).String(), 200)
 }

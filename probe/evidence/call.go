@@ -1,11 +1,15 @@
 package evidence
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/internal/lenient"
 )
 
 // The JSON-RPC methods and AdCP tasks that a probe uses.
@@ -17,12 +21,6 @@ const (
 	MethodCallTool    = "tools/call"
 	MethodSendV03     = "message/send"
 	MethodSendV1      = "SendMessage"
-
-	GetCapabilities = "get_adcp_capabilities"
-	GetProducts     = "get_products"
-	ListProducts    = "list_products"
-	ListAccounts    = "list_accounts"
-	ListCreatives   = "list_creatives"
 )
 
 // Call is an exchange read as a question and its answer.
@@ -39,12 +37,13 @@ type Call struct {
 	// Decoded counts the bytes copied out of a string to reach the answer.
 	Decoded int
 
-	args      gjson.Result // the task's arguments, or else the method's parameters
-	answer    gjson.Result // the task's payload, the method's result, or the document
-	stateless bool
-	wrapper   gjson.Result // the object around the payload, if it came in one
-	tools     *toolPage
-	products  *productPage
+	Args      gjson.Result // the task's arguments, or else the method's parameters
+	Result    gjson.Result // the task's payload, the method's result, or the document
+	Stateless bool
+	Wrapper   gjson.Result // the object around the payload, if it came in one
+
+	// Reading is where package observe keeps what it has read from the answer.
+	Reading any
 }
 
 // Call reads the exchange, once. The exchange must be finished.
@@ -71,33 +70,24 @@ func (x *Exchange) Fail(failure *Failure) *Call {
 func readRequest(x *Exchange) *Call {
 	c := &Call{Exchange: x, Place: Place{In: x}}
 	request, _ := ReadMessage(x.RequestBody)
-	c.Method, c.ID, c.args = request.Method, request.ID, request.params
-	c.stateless = get(request.params, "_meta", "io.modelcontextprotocol/protocolVersion").Exists()
+	c.Method, c.ID, c.Args = request.Method, request.ID, request.params
+	c.Stateless = lenient.Get(request.params, "_meta", "io.modelcontextprotocol/protocolVersion").Exists()
 	switch c.Method {
 	case MethodCallTool:
-		c.Tool, c.args = name(get(request.params, "name")), get(request.params, "arguments")
+		c.Tool, c.Args = lenient.Name(lenient.Get(request.params, "name")), lenient.Get(request.params, "arguments")
 	case MethodSendV03, MethodSendV1:
-		data := get(first(get(request.params, "message", "parts")), "data")
-		c.Tool, c.args = name(get(data, "skill")), get(data, "input")
-		if !c.args.Exists() {
-			c.args = get(data, "parameters")
+		data := lenient.Get(lenient.First(lenient.Get(request.params, "message", "parts")), "data")
+		c.Tool, c.Args = lenient.Name(lenient.Get(data, "skill")), lenient.Get(data, "input")
+		if !c.Args.Exists() {
+			c.Args = lenient.Get(data, "parameters")
 		}
 	default:
 		return c
 	}
-	if key, inner := loneMember(c.args); inner.IsObject() && IsWrapper(key) {
-		c.args = inner
+	if key, inner := lenient.LoneMember(c.Args); inner.IsObject() && adcp.IsWrapper(key) {
+		c.Args = inner
 	}
 	return c
-}
-
-func loneMember(object gjson.Result) (key string, value gjson.Result) {
-	count := 0
-	members(object, func(k string, v gjson.Result) { count, key, value = count+1, k, v })
-	if count != 1 {
-		return "", gjson.Result{}
-	}
-	return key, value
 }
 
 func (c *Call) readReply() {
@@ -125,7 +115,7 @@ func isFinalStatus(status int) bool { return status >= 400 }
 func (c *Call) readStream() {
 	for event := range Events(c.Exchange.Body) {
 		message, err := ReadMessage(event.Data)
-		if errors.Is(err, errTooDeep) {
+		if errors.Is(err, lenient.ErrTooDeep) {
 			c.fail(FaultLimit, err.Error())
 			return
 		}
@@ -139,14 +129,14 @@ func (c *Call) readStream() {
 
 func (c *Call) readBody() {
 	x := c.Exchange
-	root, err := parseJSON(x.Body)
+	root, err := lenient.Parse(x.Body)
 	if err == nil && c.Method == "" {
-		c.answer = root
+		c.Result = root
 		return
 	}
 	message := messageOf(root)
 	switch {
-	case errors.Is(err, errTooDeep):
+	case errors.Is(err, lenient.ErrTooDeep):
 		c.fail(FaultLimit, err.Error())
 	case message.Answers(c.ID):
 		c.Answer(message, x)
@@ -176,19 +166,19 @@ func (c *Call) Answer(reply Message, in *Exchange) {
 	case c.Tool != "":
 		c.readTask(reply.result)
 	default:
-		c.answer = reply.result
+		c.Result = reply.result
 	}
 }
 
 func (c *Call) fail(kind FaultKind, message string) {
-	c.Fault = c.newFault(kind, message)
+	c.Fault = c.NewFault(kind, message)
 }
 
 // Text returns a string at a path in the answer.
-func (c *Call) Text(path ...string) string { return name(get(c.answer, path...)) }
+func (c *Call) Text(path ...string) string { return lenient.Name(lenient.Get(c.Result, path...)) }
 
 // Payload returns the answer as JSON text.
-func (c *Call) Payload() string { return c.answer.Raw }
+func (c *Call) Payload() string { return c.Result.Raw }
 
 // Label names the call for a reader.
 func (c *Call) Label() string {
@@ -201,9 +191,9 @@ func (c *Call) Label() string {
 	return strings.TrimSpace(c.Exchange.Method + " " + pathOf(c.Exchange.URL))
 }
 
-// readCalls reads one role's exchanges, and joins replies that came on a separate
+// ReadCalls reads one role's exchanges, and joins replies that came on a separate
 // stream (legacy SSE, or a resumed one) to their requests.
-func readCalls(exchanges []*Exchange, role Role) (calls []*Call) {
+func ReadCalls(exchanges []*Exchange, role Role) (calls []*Call) {
 	waiting := map[string]*Call{}
 	for _, x := range exchanges {
 		if x.Role != role {
@@ -236,4 +226,9 @@ func agentOf(role Role) Role {
 		return ""
 	}
 	return role
+}
+
+// ServerInfo returns a member of the server's description in an MCP handshake.
+func (c *Call) ServerInfo(key string) string {
+	return cmp.Or(c.Text("serverInfo", key), c.Text("_meta", "io.modelcontextprotocol/serverInfo", key))
 }

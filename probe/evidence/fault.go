@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/wording"
 )
 
 // FaultKind says why a call gave no usable answer.
@@ -64,8 +67,8 @@ type Fault struct {
 	detail string // the whole error, to find the arguments that it names
 }
 
-func (c *Call) newFault(kind FaultKind, message string) *Fault {
-	f := &Fault{Kind: kind, Call: c.Label(), Message: sentence(message), Place: c.Place, detail: Clip(message, maxDetail)}
+func (c *Call) NewFault(kind FaultKind, message string) *Fault {
+	f := &Fault{Kind: kind, Call: c.Label(), Message: lenient.OneLine(message), Place: c.Place, detail: wording.Clip(message, maxDetail)}
 	f.Place.Shows = f.Message
 	return f
 }
@@ -73,7 +76,7 @@ func (c *Call) newFault(kind FaultKind, message string) *Fault {
 // httpFault classifies a reply by its status, and then by its body.
 func (c *Call) httpFault() *Fault {
 	x := c.Exchange
-	root, _ := parseJSON(x.Body)
+	root, _ := lenient.Parse(x.Body)
 	message := messageOf(root)
 	fault := c.payloadFault(root, "")
 	if message.failure.IsObject() {
@@ -81,8 +84,8 @@ func (c *Call) httpFault() *Fault {
 	}
 	said := fault != nil
 	if !said {
-		fault = c.newFault(FaultFailed, http.StatusText(x.Status))
-		if detail := cmp.Or(get(root, "detail").Raw, get(root, "message").Str); detail != "" {
+		fault = c.NewFault(FaultFailed, http.StatusText(x.Status))
+		if detail := cmp.Or(lenient.Get(root, "detail").Raw, lenient.Get(root, "message").Str); detail != "" {
 			fault = c.proseFault(detail, FaultFailed)
 		} else if !root.Exists() && !isHTML(x) && strings.TrimSpace(x.Body) != "" {
 			fault = c.proseFault(x.Body, FaultFailed)
@@ -94,7 +97,7 @@ func (c *Call) httpFault() *Fault {
 	fault.Code = fmt.Sprintf("HTTP %d", x.Status)
 	challenge := x.Header.Get("Www-Authenticate")
 	scheme, _, _ := strings.Cut(challenge, " ")
-	fault.Scheme = Clip(strings.Trim(scheme, ","), maxName)
+	fault.Scheme = wording.Clip(strings.Trim(scheme, ","), lenient.MaxName)
 	fault.RetryAfter = max(fault.RetryAfter, retryAfter(x))
 
 	switch status := x.Status; {
@@ -109,11 +112,11 @@ func (c *Call) httpFault() *Fault {
 	case status == http.StatusProxyAuthRequired:
 		fault.Kind, fault.Message = FaultConnect, "the proxy wants credentials"
 	case status >= 300 && status < 400:
-		fault.Kind, fault.Message = FaultRedirect, "it redirects to "+Clip(x.Header.Get("Location"), maxName)
+		fault.Kind, fault.Message = FaultRedirect, "it redirects to "+wording.Clip(x.Header.Get("Location"), lenient.MaxName)
 	case fault.Kind == FaultCredentials, fault.Kind == FaultAccount, fault.Kind == FaultVersion:
 	case status >= 500 && status != http.StatusNotImplemented:
 		fault.Kind = FaultServer
-	case x.RequestHeader.Get("Mcp-Session-Id") != "" && (status == http.StatusNotFound || containsAny(fault.Message, "session")):
+	case x.RequestHeader.Get("Mcp-Session-Id") != "" && (status == http.StatusNotFound || lenient.ContainsAny(fault.Message, "session")):
 		fault.Kind = FaultSession
 	case c.Tool == "" && !message.isReply && status != http.StatusBadRequest, !said && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
 		fault.Kind = FaultNotHere
@@ -140,7 +143,7 @@ func retryAfter(x *Exchange) time.Duration {
 }
 
 func isHTML(x *Exchange) bool {
-	return containsAny(x.Header.Get("Content-Type"), "html") || strings.HasPrefix(strings.TrimSpace(x.Body), "<")
+	return lenient.ContainsAny(x.Header.Get("Content-Type"), "html") || strings.HasPrefix(strings.TrimSpace(x.Body), "<")
 }
 
 // isChallenge recognises the pages that bot filters put in an agent's place.
@@ -148,11 +151,11 @@ func isChallenge(x *Exchange) bool {
 	if x.Header.Get("Cf-Mitigated") != "" || x.Header.Get("X-Amzn-Waf-Action") != "" {
 		return true
 	}
-	page := Clip(x.Body, maxDetail)
-	if x.Status == http.StatusForbidden && !strings.HasPrefix(page, "{") && containsAny(page, "error code: 10", "captcha", "bot detected", "blocked") {
+	page := wording.Clip(x.Body, maxDetail)
+	if x.Status == http.StatusForbidden && !strings.HasPrefix(page, "{") && lenient.ContainsAny(page, "error code: 10", "captcha", "bot detected", "blocked") {
 		return true
 	}
-	return isHTML(x) && containsAny(page, "<title>just a moment", "checking your browser", "attention required", "are you a robot", "verify you are human")
+	return isHTML(x) && lenient.ContainsAny(page, "<title>just a moment", "checking your browser", "attention required", "are you a robot", "verify you are human")
 }
 
 func describeBody(x *Exchange) string {
@@ -168,14 +171,14 @@ func describeBody(x *Exchange) string {
 // rpcFault classifies a JSON-RPC error.
 func (c *Call) rpcFault(failure gjson.Result) *Fault {
 	var code, message, data gjson.Result
-	pick(failure, fields{"code": &code, "message": &message, "data": &data})
+	lenient.Pick(failure, lenient.Fields{"code": &code, "message": &message, "data": &data})
 	fault := c.proseFault(cmp.Or(message.Str, failure.Str), FaultFailed)
-	fault.detail += Clip(data.Raw, maxDetail)
-	switch adcpError := get(data, "adcp_error"); {
+	fault.detail += wording.Clip(data.Raw, maxDetail)
+	switch adcpError := lenient.Get(data, "adcp_error"); {
 	case adcpError.IsObject():
 		fault = c.adcpFault(adcpError)
-	case get(data, "supported_versions").Exists():
-		fault.Kind, fault.Versions = FaultVersion, names(get(data, "supported_versions"))
+	case lenient.Get(data, "supported_versions").Exists():
+		fault.Kind, fault.Versions = FaultVersion, lenient.Names(lenient.Get(data, "supported_versions"))
 	case code.Raw == "-32029":
 		fault.Kind, fault.Transient = FaultRateLimit, true
 	case code.Raw == "-32028":
@@ -194,9 +197,9 @@ func (c *Call) rpcFault(failure gjson.Result) *Fault {
 // adcpFault classifies an AdCP error object, by its code where that is known.
 func (c *Call) adcpFault(failure gjson.Result) *Fault {
 	var code, message, recovery, wait, details, data gjson.Result
-	pick(failure, fields{"code": &code, "message": &message, "recovery": &recovery, "retry_after": &wait, "details": &details, "data": &data})
+	lenient.Pick(failure, lenient.Fields{"code": &code, "message": &message, "recovery": &recovery, "retry_after": &wait, "details": &details, "data": &data})
 	fault := c.proseFault(cmp.Or(message.Str, code.Str), FaultFailed)
-	fault.Code, fault.detail = name(code), Clip(failure.Raw, maxDetail)
+	fault.Code, fault.detail = lenient.Name(code), wording.Clip(failure.Raw, maxDetail)
 	switch code := strings.ToUpper(fault.Code); {
 	case strings.HasPrefix(code, "AUTH"), slices.Contains([]string{"REQUIRES_AUTH", "PERMISSION_DENIED", "SCOPE_INSUFFICIENT", "UNAUTHORIZED", "UNAUTHENTICATED", "FORBIDDEN", "INVALID_AUTH_TOKEN"}, code):
 		fault.Kind = FaultCredentials
@@ -206,7 +209,7 @@ func (c *Call) adcpFault(failure gjson.Result) *Fault {
 		fault.Kind = FaultRateLimit
 	case code == "VERSION_UNSUPPORTED":
 		fault.Kind = FaultVersion
-		fault.Versions = append(names(get(details, "supported_versions")), names(get(data, "supported_versions"))...)
+		fault.Versions = append(lenient.Names(lenient.Get(details, "supported_versions")), lenient.Names(lenient.Get(data, "supported_versions"))...)
 	case fault.Kind != FaultFailed:
 	case code == "INVALID_REQUEST", code == "VALIDATION_ERROR", code == "UNSUPPORTED_FEATURE":
 		fault.Kind = FaultArguments
@@ -219,8 +222,8 @@ func (c *Call) adcpFault(failure gjson.Result) *Fault {
 	return fault
 }
 
-// aboutTheRequest reports whether the server turned down what was asked, and not us or itself.
-func (f *Fault) aboutTheRequest() bool {
+// AboutTheRequest reports whether the server turned down what was asked, and not us or itself.
+func (f *Fault) AboutTheRequest() bool {
 	return !f.Transient && slices.Contains([]FaultKind{FaultArguments, FaultFailed, FaultNotHere, FaultMalformed}, f.Kind)
 }
 

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/wording"
 )
 
 // Error prose is read only to choose a retry or to explain a missing catalogue,
@@ -23,8 +26,8 @@ var prosePatterns = sync.OnceValue(func() (p struct{ echo, noTool, credentials, 
 // proseFault classifies a failure that came with no code that we know.
 func (c *Call) proseFault(prose string, otherwise FaultKind) *Fault {
 	patterns := prosePatterns()
-	prose = patterns.echo.ReplaceAllString(Clip(prose, maxDetail), "input_type")
-	fault := c.newFault(otherwise, prose)
+	prose = patterns.echo.ReplaceAllString(wording.Clip(prose, maxDetail), "input_type")
+	fault := c.NewFault(otherwise, prose)
 	switch {
 	case patterns.credentials.MatchString(prose):
 		fault.Kind = FaultCredentials
@@ -47,7 +50,7 @@ func (c *Call) recogniseUnknownBuyer(fault *Fault) {
 		return
 	}
 	for _, argument := range []string{"brand", "account"} {
-		if get(c.args, argument).Exists() && fault.Names(argument) {
+		if lenient.Get(c.Args, argument).Exists() && fault.Names(argument) {
 			fault.Kind = FaultAccount
 		}
 	}
@@ -55,5 +58,5 @@ func (c *Call) recogniseUnknownBuyer(fault *Fault) {
 
 // Names reports whether the error mentions an argument, as a whole word.
 func (f *Fault) Names(argument string) bool {
-	return slices.Contains(strings.FieldsFunc(strings.ToLower(f.detail), func(r rune) bool { return r > 127 || !isWordByte(byte(r)) || r == '-' }), argument)
+	return slices.Contains(strings.FieldsFunc(strings.ToLower(f.detail), func(r rune) bool { return r > 127 || !lenient.IsWordByte(byte(r)) || r == '-' }), argument)
 }

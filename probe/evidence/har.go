@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"rungcheck/version"
 )
 
 // FormatVersion is the version of our additions to HAR 1.2.
@@ -144,7 +146,7 @@ func (r *Record) encode(w io.Writer) error {
 	}
 	_, _ = out.WriteString(`{"log":`)
 	extras := &harExtras{FormatVersion: FormatVersion, Subject: r.Subject, Options: r.Options}
-	if err := open(harLog{Version: "1.2", Creator: harCreator{"rungcheck", ToolVersion()}, Rungcheck: extras}, "]}"); err != nil {
+	if err := open(harLog{Version: "1.2", Creator: harCreator{"rungcheck", version.Tool()}, Rungcheck: extras}, "]}"); err != nil {
 		return err
 	}
 	for i, x := range r.Exchanges {

@@ -16,6 +16,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // MaxHARBytes is the largest evidence file that is read.
@@ -73,7 +77,7 @@ func ReadHAR(reader io.Reader) (*Record, error) {
 // describeJSONError says where reading stopped, without quoting the file.
 func describeJSONError(err error) string {
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
-		return "unexpected value at " + cmp.Or(Clip(string(semantic.JSONPointer), maxName), "the top")
+		return "unexpected value at " + cmp.Or(wording.Clip(string(semantic.JSONPointer), lenient.MaxName), "the top")
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Sprintf("not JSON from byte %d on", syntax.ByteOffset)
@@ -121,11 +125,11 @@ func exchangeOf(entry harEntry) (*Exchange, error) {
 
 // adopt makes a record from another tool's recording.
 func adopt(exchanges []*Exchange, creator harCreator) (*Record, error) {
-	var redactor Redactor
+	var redactor redact.Redactor
 	var asked, answered []string // the endpoints of agents' calls
 	for _, x := range exchanges {
 		for name, values := range x.RequestHeader {
-			if isSecretName(name) && name != "Mcp-Session-Id" {
+			if redact.IsSecretName(name) && name != "Mcp-Session-Id" {
 				redactor.AddHeader(name, values[0])
 			}
 		}
@@ -138,7 +142,7 @@ func adopt(exchanges []*Exchange, creator harCreator) (*Record, error) {
 			return nil, errors.New("it was saved without the replies' content; record it again and save it with content")
 		}
 		asked = append(asked, x.URL)
-		if endpoint := RedactURL(x.URL); c.Fault == nil && c.ID != "" && !slices.ContainsFunc(answered, func(known string) bool { return SameURL(known, endpoint) }) {
+		if endpoint := redact.URL(x.URL); c.Fault == nil && c.ID != "" && !slices.ContainsFunc(answered, func(known string) bool { return redact.SameURL(known, endpoint) }) {
 			if answered = append(answered, endpoint); len(answered) > 1 {
 				return nil, fmt.Errorf("it holds calls to more than one agent (%s and %s); record each in a file of its own", answered[0], answered[1])
 			}
@@ -148,15 +152,15 @@ func adopt(exchanges []*Exchange, creator harCreator) (*Record, error) {
 		return nil, errors.New("it holds no MCP, A2A or AAMP calls; record a session with the seller's agent, or run `rungcheck probe`")
 	}
 	target := append(answered, asked[0])[0]
-	record := &Record{Subject: Subject{Target: redactor.URL(target), Recorder: sentence(cmp.Or(creator.Name, "another tool") + " " + creator.Version)}}
+	record := &Record{Subject: Subject{Target: redactor.URL(target), Recorder: lenient.OneLine(cmp.Or(creator.Name, "another tool") + " " + creator.Version)}}
 	for _, x := range exchanges {
 		c := x.Call()
-		if OriginOf(x.URL) != OriginOf(target) || !c.speaksToAgent() && !c.supportsAgent() {
+		if redact.OriginOf(x.URL) != redact.OriginOf(target) || !c.speaksToAgent() && !c.supportsAgent() {
 			continue
 		}
 		record.Identity.note(c)
 		x.Role = ""
-		redactor.Exchange(x)
+		x.Redact(&redactor)
 		record.Add(x)
 	}
 	WithholdCreatives(record.Exchanges, "")
@@ -165,28 +169,28 @@ func adopt(exchanges []*Exchange, creator harCreator) (*Record, error) {
 
 // speaksToAgent reports whether a call is one by which an agent is known.
 func (c *Call) speaksToAgent() bool {
-	return c.Tool != "" || slices.Contains([]string{MethodInitialize, MethodDiscover, MethodListTools}, c.Method) || c.asksForCard()
+	return c.Tool != "" || slices.Contains([]string{MethodInitialize, MethodDiscover, MethodListTools}, c.Method) || c.AsksForCard()
 }
 
 // supportsAgent reports whether a call belongs with those of an agent.
 func (c *Call) supportsAgent() bool {
 	x := c.Exchange
 	return c.Method != "" || x.RequestHeader.Get("Mcp-Session-Id") != "" ||
-		x.Method == http.MethodGet && (IsEventStream(x.Header) || slices.ContainsFunc(StorefrontPaths, c.asksFor))
+		x.Method == http.MethodGet && (IsEventStream(x.Header) || slices.ContainsFunc(StorefrontPaths, c.AsksFor))
 }
 
 // note adds what a recorded call shows of the caller.
 func (i *Identity) note(c *Call) {
 	header := c.Exchange.RequestHeader
 	for name := range header {
-		if isSecretName(name) && name != "Mcp-Session-Id" && !strings.EqualFold(name, "Idempotency-Key") {
+		if redact.IsSecretName(name) && name != "Mcp-Session-Id" && !strings.EqualFold(name, "Idempotency-Key") {
 			i.Credentials = "credentials"
 		}
 	}
-	i.Tenant = cmp.Or(i.Tenant, Clip(header.Get("X-Adcp-Tenant"), maxName))
+	i.Tenant = cmp.Or(i.Tenant, wording.Clip(header.Get("X-Adcp-Tenant"), lenient.MaxName))
 	if c.Fault == nil {
-		i.Brand = cmp.Or(i.Brand, name(get(c.args, "brand", "domain")))
-		i.Operator = cmp.Or(i.Operator, name(get(c.args, "account", "operator")))
-		i.Account = cmp.Or(i.Account, name(get(c.args, "account", "account_id")))
+		i.Brand = cmp.Or(i.Brand, lenient.Name(lenient.Get(c.Args, "brand", "domain")))
+		i.Operator = cmp.Or(i.Operator, lenient.Name(lenient.Get(c.Args, "account", "operator")))
+		i.Account = cmp.Or(i.Account, lenient.Name(lenient.Get(c.Args, "account", "account_id")))
 	}
 }

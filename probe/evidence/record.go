@@ -1,11 +1,11 @@
-// Package evidence holds the record of a probe, its HAR form, and the
-// observation that is read from it. It has no network and no clock, so a live
-// probe and an offline score cannot disagree.
+// Package evidence holds the record of a probe, its HAR form, and each exchange read as a call.
 package evidence
 
 import (
 	"net/http"
 	"time"
+
+	"rungcheck/probe/redact"
 )
 
 // Record is everything that a score rests on. It holds no secret.
@@ -160,4 +160,15 @@ type Place struct {
 // At returns the place of a value below this one.
 func (p Place) At(path, shows string) Place {
 	return Place{In: p.In, Pointer: p.Pointer + path, Shows: shows}
+}
+
+// Redact removes secrets from every part of a finished exchange.
+func (x *Exchange) Redact(r *redact.Redactor) {
+	x.URL, x.Proto = r.URL(x.URL), r.Text(x.Proto)
+	x.RequestHeader, x.Header = r.Header(x.RequestHeader), r.Header(x.Header)
+	x.RequestBody, x.Body = r.Text(x.RequestBody), r.Text(x.Body)
+	if x.Failure != nil {
+		x.Failure.Message = r.Text(x.Failure.Message)
+	}
+	x.call = nil
 }

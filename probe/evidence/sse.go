@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/wording"
 )
 
 // Event is one server-sent event.
@@ -72,14 +75,14 @@ type Message struct {
 
 // ReadMessage parses a JSON-RPC message.
 func ReadMessage(text string) (Message, error) {
-	root, err := parseJSON(text)
+	root, err := lenient.Parse(text)
 	return messageOf(root), err
 }
 
 func messageOf(root gjson.Result) (m Message) {
 	var id, method, version gjson.Result
-	pick(root, fields{"jsonrpc": &version, "id": &id, "method": &method, "params": &m.params, "result": &m.result, "error": &m.failure})
-	m.ID, m.Method = Clip(strings.Trim(id.Raw, `"`), maxName), name(method)
+	lenient.Pick(root, lenient.Fields{"jsonrpc": &version, "id": &id, "method": &method, "params": &m.params, "result": &m.result, "error": &m.failure})
+	m.ID, m.Method = wording.Clip(strings.Trim(id.Raw, `"`), lenient.MaxName), lenient.Name(method)
 	m.isReply = m.Method == "" && (version.Exists() || id.Exists()) && (m.result.Exists() || m.failure.Exists())
 	return m
 }

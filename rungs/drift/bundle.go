@@ -16,14 +16,15 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/adcp"
+	"rungcheck/wording"
 )
 
 // replySchemas names the schema of each reply that is validated.
 var replySchemas = map[string]string{
-	evidence.GetCapabilities: "protocol/get-adcp-capabilities-response.json",
-	evidence.GetProducts:     "media-buy/get-products-response.json",
-	evidence.ListProducts:    "media-buy/list-products-response.json",
+	adcp.GetCapabilities: "protocol/get-adcp-capabilities-response.json",
+	adcp.GetProducts:     "media-buy/get-products-response.json",
+	adcp.ListProducts:    "media-buy/list-products-response.json",
 }
 
 // Bundle is one release's schemas.
@@ -34,18 +35,18 @@ type Bundle struct {
 
 // Open compiles the reply schemas in a release's folder. Nothing outside it is read.
 func Open(folder fs.FS) (*Bundle, error) {
-	if _, err := fs.Stat(folder, replySchemas[evidence.GetProducts]); err != nil {
-		if inner, _ := fs.Glob(folder, "[0-9]*/"+replySchemas[evidence.GetProducts]); len(inner) > 0 {
+	if _, err := fs.Stat(folder, replySchemas[adcp.GetProducts]); err != nil {
+		if inner, _ := fs.Glob(folder, "[0-9]*/"+replySchemas[adcp.GetProducts]); len(inner) > 0 {
 			return nil, fmt.Errorf("it holds several releases; name one of its folders, such as %s", strings.Split(inner[len(inner)-1], "/")[0])
 		}
-		return nil, fmt.Errorf("it has no %s; name the folder of one release's official schemas", replySchemas[evidence.GetProducts])
+		return nil, fmt.Errorf("it has no %s; name the folder of one release's official schemas", replySchemas[adcp.GetProducts])
 	}
 	b := &Bundle{name: "the given bundle", schemas: map[string]*jsonschema.Schema{}}
 	var index struct {
 		Version string `json:"adcp_version"`
 	}
 	if text, err := fs.ReadFile(folder, "index.json"); err == nil && json.Unmarshal(text, &index) == nil && index.Version != "" {
-		b.name = "AdCP " + evidence.Clip(index.Version, 40)
+		b.name = "AdCP " + wording.Clip(index.Version, 40)
 	}
 	compiler := NewCompiler(folder)
 	for task, file := range replySchemas {

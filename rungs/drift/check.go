@@ -13,8 +13,11 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 const (
@@ -24,9 +27,9 @@ const (
 
 // Check validates a record's capabilities and catalogue. It fails only if ctx is cancelled.
 func (b *Bundle) Check(ctx context.Context, record *evidence.Record) (*evidence.SchemaCheck, error) {
-	seen := evidence.Observe(record)
+	seen := observe.Observe(record)
 	r := &results{SchemaCheck: evidence.SchemaCheck{Bundle: b.name}, known: map[string]int{}}
-	if schema := b.schemas[evidence.GetCapabilities]; schema != nil && seen.Capabilities.Read {
+	if schema := b.schemas[adcp.GetCapabilities]; schema != nil && seen.Capabilities.Read {
 		r.add(seen.Capabilities.Reply, validate(schema, seen.Capabilities.Reply.Payload()))
 	}
 	for _, page := range seen.Catalogue.Pages {
@@ -65,7 +68,7 @@ func (r *results) checkPage(ctx context.Context, schema *jsonschema.Schema, page
 	r.add(page, slices.DeleteFunc(causes, inProduct))
 
 	maps.DeleteFunc(envelope, func(_ string, value json.RawMessage) bool { return len(value) > 200 })
-	for i, product := range products[:min(len(products), evidence.MaxProducts)] {
+	for i, product := range products[:min(len(products), observe.MaxProducts)] {
 		if ctx.Err() != nil {
 			return
 		}
@@ -83,7 +86,7 @@ func (r *results) add(c *evidence.Call, causes []cause) {
 		r.Checked = append(r.Checked, c.Tool)
 	}
 	for _, found := range causes {
-		problem := evidence.Clip(generalise(found.pointer)+" "+found.problem, 300)
+		problem := wording.Clip(generalise(found.pointer)+" "+found.problem, 300)
 		switch at, ok := r.known[c.Tool+problem]; {
 		case ok && at >= 0:
 			r.Drifts[at].Count++
@@ -93,7 +96,7 @@ func (r *results) add(c *evidence.Call, causes []cause) {
 		default:
 			r.known[c.Tool+problem] = len(r.Drifts)
 			r.Drifts = append(r.Drifts, evidence.Drift{
-				Tool: c.Tool, Problem: problem, Count: 1, Exchange: c.Place.In.Number, Pointer: evidence.Clip(c.Place.Pointer+found.pointer, 300),
+				Tool: c.Tool, Problem: problem, Count: 1, Exchange: c.Place.In.Number, Pointer: wording.Clip(c.Place.Pointer+found.pointer, 300),
 			})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 )
 
@@ -33,7 +34,7 @@ func FuzzReplies(f *testing.F) {
 			if n == int(position)%len(original.Exchanges) {
 				changed.Status, changed.Body = max(int(status%600), 100), body
 			}
-			new(evidence.Redactor).Exchange(&changed)
+			changed.Redact(new(redact.Redactor))
 			record.Add(&changed)
 		}
 		got := scoreRecord(t, record)

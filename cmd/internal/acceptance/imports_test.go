@@ -14,7 +14,7 @@ func TestTheDirectionOfImports(t *testing.T) {
 		"rungcheck/cmd":            {tablewriter},
 		"rungcheck/fixtures":       {"rungcheck/", mcpGo},
 		"rungcheck/probe":          {"rungcheck/cmd", "rungcheck/report", "rungcheck/rungs", "rungcheck/fixtures", tablewriter, cli},
-		"rungcheck/probe/evidence": {"rungcheck/", mcpGo, "net$", "os$"},
+		"rungcheck/probe/evidence": {"rungcheck/probe$", "rungcheck/probe/observe", mcpGo, "net$", "os$"},
 		"rungcheck/rungs":          {"rungcheck/cmd", "rungcheck/report", "rungcheck/probe$", "rungcheck/fixtures", mcpGo, tablewriter, cli, "net$", "os$"},
 		"rungcheck/report":         {"rungcheck/cmd", "rungcheck/probe$", "rungcheck/fixtures", mcpGo, cli, "net$", "net/http"},
 	}

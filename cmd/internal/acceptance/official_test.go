@@ -11,6 +11,7 @@ import (
 	"rungcheck/fixtures/official"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs/drift"
 )
 
@@ -52,7 +53,7 @@ func TestTheOfficialSDKsSellers(t *testing.T) {
 			got.check(t, tc.want)
 			got.check(t, want{"plain_get": "met", "capability_filter": "met", "partial": false})
 
-			request.URL = evidence.OriginOf(agent.URL)
+			request.URL = redact.OriginOf(agent.URL)
 			probeOfficial(t, request).check(t, tc.want)
 			if check := validated(t, "3.2", got.record); len(check.Checked) != 2 {
 				t.Errorf("validated only %v", check.Checked)

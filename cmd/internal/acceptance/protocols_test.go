@@ -7,11 +7,11 @@ import (
 
 	"rungcheck/fixtures"
 	"rungcheck/probe"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 )
 
-func forced(protocol evidence.Protocol, s *seller) trial {
+func forced(protocol observe.Protocol, s *seller) trial {
 	return trial{seller: s, request: probe.Request{Protocol: protocol}}
 }
 
@@ -26,8 +26,8 @@ func TestA2A(t *testing.T) {
 		{name: "1.0", trial: of(over(fixtures.A2A10)), want: blind},
 		{name: "by its endpoint", trial: at("/a2a", over(fixtures.A2A10)), want: blind},
 		{name: "by its card", trial: at("/.well-known/agent-card.json", over(fixtures.A2A03)), want: want{"status": "scored", "#initialize": 0}},
-		{name: "forced", trial: forced(evidence.A2A, over(fixtures.A2A10)), want: want{"transport": "A2A 1.0", "#initialize": 0}},
-		{name: "forced to MCP", trial: forced(evidence.MCP, over(fixtures.A2A10)), want: want{"status": "protocol_error"}},
+		{name: "forced", trial: forced(observe.A2A, over(fixtures.A2A10)), want: want{"transport": "A2A 1.0", "#initialize": 0}},
+		{name: "forced to MCP", trial: forced(observe.MCP, over(fixtures.A2A10)), want: want{"status": "protocol_error"}},
 		{name: "pages", trial: of(over(fixtures.A2A10).With(func(s *seller) { s.Products, s.PageSize = fixtures.ManyProducts(7), 3 })), want: want{"products": 7}},
 		{name: "locked", trial: at("/a2a", locked()), want: want{"status": "auth_required", "sync_governance": "met"}},
 		{name: "with a token", trial: withToken(locked()), want: want{"status": "scored", "read_only_scope": "met"}},
@@ -68,8 +68,8 @@ func TestAAMP(t *testing.T) {
 			return result(object{"protocolVersion": "2025-06-18", "serverInfo": object{"name": "Northwind"}})(w, c)
 		})), want: stock},
 		{name: "by its MCP path", trial: at("/mcp", fixtures.Storefront()), want: stock},
-		{name: "forced", trial: forced(evidence.AAMP, fixtures.Storefront()), want: stock},
-		{name: "forced to MCP, still no tool call", trial: forced(evidence.MCP, fixtures.Storefront()), want: want{"#tools/call": 0}},
+		{name: "forced", trial: forced(observe.AAMP, fixtures.Storefront()), want: stock},
+		{name: "forced to MCP, still no tool call", trial: forced(observe.MCP, fixtures.Storefront()), want: want{"#tools/call": 0}},
 		{name: "with hygiene", trial: trial{seller: fixtures.Storefront(), request: probe.Request{Hygiene: true}}, want: stock},
 		{name: "with no MCP", trial: of(on(fixtures.Storefront(), "initialize", status(404, ""))), want: want{"ceiling": 1, "read_only_hint": "unknown"}},
 		{name: "pages", trial: of(fixtures.Storefront().With(func(s *seller) { s.PageSize = 2 })), want: want{"products": 3, "partial": false}},

@@ -11,9 +11,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/version"
 	"rungcheck/wording"
 )
 
@@ -57,7 +58,7 @@ func (a *app) commands() []*cli.Command {
 func Run(ctx context.Context, args []string, system System) int {
 	a := &app{System: system}
 	program := &cli.App{
-		Name: "rungcheck", HelpName: "rungcheck", Version: evidence.ToolVersion(),
+		Name: "rungcheck", HelpName: "rungcheck", Version: version.Tool(),
 		Usage: "how much autonomy can your buying agent safely have with a seller?",
 		Description: `rungcheck reads what a seller's agent publishes, without ever buying, and finds
 the highest of five rungs that you can verify.
@@ -95,7 +96,7 @@ func (a *app) tell(format string, args ...any) {
 	words := strings.Split(terminal.Word(wording.Say(format, args...)), " ")
 	for i, word := range words {
 		if address := strings.TrimRight(word, `:;,.)"?`); strings.Contains(address, "://") {
-			words[i] = evidence.RedactURL(address) + word[len(address):]
+			words[i] = redact.URL(address) + word[len(address):]
 		}
 	}
 	fmt.Fprintln(a.Stderr, "rungcheck: "+report.Clean(strings.Join(words, " ")))

@@ -16,6 +16,7 @@ import (
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // maxCompared is the most sellers in one comparison, which holds them all in memory.
@@ -84,7 +85,7 @@ func problemLines(read []discovery.Problem, unusable []vet.RowProblem) (lines []
 // tellOfList reports the parts of a list that are not used.
 func (a *app) tellOfList(problems, ignoredColumns []string) {
 	if len(ignoredColumns) > 0 {
-		a.tell("these columns are not used: %s", evidence.Clip(strings.Join(ignoredColumns, ", "), 400))
+		a.tell("these columns are not used: %s", wording.Clip(strings.Join(ignoredColumns, ", "), 400))
 	}
 	for _, problem := range problems {
 		a.tell("%s", problem)

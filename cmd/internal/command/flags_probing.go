@@ -11,7 +11,7 @@ import (
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/probe"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
 )
 
 const (
@@ -55,7 +55,7 @@ func sellerFlags() []cli.Flag {
 // request reads whichever of the flags above a command has. The caller adds the URL.
 func (a *app) request(c *cli.Context) (request probe.Request, err error) {
 	request = probe.Request{
-		Protocol: evidence.Protocol(strings.ToLower(c.String("protocol"))),
+		Protocol: observe.Protocol(strings.ToLower(c.String("protocol"))),
 		Brand:    c.String("brand"), Operator: c.String("operator"), Account: c.String("account"), Brief: c.String("brief"),
 		Governance: c.String("governance"), Hygiene: c.Bool("hygiene"), AllowPrivate: c.Bool("allow-private"),
 	}

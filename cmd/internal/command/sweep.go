@@ -17,6 +17,7 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 )
 
@@ -137,7 +138,7 @@ func checkDefaults(request probe.Request) error {
 
 // sweepSettings returns the flags that change a result, as they were given.
 func sweepSettings(c *cli.Context, list vet.List) map[string]string {
-	settings := map[string]string{"governance": evidence.RedactURL(list.Request.Governance)}
+	settings := map[string]string{"governance": redact.URL(list.Request.Governance)}
 	for _, name := range []string{"brief", "brand", "operator", "release", "schemas", "budget", "flight-days", "elapsed-days", "unnoticed-days"} {
 		if c.IsSet(name) {
 			settings[name] = strconv.Quote(fmt.Sprint(c.Value(name)))

@@ -17,6 +17,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // Limits on what is unpacked. archive/zip stops at the size that a member declares.
@@ -96,7 +97,7 @@ func openArchive(r io.Reader) (*archive, error) {
 	for _, file := range zipped.File {
 		switch limit := sizeLimit(file.Name); {
 		case limit == 0:
-			a.fault(fmt.Sprintf("%q", evidence.Clip(file.Name, 80)), "is no part of an exhibit")
+			a.fault(fmt.Sprintf("%q", wording.Clip(file.Name, 80)), "is no part of an exhibit")
 		case a.files[file.Name] != nil:
 			a.fault(file.Name, "is there twice, so programs may differ on which they show")
 		case !file.Mode().IsRegular():

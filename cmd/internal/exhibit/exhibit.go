@@ -14,9 +14,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // FormatVersion is the version of the bundle's layout.
@@ -148,5 +148,5 @@ A digest shows that a file is unchanged. It does not show that the seller
 really said what is recorded. If you are the seller and disagree, compare
 evidence.har with your own logs, or run "rungcheck probe" on your agent
 with --exhibit and send the result back.
-`, report.Clean(evidence.Clip(card.Target, 2000)), card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), report.Clean(card.ToolVersion), card.RubricVersion)
+`, report.Clean(wording.Clip(card.Target, 2000)), card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), report.Clean(card.ToolVersion), card.RubricVersion)
 }

@@ -21,6 +21,7 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/version"
 )
 
 func must[T any](value T, err error) T {
@@ -157,7 +158,7 @@ func TestVerifyNamesWhatDoesNotFollow(t *testing.T) {
 		edit(&card)
 		return unpack(written(t, vet.Result{Record: result.Record, Options: result.Options, Card: &card}, nil))
 	}
-	version, rubric := `"tool_version": "`+evidence.ToolVersion(), fmt.Sprintf(`"rubric_version": %d`, rungs.RubricVersion)
+	version, rubric := `"tool_version": "`+version.Tool(), fmt.Sprintf(`"rubric_version": %d`, rungs.RubricVersion)
 	for name, c := range map[string]struct {
 		bundle bundle
 		result rungs.Result

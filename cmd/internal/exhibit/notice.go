@@ -3,9 +3,9 @@ package exhibit
 import (
 	"fmt"
 
-	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // Notice words the result. Its text is not yet clean.
@@ -27,7 +27,7 @@ func (v *Verification) Notice() report.Notice {
 		n.Notes = []string{"A version can be edited as easily as a verdict. Verify it with the version that it names; until then, rely only on what the evidence gives."}
 	default:
 		n.Headline = "NOT VERIFIED, inconclusive: all but the PDF follows from the evidence."
-		n.Notes = []string{fmt.Sprintf("It says that its rungcheck was compiled with %s, which may compress a PDF differently. Verify it with that build; until then, rely on scorecard.html.", evidence.Clip(v.OtherGo, 40))}
+		n.Notes = []string{fmt.Sprintf("It says that its rungcheck was compiled with %s, which may compress a PDF differently. Verify it with that build; until then, rely on scorecard.html.", wording.Clip(v.OtherGo, 40))}
 	}
 
 	if card := v.Card; card != nil {
@@ -57,5 +57,5 @@ func describeVerdict(verdict string, ceiling, documented rungs.Rung, tool string
 	if documented != 0 {
 		figures += fmt.Sprintf("documented %d; ", documented)
 	}
-	return fmt.Sprintf("%s [%srungcheck %s, rubric %d]", evidence.Clip(verdict, 1000), figures, tool, rubric)
+	return fmt.Sprintf("%s [%srungcheck %s, rubric %d]", wording.Clip(verdict, 1000), figures, tool, rubric)
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/version"
 )
 
 // Claim is what an exhibit's scorecard says of itself.
@@ -29,7 +29,7 @@ type Claim struct {
 
 // OtherVersion reports whether it names another version of the tool or the rubric.
 func (c *Claim) OtherVersion() bool {
-	return c.ToolVersion != evidence.ToolVersion() || c.RubricVersion != rungs.RubricVersion
+	return c.ToolVersion != version.Tool() || c.RubricVersion != rungs.RubricVersion
 }
 
 // isVersion keeps a sentence from being passed off as a version, which documents show as given.

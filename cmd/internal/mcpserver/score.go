@@ -6,8 +6,10 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // A result stays small, whatever the size of the catalogue.
@@ -108,7 +110,7 @@ func (c Config) score(ctx context.Context, arguments scoreArguments) (scoreResul
 }
 
 // tame makes untrusted text short, and safe to show.
-func tame(text string) string { return evidence.Clip(report.Clean(text), maxTextBytes) }
+func tame(text string) string { return wording.Clip(report.Clean(text), maxTextBytes) }
 
 func standingOf(card vetted) Standing {
 	orNull := func(rung rungs.Rung) *int {
@@ -172,7 +174,7 @@ func textOf(card vetted) SellerText {
 		text.Warnings = append(text.Warnings, tame(warning.Text))
 	}
 	for _, job := range card.agents[:min(len(card.agents), maxAgentsShown)] {
-		text.Agents = append(text.Agents, tame(evidence.RedactURL(job.Request.URL)))
+		text.Agents = append(text.Agents, tame(redact.URL(job.Request.URL)))
 	}
 	return text
 }

@@ -14,7 +14,7 @@ import (
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 )
 
@@ -85,7 +85,7 @@ func publicURL(argument, address string) (*url.URL, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", argument, err)
 	}
-	if new(evidence.Redactor).AddURL(u.String()) {
+	if new(redact.Redactor).AddURL(u.String()) {
 		return nil, fmt.Errorf("%s carries a user name, password or key; give the bare address, since credentials come only from the operator's seller list", argument)
 	}
 	if isRoundabout(u) {
@@ -141,7 +141,7 @@ func (a sellerArguments) contradicts(row discovery.Listing) bool {
 		return given != "" && listed != "" && !same(given, listed)
 	}
 	return differ(a.Brand, row.Brand, strings.EqualFold) || differ(a.Operator, row.Operator, strings.EqualFold) ||
-		differ(a.Account, row.Account, func(a, b string) bool { return a == b }) || differ(a.Governance, row.Governance, evidence.SameURL)
+		differ(a.Account, row.Account, func(a, b string) bool { return a == b }) || differ(a.Governance, row.Governance, redact.SameURL)
 }
 
 // closestRows returns the rows at an address's origin. Where that origin has several
@@ -151,7 +151,7 @@ func closestRows(rows []discovery.Listing, asked *url.URL) []discovery.Listing {
 	best := 0
 	for _, row := range rows {
 		listed, err := url.Parse(row.URL)
-		if err != nil || evidence.OriginOf(row.URL) != evidence.OriginOf(asked.String()) {
+		if err != nil || redact.OriginOf(row.URL) != redact.OriginOf(asked.String()) {
 			continue
 		}
 		atOrigin = append(atOrigin, row)
@@ -161,7 +161,7 @@ func closestRows(rows []discovery.Listing, asked *url.URL) []discovery.Listing {
 			closest = append(closest, row)
 		}
 	}
-	if !slices.ContainsFunc(atOrigin, func(row discovery.Listing) bool { return !evidence.SameURL(row.URL, atOrigin[0].URL) }) {
+	if !slices.ContainsFunc(atOrigin, func(row discovery.Listing) bool { return !redact.SameURL(row.URL, atOrigin[0].URL) }) {
 		return atOrigin
 	}
 	return closest
@@ -179,7 +179,7 @@ func specificity(listed, asked *url.URL) int {
 		switch {
 		case slices.Equal(values, asked.Query()[name]):
 			fit++
-		case evidence.IsPlainName(name) || asked.Query().Has(name):
+		case redact.IsPlainName(name) || asked.Query().Has(name):
 			return 0
 		}
 	}

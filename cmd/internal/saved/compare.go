@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"rungcheck/probe"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 )
 
@@ -21,7 +21,7 @@ func Compare(old, new Input, sameSeller bool) (*rungs.Diff, error) {
 		return nil, errors.New("--same-seller needs one seller on each side; give that seller's two evidence files")
 	case matched < 0 && oneEach && (sameSeller || old.Single() && new.Single()):
 		was, now := old.Snapshots[0].Seller, new.Snapshots[0].Seller
-		switch sameAddress := evidence.SameURL(was.Target, now.Target); {
+		switch sameAddress := redact.SameURL(was.Target, now.Target); {
 		case !sameSeller && sameAddress && was.Tenant != now.Tenant:
 			return nil, fmt.Errorf("these are different sellers: tenants %q and %q of %s; if they are one, add --same-seller", was.Tenant, now.Tenant, now.Target)
 		case !sameSeller && !sameAddress && (!isLocal(was.Target) || !isLocal(now.Target)):

@@ -15,7 +15,7 @@ import (
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/probe/discovery"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 )
 
 // RegistrySource is the name that stands for the AdCP registry.
@@ -70,7 +70,7 @@ func (s Sources) Read(ctx context.Context, names []string) (Source, error) {
 func (s Sources) read(ctx context.Context, name string) (result discovery.Result, label string, err error) {
 	if name == RegistrySource {
 		result, err = discovery.FetchRegistry(ctx, s.Transport, s.RegistryURL)
-		return result, "the registry at " + evidence.RedactURL(s.RegistryURL), cmp.Or(ctx.Err(), err)
+		return result, "the registry at " + redact.URL(s.RegistryURL), cmp.Or(ctx.Err(), err)
 	}
 	if !strings.Contains(name, "://") {
 		result, err = ReadList(name, s.Stdin)
@@ -82,7 +82,7 @@ func (s Sources) read(ctx context.Context, name string) (result discovery.Result
 		}
 	}
 	result, err = discovery.Read(strings.NewReader(name))
-	if label = evidence.RedactURL(name); err != nil || len(result.Sellers) != 1 {
+	if label = redact.URL(name); err != nil || len(result.Sellers) != 1 {
 		return result, "", fmt.Errorf("there is no file %s, and it is not an address that can be swept; give a seller list, a domain, - for standard input, or %s", label, RegistrySource)
 	}
 	result.Sellers[0].Line = 0

@@ -15,8 +15,10 @@ import (
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/version"
 )
 
 // Plan describes a sweep.
@@ -60,7 +62,7 @@ type Outcome struct {
 // Open claims the plan's folder, and takes in whatever an unfinished sweep left there.
 func Open(plan Plan) (_ *Sweep, err error) {
 	wanted := &Manifest{
-		FormatVersion: FormatVersion, ToolVersion: evidence.ToolVersion(), RubricVersion: rungs.RubricVersion, Started: now(),
+		FormatVersion: FormatVersion, ToolVersion: version.Tool(), RubricVersion: rungs.RubricVersion, Started: now(),
 		Source: plan.Source.Name, SourceDigest: plan.Source.Digest, Settings: plan.Settings,
 	}
 	s := &Sweep{Plan: plan, done: map[string]bool{}, savers: make(chan struct{}, 2*runtime.GOMAXPROCS(0)), outcome: Outcome{Results: map[rungs.Result]int{}}}
@@ -233,5 +235,5 @@ func (s *Sweep) countPublisher(p publisherEntry) {
 
 func (s *Sweep) countUnusable(problem vet.RowProblem) {
 	s.outcome.BadRows = append(s.outcome.BadRows, problem.Error())
-	s.gaps.Targets = append(s.gaps.Targets, evidence.RedactURL(problem.Listing.URL))
+	s.gaps.Targets = append(s.gaps.Targets, redact.URL(problem.Listing.URL))
 }

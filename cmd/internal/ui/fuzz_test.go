@@ -11,6 +11,7 @@ import (
 	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 )
 
 func fixtureSeller(tb testing.TB, from *fixtures.Seller) *seller {
@@ -65,7 +66,7 @@ func FuzzStartForm(f *testing.F) {
 			t.Errorf("%d jobs, %v, kept %v", len(jobs), m, withoutSecrets(form))
 		}
 		for _, job := range jobs {
-			if evidence.OriginOf(job.Request.URL) != evidence.OriginOf(jobs[0].Request.URL) {
+			if redact.OriginOf(job.Request.URL) != redact.OriginOf(jobs[0].Request.URL) {
 				t.Errorf("the token would go to %s and %s", job.Request.URL, jobs[0].Request.URL)
 			}
 		}

@@ -15,9 +15,9 @@ import (
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 const maxUploadBytes = 128 << 20
@@ -39,7 +39,7 @@ func readUploads(w http.ResponseWriter, r *http.Request, limit int64) (uploads [
 	for err == nil && len(uploads) <= maxSellers {
 		var file *multipart.Part
 		if file, err = parts.NextPart(); err == nil && file.FileName() != "" {
-			next := upload{name: evidence.Clip(file.FileName(), 100)}
+			next := upload{name: wording.Clip(file.FileName(), 100)}
 			next.data, err = io.ReadAll(file)
 			uploads = append(uploads, next)
 		}

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
 )
@@ -57,7 +57,7 @@ func newRun(owner string, stop context.CancelFunc) *run {
 }
 
 func newRow(key, address string, form url.Values) *row {
-	added := &row{key: key, Address: report.Clean(evidence.RedactURL(address)), form: form}
+	added := &row{key: key, Address: report.Clean(redact.URL(address)), form: form}
 	added.state.Store(stateWaiting)
 	return added
 }

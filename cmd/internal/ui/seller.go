@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
 )
@@ -72,8 +72,8 @@ func checkFits(a *rungs.Answers, card *rungs.Scorecard) error {
 			return &rungs.AnswerError{Line: reply.Answer.Line, Problem: "this answer needs a question of its own, numbered from 1 to 8"}
 		}
 	}
-	if !evidence.SameURL(a.Seller.Text, card.Target) && !evidence.SameURL(a.Seller.Text, card.Endpoint) {
-		return errors.New("these answers are for " + evidence.RedactURL(a.Seller.Text) + ", not " + card.Target + "; load that seller's own file")
+	if !redact.SameURL(a.Seller.Text, card.Target) && !redact.SameURL(a.Seller.Text, card.Endpoint) {
+		return errors.New("these answers are for " + redact.URL(a.Seller.Text) + ", not " + card.Target + "; load that seller's own file")
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"rungcheck/probe"
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 )
 
@@ -50,7 +50,7 @@ func (h *sheet) write(answers *rungs.Answers, at int64) (kept bool) {
 func accessOf(owner string, request probe.Request) string {
 	c := request.Credentials
 	key := ""
-	if new(evidence.Redactor).AddURL(request.URL) {
+	if new(redact.Redactor).AddURL(request.URL) {
 		key = request.URL
 	} else if !c.Secret() {
 		return ""
@@ -69,11 +69,11 @@ const apartMark = " "
 // newSheet returns a blank sheet for a row's seller. Sellers that share an address differ by
 // their tenant or their secrets. A file does not say which secrets, so its sheet is its own.
 func newSheet(from *store, owner string, row *row, card *rungs.Scorecard) *sheet {
-	address := url.QueryEscape(evidence.CanonicalURL(card.Target) + "#" + card.SeenAs.Tenant)
+	address := url.QueryEscape(redact.CanonicalURL(card.Target) + "#" + card.SeenAs.Tenant)
 	fresh := &sheet{owner: owner, key: address, access: row.access}
 	if row.access != "" {
 		fresh.key += "/" + row.access
-	} else if !card.SeenAs.Anonymous || strings.Contains(address, evidence.Redacted) {
+	} else if !card.SeenAs.Anonymous || strings.Contains(address, redact.Redacted) {
 		fresh.key += apartMark + card.EvidenceSHA256
 	}
 

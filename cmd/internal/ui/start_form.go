@@ -17,6 +17,7 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 )
 
 // The start form's controls. Secret ones are never kept, and never refilled.
@@ -32,7 +33,7 @@ const maxWaitSeconds = 3600
 func readStartForm(form url.Values, defaults probe.Request) (jobs []vet.Job, m *mistake) {
 	get := func(name string) string { return strings.TrimSpace(form.Get(name)) }
 	for _, name := range addressFields {
-		if strings.Contains(get(name), evidence.Redacted) {
+		if strings.Contains(get(name), redact.Redacted) {
 			return nil, wrong(name, "part of this address may be a key, so it was not kept and reads REDACTED; paste the whole address again")
 		}
 		if name != "sellers" && strings.ContainsFunc(get(name), isSeparator) {
@@ -139,7 +140,7 @@ func readCredentials(get func(string) string) (c probe.Credentials, field string
 
 // withoutSecrets returns what may be kept of the start form, and sent back to the page.
 func withoutSecrets(form url.Values) url.Values {
-	var redactor evidence.Redactor
+	var redactor redact.Redactor
 	kept := url.Values{}
 	for _, name := range secretFields {
 		if secret := strings.TrimSpace(form.Get(name)); secret != "" {
@@ -174,9 +175,9 @@ func redactAddresses(text string) string {
 				word = word[strings.LastIndex(word, "@")+1:]
 			}
 			if isAddress(word) {
-				kept = append(kept, evidence.RedactURL(word))
+				kept = append(kept, redact.URL(word))
 			} else {
-				kept = append(kept, evidence.Redacted)
+				kept = append(kept, redact.Redacted)
 			}
 		}
 		lines[i] = strings.Join(slices.Compact(kept), " ")
@@ -201,8 +202,8 @@ func isAddress(word string) bool {
 // formFor narrows a kept form to one of its sellers.
 func formFor(kept url.Values, request probe.Request) url.Values {
 	form := maps.Clone(kept)
-	form.Set("sellers", evidence.RedactURL(request.URL))
-	form.Set("governance", evidence.RedactURL(request.Governance))
+	form.Set("sellers", redact.URL(request.URL))
+	form.Set("governance", redact.URL(request.Governance))
 	form.Set("brand", request.Brand)
 	form.Set("operator", request.Operator)
 	form.Set("account", request.Account)

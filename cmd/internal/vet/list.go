@@ -11,8 +11,11 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 	"rungcheck/rungs/drift"
+	"rungcheck/wording"
 )
 
 // Job is one seller to vet, and the listing that led to it.
@@ -38,12 +41,12 @@ func (j Job) Name() string {
 		words := strings.Split(name, " ")
 		for i, word := range words {
 			if mayBeAddress(word) {
-				words[i] = evidence.RedactURL(word)
+				words[i] = redact.URL(word)
 			}
 		}
 		name = strings.Join(words, " ")
 	}
-	return evidence.Clip(name, 200)
+	return wording.Clip(name, 200)
 }
 
 // mayBeAddress is true of a word with a host in it, and a path, a query or a password.
@@ -92,7 +95,7 @@ func (l List) Job(listing discovery.Listing) (job Job, err error) {
 	r := &job.Request
 	r.URL, r.Account, r.Credentials, job.Options.Answers = listing.URL, listing.Account, probe.Credentials{}, ""
 	r.Brand, r.Operator = cmp.Or(listing.Brand, r.Brand), cmp.Or(listing.Operator, r.Operator)
-	r.Protocol = cmp.Or(evidence.Protocol(listing.Protocol), r.Protocol)
+	r.Protocol = cmp.Or(observe.Protocol(listing.Protocol), r.Protocol)
 	r.Listed = r.Listed || listing.Type != "" || listing.Publisher != ""
 	if listing.Governance != "" {
 		if originOf(listing.Governance) != originOf(r.Governance) {
@@ -149,7 +152,7 @@ type RowProblem struct {
 
 // Error names the row, without any secret in its address.
 func (p RowProblem) Error() string {
-	text := evidence.RedactURL(p.Listing.URL) + ": " + p.Err.Error()
+	text := redact.URL(p.Listing.URL) + ": " + p.Err.Error()
 	if p.Listing.Line == 0 {
 		return text
 	}
@@ -207,5 +210,5 @@ func originOf(address string) string {
 	if err != nil {
 		return ""
 	}
-	return evidence.OriginOf(u.String())
+	return redact.OriginOf(u.String())
 }

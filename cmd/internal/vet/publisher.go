@@ -11,6 +11,8 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 )
 
@@ -44,7 +46,7 @@ func (j *Job) mayBePublisher(record *evidence.Record) bool {
 	if err != nil || strings.Trim(u.Path, "/")+u.RawQuery != "" || j.Listing.Type != "" || j.Listing.Publisher != "" {
 		return false
 	}
-	fault := evidence.Observe(record).Fault
+	fault := observe.Observe(record).Fault
 	switch {
 	case fault == nil:
 		return false
@@ -67,7 +69,7 @@ func (j *Job) resolve(ctx context.Context, request probe.Request) (*Publisher, e
 	for _, listing := range found.Sellers {
 		agent := j.agent(listing)
 		err := agent.Check()
-		if evidence.SameURL(listing.URL, origin) {
+		if redact.SameURL(listing.URL, origin) {
 			err = errors.New("it is the publisher's own site, where no agent answered")
 		}
 		if err != nil {
@@ -112,7 +114,7 @@ func Documents(request probe.Request) http.RoundTripper {
 type documents struct{ probe.Request }
 
 func (d documents) RoundTrip(request *http.Request) (*http.Response, error) {
-	typed := !d.Listed && evidence.OriginOf(request.URL.String()) == originOf(d.URL)
+	typed := !d.Listed && redact.OriginOf(request.URL.String()) == originOf(d.URL)
 	response, err := d.Network.Transport(d.AllowPrivate || typed).RoundTrip(request)
 	if err == nil && d.Admit != nil {
 		response.Body = &admittedBody{ReadCloser: response.Body, admit: func() { d.Admit(request.Context()) }}

@@ -1,16 +1,17 @@
-package evidence
+package observe
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
-)
 
-// CardPaths are where A2A and AAMP agents publish their cards.
-var CardPaths = []string{"/.well-known/agent-card.json", "/.well-known/agent.json"}
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/wording"
+)
 
 // Card is an agent card.
 type Card struct {
@@ -21,64 +22,58 @@ type Card struct {
 	Tenant        string // what A2A 1.0 requests must name
 	Scheme        string // the first authentication scheme that it names
 	Skills        Toolset
-	Place         Place
+	Place         evidence.Place
 }
-
-func (c *Call) asksFor(path string) bool {
-	return c.Exchange.Method == http.MethodGet && strings.HasSuffix(strings.TrimSuffix(pathOf(c.Exchange.URL), "/"), path)
-}
-
-func (c *Call) asksForCard() bool { return slices.ContainsFunc(CardPaths, c.asksFor) }
 
 // ReadCard returns the card in a reply, or nil if it holds none.
-func ReadCard(c *Call) *Card {
+func ReadCard(c *evidence.Call) *Card {
 	var title, version, address, skills, interfaces, additional, transport, schemes, capabilities gjson.Result
-	pick(c.answer, fields{
+	lenient.Pick(c.Result, lenient.Fields{
 		"name": &title, "version": &version, "url": &address, "skills": &skills, "supportedInterfaces": &interfaces,
 		"additionalInterfaces": &additional, "preferredTransport": &transport, "securitySchemes": &schemes, "capabilities": &capabilities,
 	})
 	if !skills.IsArray() {
 		return nil
 	}
-	card := &Card{Protocol: A2A, Name: name(title), Version: name(version), Place: c.Place.At("", Keys(c.answer.Raw))}
+	card := &Card{Protocol: A2A, Name: lenient.Name(title), Version: lenient.Name(version), Place: c.Place.At("", Keys(c.Result.Raw))}
 	card.Skills = Toolset{Seen: true, Complete: true, Place: c.Place.At("/skills", "")}
-	items(skills, func(i int, skill gjson.Result) bool {
+	lenient.Items(skills, func(i int, skill gjson.Result) bool {
 		// Some 0.3 cards put the task's name in "name" and a label in "id".
-		id, label := name(get(skill, "id")), name(get(skill, "name"))
+		id, label := lenient.Name(lenient.Get(skill, "id")), lenient.Name(lenient.Get(skill, "name"))
 		if id == "" || !strings.Contains(id, "_") && strings.Contains(label, "_") {
 			id = label
 		}
-		place := card.Skills.Place.At(index(i), id)
+		place := card.Skills.Place.At(lenient.Index(i), id)
 		card.Skills.Tools = append(card.Skills.Tools, &Tool{Name: id, Place: place, inputPlace: place})
 		card.Skills.Complete = i < MaxTools
 		return card.Skills.Complete
 	})
 	card.Skills.describe()
 	// An extended card, for callers who have signed in, may have more skills.
-	if isTrue(get(c.answer, "supportsAuthenticatedExtendedCard")) || isTrue(get(capabilities, "extendedAgentCard")) {
+	if lenient.IsTrue(lenient.Get(c.Result, "supportsAuthenticatedExtendedCard")) || lenient.IsTrue(lenient.Get(capabilities, "extendedAgentCard")) {
 		card.Skills.Complete = false
 	}
-	if slices.Contains(names(get(capabilities, "protocols")), "opendirect21") && !card.Skills.Has(GetProducts) {
+	if slices.Contains(lenient.Names(lenient.Get(capabilities, "protocols")), "opendirect21") && !card.Skills.Has(adcp.GetProducts) {
 		card.Protocol = AAMP
 		return card
 	}
 
 	isJSONRPC := func(binding gjson.Result) bool { return strings.EqualFold(cmp.Or(binding.Str, "JSONRPC"), "JSONRPC") }
 	choose := func(_ int, entry gjson.Result) bool {
-		if card.URL == "" && isJSONRPC(get(entry, "protocolBinding")) && isJSONRPC(get(entry, "transport")) {
-			card.URL, card.Tenant = get(entry, "url").Str, name(get(entry, "tenant"))
-			card.V1 = get(entry, "protocolBinding").Exists() && !strings.HasPrefix(get(entry, "protocolVersion").Str, "0.")
+		if card.URL == "" && isJSONRPC(lenient.Get(entry, "protocolBinding")) && isJSONRPC(lenient.Get(entry, "transport")) {
+			card.URL, card.Tenant = lenient.Get(entry, "url").Str, lenient.Name(lenient.Get(entry, "tenant"))
+			card.V1 = lenient.Get(entry, "protocolBinding").Exists() && !strings.HasPrefix(lenient.Get(entry, "protocolVersion").Str, "0.")
 		}
 		return card.URL == ""
 	}
-	items(interfaces, choose)
+	lenient.Items(interfaces, choose)
 	if card.URL == "" && isJSONRPC(transport) {
 		card.URL = address.Str
 	}
-	items(additional, choose)
-	members(schemes, func(_ string, scheme gjson.Result) {
-		kind, _ := loneMember(scheme)
-		card.Scheme = cmp.Or(card.Scheme, name(get(scheme, "scheme")), name(get(scheme, "httpAuthSecurityScheme", "scheme")), name(get(scheme, "type")), Clip(kind, maxName))
+	lenient.Items(additional, choose)
+	lenient.Members(schemes, func(_ string, scheme gjson.Result) {
+		kind, _ := lenient.LoneMember(scheme)
+		card.Scheme = cmp.Or(card.Scheme, lenient.Name(lenient.Get(scheme, "scheme")), lenient.Name(lenient.Get(scheme, "httpAuthSecurityScheme", "scheme")), lenient.Name(lenient.Get(scheme, "type")), wording.Clip(kind, lenient.MaxName))
 	})
 	return card
 }

@@ -1,4 +1,6 @@
-package evidence
+// Package observe reads what a record shows: tools, capabilities and a catalogue. It has
+// no network and no clock, so a live probe and an offline score cannot disagree.
+package observe
 
 import (
 	"cmp"
@@ -6,6 +8,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/probe/redact"
 )
 
 // Protocol is how a seller is spoken to.
@@ -20,7 +27,7 @@ const (
 
 // Observation is what a record shows, in the same shape for every protocol.
 type Observation struct {
-	Subject
+	evidence.Subject
 	Agent
 	At         time.Time
 	Catalogue  Catalogue
@@ -36,15 +43,15 @@ type Agent struct {
 	Transport     string
 	Endpoint      string // the final URL
 	Name, Version string
-	Scheme        string // the authentication scheme on its card
-	Fault         *Fault // why it could not be spoken to
+	Scheme        string          // the authentication scheme on its card
+	Fault         *evidence.Fault // why it could not be spoken to
 	Tools         Toolset
 	Capabilities  Capabilities
 }
 
 // Observe reads a record.
-func Observe(r *Record) *Observation {
-	calls := readCalls(r.Exchanges, "")
+func Observe(r *evidence.Record) *Observation {
+	calls := evidence.ReadCalls(r.Exchanges, "")
 	o := &Observation{Subject: r.Subject, Agent: readAgent(calls)}
 	for _, x := range r.Exchanges {
 		if started := x.Started.UTC().Truncate(time.Second); o.At.IsZero() || started.Before(o.At) {
@@ -54,17 +61,17 @@ func Observe(r *Record) *Observation {
 	if o.Protocol == AAMP {
 		o.Storefront, o.Catalogue = readStorefront(calls)
 	} else {
-		o.Catalogue, o.Accounts = recordedCatalogue(calls), readAccounts(bestCall(calls, ListAccounts))
+		o.Catalogue, o.Accounts = recordedCatalogue(calls), readAccounts(bestCall(calls, adcp.ListAccounts))
 	}
-	if o.Endpoint != "" && OriginOf(o.Endpoint) != OriginOf(o.Target) {
+	if o.Endpoint != "" && redact.OriginOf(o.Endpoint) != redact.OriginOf(o.Target) {
 		o.Identity.Credentials, o.Identity.Tenant = "", "" // they go only to the origin that the user named
 	}
-	if o.Protocol == A2A && len(o.Catalogue.Products) > 0 && len(o.Tools.Among(GetProducts, ListProducts)) == 0 {
+	if o.Protocol == A2A && len(o.Catalogue.Products) > 0 && len(o.Tools.Among(adcp.GetProducts, adcp.ListProducts)) == 0 {
 		o.Tools.Complete = false // its card does not name its tasks
 	}
 	o.unmaskRefusal()
 	if r.Governance != "" {
-		o.Governor = new(readAgent(readCalls(r.Exchanges, RoleGovernance)))
+		o.Governor = new(readAgent(evidence.ReadCalls(r.Exchanges, evidence.RoleGovernance)))
 	}
 	if r.Hygiene {
 		o.Checks = readHygiene(r.Exchanges)
@@ -80,35 +87,35 @@ func (o *Observation) unmaskRefusal() {
 	}
 	switch fault := *o.Catalogue.Fault; {
 	case o.Protocol == A2A && o.Scheme != "" && fault.Code == "HTTP 500" && !o.Capabilities.Read &&
-		(o.Identity.Anonymous() || containsAny(fault.Message, "general processing error")):
-		fault.Kind, fault.Scheme = FaultCredentials, o.Scheme
+		(o.Identity.Anonymous() || lenient.ContainsAny(fault.Message, "general processing error")):
+		fault.Kind, fault.Scheme = evidence.FaultCredentials, o.Scheme
 		fault.Message = "its card asks for credentials, and every call failed"
 		o.Catalogue.Fault = &fault
-	case o.Capabilities.NeedsAccount && !o.Catalogue.Identified && slices.Contains([]FaultKind{FaultEmpty, FaultFailed, FaultArguments}, fault.Kind):
-		fault.Kind, fault.Message = FaultAccount, "it declares that its catalogue needs an account"
+	case o.Capabilities.NeedsAccount && !o.Catalogue.Identified && slices.Contains([]evidence.FaultKind{evidence.FaultEmpty, evidence.FaultFailed, evidence.FaultArguments}, fault.Kind):
+		fault.Kind, fault.Message = evidence.FaultAccount, "it declares that its catalogue needs an account"
 		o.Catalogue.Fault = &fault
 	}
 }
 
-func readAgent(calls []*Call) (a Agent) {
+func readAgent(calls []*evidence.Call) (a Agent) {
 	var card *Card
-	var handshake, spoke, task, storefront, stream *Call
+	var handshake, spoke, task, storefront, stream *evidence.Call
 	for _, c := range calls {
 		switch {
-		case c.Method == MethodSendV03 || c.Method == MethodSendV1:
+		case c.Method == evidence.MethodSendV03 || c.Method == evidence.MethodSendV1:
 			task = c
 		case c.Fault != nil:
-		case c.asksForCard():
+		case c.AsksForCard():
 			if read := ReadCard(c); card == nil || read != nil && read.Protocol == AAMP {
 				card = read
 			}
-		case c.asksFor(PathProducts) || DescribesStorefront(c):
+		case c.AsksFor(evidence.PathProducts) || DescribesStorefront(c):
 			storefront = c
-		case c.Method == MethodInitialize || c.Method == MethodDiscover:
+		case c.Method == evidence.MethodInitialize || c.Method == evidence.MethodDiscover:
 			handshake, spoke = cmp.Or(handshake, c), c
-		case c.Method == MethodListTools || c.Method == MethodCallTool:
+		case c.Method == evidence.MethodListTools || c.Method == evidence.MethodCallTool:
 			spoke = cmp.Or(spoke, c)
-		case c.Exchange.Method == http.MethodGet && c.Exchange.RequestHeader.Get("Last-Event-Id") == "" && IsEventStream(c.Exchange.Header):
+		case c.Exchange.Method == http.MethodGet && c.Exchange.RequestHeader.Get("Last-Event-Id") == "" && evidence.IsEventStream(c.Exchange.Header):
 			stream = c
 		}
 	}
@@ -117,15 +124,15 @@ func readAgent(calls []*Call) (a Agent) {
 	switch {
 	case storefront != nil || card != nil && card.Protocol == AAMP:
 		a.Protocol, a.Transport = AAMP, "REST"
-		base := cmp.Or(storefront, &Call{Exchange: cardExchange(card)}).Exchange.URL
+		base := cmp.Or(storefront, &evidence.Call{Exchange: cardExchange(card)}).Exchange.URL
 		base, _, _ = strings.Cut(base, "?")
-		for _, path := range slices.Concat(StorefrontPaths, CardPaths) {
+		for _, path := range slices.Concat(evidence.StorefrontPaths, evidence.CardPaths) {
 			base = strings.TrimSuffix(strings.TrimSuffix(base, "/"), path)
 		}
 		a.Endpoint = base
 	case spoke != nil:
 		a.Protocol, a.Transport, a.Endpoint = MCP, "Streamable HTTP", spoke.Exchange.URL
-		if spoke.stateless {
+		if spoke.Stateless {
 			a.Transport = "stateless HTTP"
 		} else if stream != nil && spoke.Exchange.Status == http.StatusAccepted {
 			a.Transport, a.Endpoint = "HTTP+SSE", stream.Exchange.URL
@@ -136,12 +143,12 @@ func readAgent(calls []*Call) (a Agent) {
 		card = nil
 	case task != nil:
 		a.Protocol, a.Transport, a.Endpoint = A2A, "A2A 0.3", task.Exchange.URL
-		if task.Method == MethodSendV1 {
+		if task.Method == evidence.MethodSendV1 {
 			a.Transport = "A2A 1.0"
 		}
 	case card != nil && card.URL == "":
 		a.Protocol, a.Endpoint = A2A, card.Place.In.URL
-		a.Fault = &Fault{Kind: FaultMalformed, Call: "the agent card", Message: "it offers no JSON-RPC endpoint", Place: card.Place}
+		a.Fault = &evidence.Fault{Kind: evidence.FaultMalformed, Call: "the agent card", Message: "it offers no JSON-RPC endpoint", Place: card.Place}
 	default:
 		a.Fault, card = connectionFault(calls), nil
 	}
@@ -151,31 +158,26 @@ func readAgent(calls []*Call) (a Agent) {
 			a.Tools = card.Skills
 		}
 	}
-	a.Capabilities = ReadCapabilities(bestCall(calls, GetCapabilities))
+	a.Capabilities = ReadCapabilities(bestCall(calls, adcp.GetCapabilities))
 	return a
 }
 
-func cardExchange(card *Card) *Exchange {
+func cardExchange(card *Card) *evidence.Exchange {
 	if card == nil {
 		return nil
 	}
 	return card.Place.In
 }
 
-// ServerInfo returns a member of the server's description in an MCP handshake.
-func (c *Call) ServerInfo(key string) string {
-	return cmp.Or(c.Text("serverInfo", key), c.Text("_meta", "io.modelcontextprotocol/serverInfo", key))
-}
-
 // connectionFault says why no way in worked: the first failure that says more
 // than "not at this path", so that a fallback never hides the real one.
-func connectionFault(calls []*Call) *Fault {
-	lastTry := map[string]*Call{}
-	key := func(c *Call) string { return c.Exchange.Method + c.Exchange.URL + c.Method }
+func connectionFault(calls []*evidence.Call) *evidence.Fault {
+	lastTry := map[string]*evidence.Call{}
+	key := func(c *evidence.Call) string { return c.Exchange.Method + c.Exchange.URL + c.Method }
 	for _, c := range calls {
 		lastTry[key(c)] = c
 	}
-	var best *Fault
+	var best *evidence.Fault
 	for _, c := range calls {
 		fault := lastTry[key(c)].Fault
 		if fault == nil || c.Exchange.Method == http.MethodDelete {
@@ -186,16 +188,16 @@ func connectionFault(calls []*Call) *Fault {
 		}
 	}
 	if best == nil {
-		return &Fault{Kind: FaultNotHere, Message: "nothing there answered as an agent"}
+		return &evidence.Fault{Kind: evidence.FaultNotHere, Message: "nothing there answered as an agent"}
 	}
 	return best
 }
 
 // isSideEffect reports whether a failed GET says nothing about an agent: web
 // servers refuse or hold open paths that they do not have.
-func isSideEffect(c *Call, fault *Fault) bool {
-	if c.asksForCard() {
+func isSideEffect(c *evidence.Call, fault *evidence.Fault) bool {
+	if c.AsksForCard() {
 		return fault.Scheme == "" && !fault.Transient
 	}
-	return c.Exchange.Method == http.MethodGet && fault.Kind == FaultTimeout
+	return c.Exchange.Method == http.MethodGet && fault.Kind == evidence.FaultTimeout
 }

@@ -1,4 +1,4 @@
-package evidence
+package observe
 
 import (
 	"slices"
@@ -6,6 +6,12 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // A seller's schema is walked, never compiled, and the walk has a budget.
@@ -23,7 +29,7 @@ type Schema struct {
 	Wrapper   string // the lone object in which the arguments are sent
 	FromSpec  bool   // it is the specification's own schema
 	Cut       bool   // part of it could not be followed, so it may declare more
-	Place     Place
+	Place     evidence.Place
 
 	walker *schemaWalker
 }
@@ -32,12 +38,14 @@ type Schema struct {
 type Argument struct {
 	Name string
 
-	schema string // as JSON text
-	holder *Place // the schema that declares it
+	schema string          // as JSON text
+	holder *evidence.Place // the schema that declares it
 }
 
 // Place returns where the argument is declared.
-func (a Argument) Place() Place { return a.holder.At("/properties"+step(a.Name), a.schema) }
+func (a Argument) Place() evidence.Place {
+	return a.holder.At("/properties"+lenient.Step(a.Name), a.schema)
+}
 
 func (s *Schema) flatten(a Argument) *flatSchema {
 	return s.walker.read(gjson.Parse(a.schema), a.Place())
@@ -93,14 +101,14 @@ func (s *Schema) Descriptions(name string) (list []string) {
 func (s *Schema) TypedItems(name string) bool {
 	argument, ok := s.Find(name)
 	return ok && slices.ContainsFunc(s.flatten(argument).items, func(item gjson.Result) bool {
-		return !s.walker.read(item, Place{}).Hidden()
+		return !s.walker.read(item, evidence.Place{}).Hidden()
 	})
 }
 
-func readSchema(root gjson.Result, place Place) *Schema {
+func readSchema(root gjson.Result, place evidence.Place) *Schema {
 	w := &schemaWalker{root: root, place: place, bytes: schemaRereads*len(root.Raw) + 1<<16}
 	top := w.read(root, place)
-	if len(top.Arguments) == 1 && IsWrapper(top.Arguments[0].Name) {
+	if len(top.Arguments) == 1 && adcp.IsWrapper(top.Arguments[0].Name) {
 		lone := top.Arguments[0]
 		if inner := top.flatten(lone); !inner.Hidden() || inner.isObject || inner.Cut {
 			top, inner.Wrapper = inner, lone.Name
@@ -115,7 +123,7 @@ func readSchema(root gjson.Result, place Place) *Schema {
 
 type schemaWalker struct {
 	root    gjson.Result
-	place   Place
+	place   evidence.Place
 	bytes   int                                // left to read
 	folders map[string]map[string]gjson.Result // members of the objects that refs pass through
 }
@@ -131,34 +139,34 @@ type flatSchema struct {
 	followed     []string
 }
 
-func (w *schemaWalker) read(node gjson.Result, place Place) *flatSchema {
+func (w *schemaWalker) read(node gjson.Result, place evidence.Place) *flatSchema {
 	flat := &flatSchema{Schema: Schema{Place: place, walker: w}}
 	w.merge(flat, node, place, true)
 	return flat
 }
 
 // merge adds a node to flat. Only a node that always applies can require or close.
-func (w *schemaWalker) merge(flat *flatSchema, node gjson.Result, place Place, always bool) {
+func (w *schemaWalker) merge(flat *flatSchema, node gjson.Result, place evidence.Place, always bool) {
 	flat.nodes++
 	if w.bytes -= len(node.Raw); flat.nodes > maxSchemaNodes || w.bytes < 0 {
 		flat.Cut = true
 		return
 	}
-	members(node, func(keyword string, value gjson.Result) {
+	lenient.Members(node, func(keyword string, value gjson.Result) {
 		switch keyword {
 		case "properties":
 			holder := new(place)
 			flat.Arguments = slices.Grow(flat.Arguments, 32)
-			members(value, func(key string, schema gjson.Result) {
+			lenient.Members(value, func(key string, schema gjson.Result) {
 				if len(flat.Arguments) >= maxArguments {
 					flat.Cut = true
-				} else if schema.IsObject() && !forbids(schema) || isTrue(schema) {
-					flat.Arguments = append(flat.Arguments, Argument{Clip(key, maxName), schema.Raw, holder})
+				} else if schema.IsObject() && !forbids(schema) || lenient.IsTrue(schema) {
+					flat.Arguments = append(flat.Arguments, Argument{wording.Clip(key, lenient.MaxName), schema.Raw, holder})
 				}
 			})
 		case "required":
 			if always && len(flat.Required) < maxArguments {
-				flat.Required = append(flat.Required, names(value)...)
+				flat.Required = append(flat.Required, lenient.Names(value)...)
 			}
 		case "additionalProperties":
 			flat.Closed = flat.Closed || always && value.Type == gjson.False
@@ -167,16 +175,16 @@ func (w *schemaWalker) merge(flat *flatSchema, node gjson.Result, place Place, a
 		case "description":
 			flat.descriptions = append(flat.descriptions, value.Str)
 		case "enum":
-			flat.choices = names(value)
+			flat.choices = lenient.Names(value)
 		case "items":
 			flat.items = append(flat.items, value)
 		case "type":
-			flat.isObject = flat.isObject || value.Str == "object" || slices.Contains(names(value), "object")
+			flat.isObject = flat.isObject || value.Str == "object" || slices.Contains(lenient.Names(value), "object")
 		case "$ref":
 			w.follow(flat, value.Str, always)
 		case "allOf", "anyOf", "oneOf":
 			lone := keyword == "allOf" || isNullable(value)
-			items(value, func(i int, branch gjson.Result) bool {
+			lenient.Items(value, func(i int, branch gjson.Result) bool {
 				w.merge(flat, branch, place.At("/"+keyword+"/"+strconv.Itoa(i), ""), always && lone)
 				return !flat.Cut
 			})
@@ -186,14 +194,14 @@ func (w *schemaWalker) merge(flat *flatSchema, node gjson.Result, place Place, a
 
 // forbids recognises the ways to write that an argument takes no value.
 func forbids(schema gjson.Result) bool {
-	return len(schema.Raw) < 32 && (get(schema, "not").Raw == "{}" || get(schema, "type").Str == "null")
+	return len(schema.Raw) < 32 && (lenient.Get(schema, "not").Raw == "{}" || lenient.Get(schema, "type").Str == "null")
 }
 
 // isNullable reports whether alternatives are just one schema and perhaps null.
 func isNullable(alternatives gjson.Result) bool {
 	count := 0
-	items(alternatives, func(_ int, branch gjson.Result) bool {
-		if len(branch.Raw) > 64 || get(branch, "type").Str != "null" {
+	lenient.Items(alternatives, func(_ int, branch gjson.Result) bool {
+		if len(branch.Raw) > 64 || lenient.Get(branch, "type").Str != "null" {
 			count++
 		}
 		return count < 2
@@ -207,9 +215,9 @@ func (w *schemaWalker) follow(flat *flatSchema, ref string, always bool) {
 		return
 	}
 	flat.followed = append(flat.followed, ref)
-	pointer, local := strings.CutPrefix(unescape(ref), "#")
+	pointer, local := strings.CutPrefix(redact.Unescape(ref), "#")
 	node, at := w.root, ""
-	for _, key := range strings.Split(Clip(pointer, maxMessage), "/")[1:] {
+	for _, key := range strings.Split(wording.Clip(pointer, lenient.MaxMessage), "/")[1:] {
 		node, at = w.children(node, at)[key], at+"/"+key
 	}
 	if !local || !node.Exists() || at != pointer {
@@ -225,12 +233,12 @@ func (w *schemaWalker) children(node gjson.Result, at string) map[string]gjson.R
 	if !ok && w.bytes >= 0 {
 		w.bytes -= len(node.Raw)
 		folder = map[string]gjson.Result{}
-		members(node, func(key string, value gjson.Result) {
+		lenient.Members(node, func(key string, value gjson.Result) {
 			if len(folder) < 5*maxSchemaNodes {
-				folder[step(key)[1:]] = value
+				folder[lenient.Step(key)[1:]] = value
 			}
 		})
-		items(node, func(i int, value gjson.Result) bool { folder[strconv.Itoa(i)] = value; return i < maxSchemaNodes })
+		lenient.Items(node, func(i int, value gjson.Result) bool { folder[strconv.Itoa(i)] = value; return i < maxSchemaNodes })
 		if w.folders == nil {
 			w.folders = map[string]map[string]gjson.Result{}
 		}

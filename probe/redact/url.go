@@ -1,4 +1,4 @@
-package evidence
+package redact
 
 import (
 	"net/url"
@@ -21,7 +21,7 @@ func OriginOf(address string) string {
 // CanonicalURL spells an agent's address one way: without secrets, the default
 // port, a trailing slash or capitals in the host.
 func CanonicalURL(address string) string {
-	address = RedactURL(strings.TrimSpace(address))
+	address = URL(strings.TrimSpace(address))
 	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
@@ -34,11 +34,3 @@ func CanonicalURL(address string) string {
 
 // SameURL reports whether two addresses name the same agent.
 func SameURL(a, b string) bool { return CanonicalURL(a) == CanonicalURL(b) }
-
-func pathOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return Clip(u.Path, maxName)
-}

@@ -1,4 +1,5 @@
-package evidence
+// Package version names this build.
+package version
 
 import (
 	"runtime/debug"
@@ -9,9 +10,9 @@ import (
 // release is set by the linker when a release archive is built.
 var release string
 
-// ToolVersion names this build: its release, else the version that Go derived
+// Tool names this build: its release, else the version that Go derived
 // from the checkout, else "dev".
-func ToolVersion() string { return toolVersion() }
+func Tool() string { return toolVersion() }
 
 var toolVersion = sync.OnceValue(func() string {
 	if release != "" {

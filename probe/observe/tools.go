@@ -1,4 +1,4 @@
-package evidence
+package observe
 
 import (
 	"slices"
@@ -6,6 +6,10 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/internal/lenient"
 )
 
 // Toolset is an agent's list of tools, or over A2A its skills.
@@ -13,8 +17,8 @@ type Toolset struct {
 	Seen     bool
 	Complete bool // every page was read, so a tool that is not here is not listed
 	Tools    []*Tool
-	Fault    *Fault // why it was not seen, or not whole
-	Place    Place
+	Fault    *evidence.Fault // why it was not seen, or not whole
+	Place    evidence.Place
 }
 
 // Tool is one listed tool.
@@ -22,10 +26,10 @@ type Tool struct {
 	Name        string
 	ReadOnly    *bool // readOnlyHint
 	Destructive bool  // destructiveHint is true
-	Place       Place
+	Place       evidence.Place
 
 	input      gjson.Result
-	inputPlace Place
+	inputPlace evidence.Place
 	schema     *Schema
 }
 
@@ -63,7 +67,7 @@ func (s *Toolset) Among(names ...string) (tools []*Tool) {
 
 // HidesWriteSchemas reports whether a tool that spends or changes shows no arguments.
 func (s *Toolset) HidesWriteSchemas() bool {
-	return slices.ContainsFunc(s.Among(slices.Concat(CommittingTools, ChangingTools)...), func(t *Tool) bool { return t.Schema().Hidden() })
+	return slices.ContainsFunc(s.Among(slices.Concat(adcp.CommittingTools, adcp.ChangingTools)...), func(t *Tool) bool { return t.Schema().Hidden() })
 }
 
 type toolPage struct {
@@ -72,39 +76,40 @@ type toolPage struct {
 	ok    bool
 }
 
-func (c *Call) toolPage() *toolPage {
-	if c.tools != nil {
-		return c.tools
+func toolPageOf(c *evidence.Call) *toolPage {
+	if page, ok := c.Reading.(*toolPage); ok {
+		return page
 	}
 	var list, next gjson.Result
-	pick(c.answer, fields{"tools": &list, "nextCursor": &next})
-	c.tools = &toolPage{ok: list.IsArray()}
+	lenient.Pick(c.Result, lenient.Fields{"tools": &list, "nextCursor": &next})
+	page := &toolPage{ok: list.IsArray()}
+	c.Reading = page
 	if next.Type == gjson.String {
-		c.tools.next = &next.Str
+		page.next = &next.Str
 	}
-	items(list, func(i int, item gjson.Result) bool {
+	lenient.Items(list, func(i int, item gjson.Result) bool {
 		var title, annotations gjson.Result
 		tool := &Tool{}
-		pick(item, fields{"name": &title, "inputSchema": &tool.input, "annotations": &annotations})
-		if tool.Name = name(title); tool.Name == "" {
+		lenient.Pick(item, lenient.Fields{"name": &title, "inputSchema": &tool.input, "annotations": &annotations})
+		if tool.Name = lenient.Name(title); tool.Name == "" {
 			return true
 		}
-		if hint := get(annotations, "readOnlyHint"); hint.IsBool() {
+		if hint := lenient.Get(annotations, "readOnlyHint"); hint.IsBool() {
 			tool.ReadOnly = new(hint.Bool())
 		}
-		tool.Destructive = isTrue(get(annotations, "destructiveHint"))
+		tool.Destructive = lenient.IsTrue(lenient.Get(annotations, "destructiveHint"))
 		tool.Place = c.Place.At("/tools/"+strconv.Itoa(i), strings.TrimSpace(tool.Name+" "+annotations.Raw))
 		tool.inputPlace = tool.Place.At("/inputSchema", "")
-		c.tools.tools = append(c.tools.tools, tool)
-		return len(c.tools.tools) <= MaxTools
+		page.tools = append(page.tools, tool)
+		return len(page.tools) <= MaxTools
 	})
-	return c.tools
+	return page
 }
 
 // ReadToolset pages through tools/list. A probe fetches each page from the seller
 // and a score finds it in the record, so both stop at the same point. The first
 // cursor is nil; fetch returns nil for a page that was never asked for.
-func ReadToolset(fetch func(cursor *string) *Call) (set Toolset) {
+func ReadToolset(fetch func(cursor *string) *evidence.Call) (set Toolset) {
 	var cursor *string
 	asked, listed := map[string]bool{}, map[string]bool{}
 	for pages, idle, entries := 0, 0, 0; pages < MaxToolPages && idle < maxIdlePages && entries < 2*MaxTools; pages++ {
@@ -114,17 +119,17 @@ func ReadToolset(fetch func(cursor *string) *Call) (set Toolset) {
 		if c == nil {
 			break
 		}
-		if set.Fault = c.Fault; c.Fault == nil && !c.toolPage().ok {
-			set.Fault = c.newFault(FaultMalformed, "the reply holds no list of tools")
+		if set.Fault = c.Fault; c.Fault == nil && !toolPageOf(c).ok {
+			set.Fault = c.NewFault(evidence.FaultMalformed, "the reply holds no list of tools")
 		}
 		if set.Fault != nil {
-			set.Complete = set.Complete && set.Fault.aboutTheRequest()
+			set.Complete = set.Complete && set.Fault.AboutTheRequest()
 			break
 		}
 		if !set.Seen {
 			set.Seen, set.Place = true, c.Place.At("/tools", "")
 		}
-		page := c.toolPage()
+		page := toolPageOf(c)
 		idle, entries = idle+1, entries+len(page.tools)
 		for _, tool := range page.tools {
 			if !listed[tool.Name] {
@@ -155,12 +160,12 @@ func (s *Toolset) describe() {
 
 // recordedToolset reads the tool list from recorded calls. Where the first listing
 // hides a schema and a stateless one shows it, the latter is used.
-func recordedToolset(calls []*Call) Toolset {
+func recordedToolset(calls []*evidence.Call) Toolset {
 	listing := func(stateless bool) Toolset {
-		pages := pagesByCursor(calls, func(c *Call) (gjson.Result, bool) {
-			return get(c.args, "cursor"), c.Method == MethodListTools && c.stateless == stateless
+		pages := pagesByCursor(calls, func(c *evidence.Call) (gjson.Result, bool) {
+			return lenient.Get(c.Args, "cursor"), c.Method == evidence.MethodListTools && c.Stateless == stateless
 		})
-		return ReadToolset(func(cursor *string) *Call {
+		return ReadToolset(func(cursor *string) *evidence.Call {
 			if cursor == nil {
 				return pages[""]
 			}
@@ -183,8 +188,8 @@ func recordedToolset(calls []*Call) Toolset {
 
 // pagesByCursor indexes the matching calls by "=" and their cursor, or by "" for
 // the first page. Of several tries, the first that worked stands, else the last.
-func pagesByCursor(calls []*Call, match func(*Call) (cursor gjson.Result, ok bool)) map[string]*Call {
-	pages := map[string]*Call{}
+func pagesByCursor(calls []*evidence.Call, match func(*evidence.Call) (cursor gjson.Result, ok bool)) map[string]*evidence.Call {
+	pages := map[string]*evidence.Call{}
 	for _, c := range calls {
 		cursor, ok := match(c)
 		key := ""

@@ -1,4 +1,5 @@
-package evidence
+// Package redact keeps secrets out of text and addresses.
+package redact
 
 import (
 	"cmp"
@@ -11,6 +12,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"rungcheck/probe/internal/lenient"
 )
 
 // Redacted stands where a secret was.
@@ -67,7 +70,7 @@ func (r *Redactor) AddHeader(name, value string) {
 		r.Add(credential, password)
 	case strings.EqualFold(name, "Authorization") && credential != "":
 		r.Add(credential)
-	case isSecretName(name) || looksLikeKey(value, looseSecret):
+	case IsSecretName(name) || looksLikeKey(value, looseSecret):
 		r.Add(value)
 	}
 	for part := range strings.FieldsFuncSeq(value, func(char rune) bool { return strings.ContainsRune(` ;,="`, char) }) {
@@ -80,7 +83,7 @@ func (r *Redactor) AddHeader(name, value string) {
 // looksLikeKey reports whether a value is long, or has at least the given length and
 // both letters and digits.
 func looksLikeKey(value string, length int) bool {
-	return len(value) >= 2*looseSecret || containsAny(value, "secret") ||
+	return len(value) >= 2*looseSecret || lenient.ContainsAny(value, "secret") ||
 		len(value) >= length && strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
 }
 
@@ -94,11 +97,11 @@ func (r *Redactor) AddURL(address string) (found bool) {
 }
 
 // URL returns the address without its secrets.
-func (r *Redactor) URL(address string) string { return r.Text(RedactURL(address)) }
+func (r *Redactor) URL(address string) string { return r.Text(URL(address)) }
 
-// RedactURL hides the user, and any query value or path segment that seems secret. The
+// URL hides the user, and any query value or path segment that seems secret. The
 // rest stays, since it may be all that tells two sellers apart.
-func RedactURL(address string) string { return hideInURL(address, func(string) {}) }
+func URL(address string) string { return hideInURL(address, func(string) {}) }
 
 // urlKey is the length from which a query value of letters and digits is taken for a key.
 const urlKey = 12
@@ -113,7 +116,7 @@ func hideInURL(address string, hidden func(secret string)) string {
 	segments := strings.Split(rest, "/")
 	if at := strings.LastIndex(segments[0], "@"); at >= 0 {
 		user, password, _ := strings.Cut(segments[0][:at], ":")
-		hidden(unescape(cmp.Or(password, user)))
+		hidden(Unescape(cmp.Or(password, user)))
 		segments[0] = segments[0][at+1:]
 	}
 	for i, segment := range segments {
@@ -129,27 +132,27 @@ func hideInURL(address string, hidden func(secret string)) string {
 	for i, pair := range pairs {
 		name, value, named := strings.Cut(pair, "=")
 		if !named && looksLikeKey(name, looseSecret) {
-			hidden(unescape(name))
+			hidden(Unescape(name))
 			pairs[i] = Redacted
-		} else if value != "" && !IsPlainName(name) && (isSecretName(name) || looksLikeKey(value, urlKey)) {
-			hidden(unescape(value))
+		} else if value != "" && !IsPlainName(name) && (IsSecretName(name) || looksLikeKey(value, urlKey)) {
+			hidden(Unescape(value))
 			pairs[i] = name + "=" + Redacted
 		}
 	}
 	return address + "?" + strings.Join(pairs, "&")
 }
 
-func unescape(text string) string {
+func Unescape(text string) string {
 	if plain, err := url.PathUnescape(text); err == nil {
 		return plain
 	}
 	return text
 }
 
-func isSecretName(name string) bool {
+func IsSecretName(name string) bool {
 	name = strings.ToLower(name)
 	return name != "www-authenticate" && name != ":authority" && !strings.HasPrefix(name, "access-control-") &&
-		(containsAny(name, "auth", "token", "key", "secret", "pass", "cookie", "signature", "credential", "session", "jwt", "access") ||
+		(lenient.ContainsAny(name, "auth", "token", "key", "secret", "pass", "cookie", "signature", "credential", "session", "jwt", "access") ||
 			slices.Contains([]string{"t", "k", "s", "sig", "code", "pin", "pw", "pwd"}, name))
 }
 
@@ -170,13 +173,13 @@ func (r *Redactor) Header(header http.Header) http.Header {
 	r.mu.RUnlock()
 	clean := make(http.Header, len(header))
 	for name, values := range header {
-		secret, cleanName := isSecretName(name) || slices.Contains(registered, name), r.Text(name)
+		secret, cleanName := IsSecretName(name) || slices.Contains(registered, name), r.Text(name)
 		for _, value := range values {
 			switch {
 			case secret:
 				value = Redacted
 			case name == "Location" || name == "Referer" || name == ":path":
-				value = RedactURL(value)
+				value = URL(value)
 			}
 			clean[cleanName] = append(clean[cleanName], r.Text(value))
 		}
@@ -195,15 +198,4 @@ func (r *Redactor) Text(text string) string {
 		text = strings.ToValidUTF8(text, "?")
 	}
 	return text
-}
-
-// Exchange removes secrets from every part of a finished exchange.
-func (r *Redactor) Exchange(x *Exchange) {
-	x.URL, x.Proto = r.URL(x.URL), r.Text(x.Proto)
-	x.RequestHeader, x.Header = r.Header(x.RequestHeader), r.Header(x.Header)
-	x.RequestBody, x.Body = r.Text(x.RequestBody), r.Text(x.Body)
-	if x.Failure != nil {
-		x.Failure.Message = r.Text(x.Failure.Message)
-	}
-	x.call = nil
 }

@@ -1,4 +1,4 @@
-package evidence
+package observe
 
 import (
 	"cmp"
@@ -8,35 +8,41 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // Catalogue is the products that a seller returned.
 type Catalogue struct {
 	Products []Product
-	Fault    *Fault // why there are none
-	Cut      string // why there may be more; empty when it is whole
-	Place    Place
+	Fault    *evidence.Fault // why there are none
+	Cut      string          // why there may be more; empty when it is whole
+	Place    evidence.Place
 
 	Tool       string
-	Whole      bool    // it was asked for in full, not through a brief or a filter
-	Brief      string  // the brief that chose it
-	Pinned     Release // the release that was asked for
-	Unpinned   bool    // the seller refused to be asked for one
-	Echo       Release // the release that it says it is in
-	Projected  bool    // only some fields were asked for
-	Identified bool    // a brand or an account was sent
-	Nested     bool    // it came inside another object
-	Proposals  bool    // proposals came with it
-	Pages      []*Call
+	Whole      bool         // it was asked for in full, not through a brief or a filter
+	Brief      string       // the brief that chose it
+	Pinned     adcp.Release // the release that was asked for
+	Unpinned   bool         // the seller refused to be asked for one
+	Echo       adcp.Release // the release that it says it is in
+	Projected  bool         // only some fields were asked for
+	Identified bool         // a brand or an account was sent
+	Nested     bool         // it came inside another object
+	Proposals  bool         // proposals came with it
+	Pages      []*evidence.Call
 }
 
 // Product is the part of a product that the ladder reads.
 type Product struct {
 	ID, Name     string
 	DeliveryType string
-	Actions      string // allowed_actions as JSON text; empty when absent
-	Policy       string // cancellation_policy, likewise
-	Place        Place  // Shows is the whole product
+	Actions      string         // allowed_actions as JSON text; empty when absent
+	Policy       string         // cancellation_policy, likewise
+	Place        evidence.Place // Shows is the whole product
 
 	pricing gjson.Result
 }
@@ -44,18 +50,18 @@ type Product struct {
 // Currencies lists the currencies in which the product is priced.
 func (p *Product) Currencies() (list []string) {
 	add := func(_ int, option gjson.Result) bool {
-		if code := strings.ToUpper(name(get(option, "currency"))); code != "" && !slices.Contains(list, code) {
+		if code := strings.ToUpper(lenient.Name(lenient.Get(option, "currency"))); code != "" && !slices.Contains(list, code) {
 			list = append(list, code)
 		}
 		return len(list) < 20
 	}
 	add(0, p.pricing)
-	items(p.pricing, add)
+	lenient.Items(p.pricing, add)
 	return list
 }
 
 // Priced reports whether the product came with any pricing.
-func (p *Product) Priced() bool { return present(p.pricing) }
+func (p *Product) Priced() bool { return lenient.Present(p.pricing) }
 
 type productPage struct {
 	products   []Product
@@ -67,67 +73,65 @@ type productPage struct {
 	total      int
 	incomplete bool
 	proposals  bool
-	echo       Release
+	echo       adcp.Release
 }
 
-func index(i int) string { return "/" + strconv.Itoa(i) }
-
-func (c *Call) productPage() *productPage {
-	if c.products != nil {
-		return c.products
+func productPageOf(c *evidence.Call) *productPage {
+	if page, ok := c.Reading.(*productPage); ok {
+		return page
 	}
 	var list, pagination, next, incomplete, proposals, echo, total, offset, failure, failures gjson.Result
-	wanted := fields{
+	wanted := lenient.Fields{
 		"products": &list, "pagination": &pagination, "next_cursor": &next, "incomplete": &incomplete, "adcp_error": &failure,
 		"errors": &failures, "proposals": &proposals, "adcp_version": &echo, "total_count": &total, "offset": &offset,
 	}
-	pick(c.wrapper, wanted)
-	pick(c.answer, wanted)
+	lenient.Pick(c.Wrapper, wanted)
+	lenient.Pick(c.Result, wanted)
 	page := &productPage{
-		listed: list.Exists(), malformed: list.Exists() && !list.IsArray(), proposals: present(proposals), echo: releaseIn(echo),
+		listed: list.Exists(), malformed: list.Exists() && !list.IsArray(), proposals: lenient.Present(proposals), echo: releaseIn(echo),
 		// Other errors beside products are only warnings.
-		incomplete: present(incomplete) || failure.Exists() || containsAny(Clip(failures.Raw, maxDetail), `"transient"`, `"service_unavailable"`, `"rate_limited"`),
+		incomplete: lenient.Present(incomplete) || failure.Exists() || lenient.ContainsAny(wording.Clip(failures.Raw, 8<<10), `"transient"`, `"service_unavailable"`, `"rate_limited"`),
 	}
-	c.products = page
+	c.Reading = page
 	entries := 0
-	items(list, func(i int, item gjson.Result) bool {
+	lenient.Items(list, func(i int, item gjson.Result) bool {
 		if entries++; item.IsObject() {
-			page.products = append(page.products, readProduct(item, c.Place.At("/products"+index(i), item.Raw)))
+			page.products = append(page.products, readProduct(item, c.Place.At("/products"+lenient.Index(i), item.Raw)))
 		} else if item.Type != gjson.Null {
 			page.odd++
 		}
 		return len(page.products) <= MaxProducts
 	})
 
-	page.total = max(count(total), count(get(pagination, "total_count")))
-	page.cursor = cmp.Or(get(pagination, "cursor").Str, get(pagination, "next_cursor").Str, next.Str)
-	hasMore := get(pagination, "has_more")
-	page.more = isTrue(hasMore) || !hasMore.IsBool() && page.cursor != ""
+	page.total = max(lenient.Count(total), lenient.Count(lenient.Get(pagination, "total_count")))
+	page.cursor = cmp.Or(lenient.Get(pagination, "cursor").Str, lenient.Get(pagination, "next_cursor").Str, next.Str)
+	hasMore := lenient.Get(pagination, "has_more")
+	page.more = lenient.IsTrue(hasMore) || !hasMore.IsBool() && page.cursor != ""
 	if c.Method == "" { // AAMP pages by offset
-		seen := count(offset) + entries
+		seen := lenient.Count(offset) + entries
 		page.cursor, page.more = strconv.Itoa(seen), seen < page.total
 	}
 	return page
 }
 
-func readProduct(item gjson.Result, place Place) Product {
+func readProduct(item gjson.Result, place evidence.Place) Product {
 	p := Product{Place: place}
-	members(item, func(key string, value gjson.Result) {
+	lenient.Members(item, func(key string, value gjson.Result) {
 		raw := func() string {
-			if present(value) {
+			if lenient.Present(value) {
 				return value.Raw
 			}
 			return ""
 		}
 		switch key {
 		case "product_id":
-			if p.ID = name(value); value.Type == gjson.Number {
-				p.ID = Clip(value.Raw, maxName)
+			if p.ID = lenient.Name(value); value.Type == gjson.Number {
+				p.ID = wording.Clip(value.Raw, lenient.MaxName)
 			}
 		case "name":
-			p.Name = name(value)
+			p.Name = lenient.Name(value)
 		case "delivery_type":
-			p.DeliveryType = strings.ToLower(name(value))
+			p.DeliveryType = strings.ToLower(lenient.Name(value))
 		case "allowed_actions":
 			p.Actions = raw()
 		case "cancellation_policy":
@@ -142,7 +146,7 @@ func readProduct(item gjson.Result, place Place) Product {
 // ReadCatalogue pages through a catalogue from its first call. A probe fetches
 // each further page from the seller and a score finds it in the record, so both
 // stop at the same point. Fetch returns nil for a page that was never asked for.
-func ReadCatalogue(c *Call, fetch func(cursor string) *Call) Catalogue {
+func ReadCatalogue(c *evidence.Call, fetch func(cursor string) *evidence.Call) Catalogue {
 	cat := describeRequest(c)
 	if cat.Fault = c.Fault; cat.Fault != nil {
 		return cat
@@ -151,7 +155,7 @@ func ReadCatalogue(c *Call, fetch func(cursor string) *Call) Catalogue {
 	asked := map[string]bool{}
 	entries, total := 0, 0
 	for idle := 0; ; {
-		page := c.productPage()
+		page := productPageOf(c)
 		cat.Pages = append(cat.Pages, c)
 		cat.Echo, cat.Proposals = cmp.Or(cat.Echo, page.echo), cat.Proposals || page.proposals
 		entries, total = entries+len(page.products)+page.odd, max(total, page.total)
@@ -160,9 +164,9 @@ func ReadCatalogue(c *Call, fetch func(cursor string) *Call) Catalogue {
 		}
 		switch {
 		case page.malformed:
-			cat.Cut, cat.Fault = "a page was malformed", c.newFault(FaultMalformed, `"products" is not a list`)
+			cat.Cut, cat.Fault = "a page was malformed", c.NewFault(evidence.FaultMalformed, `"products" is not a list`)
 		case !page.listed:
-			cat.Cut, cat.Fault = "a page held no list of products", c.newFault(FaultProse, "the reply holds no list of products")
+			cat.Cut, cat.Fault = "a page held no list of products", c.NewFault(evidence.FaultProse, "the reply holds no list of products")
 		case page.odd > 0:
 			cat.Cut = "some entries were not products"
 		case page.incomplete:
@@ -178,7 +182,7 @@ func ReadCatalogue(c *Call, fetch func(cursor string) *Call) Catalogue {
 			return cat.finish(c)
 		case page.cursor == "":
 			stop = "the seller has more, but gave no cursor to ask for them"
-		case strings.Contains(page.cursor, Redacted):
+		case strings.Contains(page.cursor, redact.Redacted):
 			stop = "the seller's cursor holds a secret, so it could not be sent back"
 		case asked[page.cursor] || idle >= maxIdlePages:
 			stop = "the seller's pages went round in a circle"
@@ -201,13 +205,13 @@ func ReadCatalogue(c *Call, fetch func(cursor string) *Call) Catalogue {
 	}
 }
 
-func describeRequest(c *Call) Catalogue {
+func describeRequest(c *evidence.Call) Catalogue {
 	var mode, brief, pin, projection, filters, criteria gjson.Result
-	pick(c.args, fields{"buying_mode": &mode, "brief": &brief, "adcp_version": &pin, "fields": &projection, "filters": &filters, "criteria": &criteria})
+	lenient.Pick(c.Args, lenient.Fields{"buying_mode": &mode, "brief": &brief, "adcp_version": &pin, "fields": &projection, "filters": &filters, "criteria": &criteria})
 	return Catalogue{
-		Tool: c.Tool, Place: c.Place.At("/products", ""), Brief: brief.Str, Pinned: releaseIn(pin), Projected: present(projection), Nested: c.wrapper.Exists(),
-		Identified: get(c.args, "brand").Exists() || get(c.args, "account").Exists() || get(c.args, "brand_manifest").Exists(),
-		Whole:      (mode.Str == "wholesale" || c.Tool != GetProducts) && !filters.Exists() && !criteria.Exists(),
+		Tool: c.Tool, Place: c.Place.At("/products", ""), Brief: brief.Str, Pinned: releaseIn(pin), Projected: lenient.Present(projection), Nested: c.Wrapper.Exists(),
+		Identified: lenient.Get(c.Args, "brand").Exists() || lenient.Get(c.Args, "account").Exists() || lenient.Get(c.Args, "brand_manifest").Exists(),
+		Whole:      (mode.Str == "wholesale" || c.Tool != adcp.GetProducts) && !filters.Exists() && !criteria.Exists(),
 	}
 }
 
@@ -233,30 +237,30 @@ func (cat *Catalogue) add(products []Product, seen map[string][]int) (added bool
 	return added
 }
 
-func (cat *Catalogue) finish(last *Call) Catalogue {
+func (cat *Catalogue) finish(last *evidence.Call) Catalogue {
 	if len(cat.Products) > 0 {
 		cat.Fault = nil
 	} else if cat.Fault == nil {
-		cat.Fault = last.newFault(FaultEmpty, "it returned no products")
+		cat.Fault = last.NewFault(evidence.FaultEmpty, "it returned no products")
 	}
 	cat.Place.Shows = fmt.Sprintf("products: %d", len(cat.Products))
 	return *cat
 }
 
-func (c *Call) cursor() gjson.Result {
-	if c.Tool == ListProducts {
-		return get(c.args, "cursor")
+func cursorOf(c *evidence.Call) gjson.Result {
+	if c.Tool == adcp.ListProducts {
+		return lenient.Get(c.Args, "cursor")
 	}
-	return get(c.args, "pagination", "cursor")
+	return lenient.Get(c.Args, "pagination", "cursor")
 }
 
 // recordedCatalogue returns the first catalogue that has products, else the most
 // telling failure.
-func recordedCatalogue(calls []*Call) (best Catalogue) {
-	asksForProducts := func(c *Call) bool { return c.Tool == GetProducts || c.Tool == ListProducts }
+func recordedCatalogue(calls []*evidence.Call) (best Catalogue) {
+	asksForProducts := func(c *evidence.Call) bool { return c.Tool == adcp.GetProducts || c.Tool == adcp.ListProducts }
 	var starts []int
 	for i, c := range calls {
-		if asksForProducts(c) && !c.cursor().Exists() {
+		if asksForProducts(c) && !cursorOf(c).Exists() {
 			starts = append(starts, i)
 		}
 	}
@@ -266,8 +270,8 @@ func recordedCatalogue(calls []*Call) (best Catalogue) {
 		if n+1 < len(starts) {
 			end = starts[n+1]
 		}
-		pages := pagesByCursor(calls[i+1:end], func(page *Call) (gjson.Result, bool) { return page.cursor(), page.Tool == c.Tool })
-		cat := ReadCatalogue(c, func(cursor string) *Call { return pages["="+cursor] })
+		pages := pagesByCursor(calls[i+1:end], func(page *evidence.Call) (gjson.Result, bool) { return cursorOf(page), page.Tool == c.Tool })
+		cat := ReadCatalogue(c, func(cursor string) *evidence.Call { return pages["="+cursor] })
 		if cat.Unpinned = cat.Pinned == "" && pinned; cat.Fault == nil {
 			return cat
 		}
@@ -280,15 +284,15 @@ func recordedCatalogue(calls []*Call) (best Catalogue) {
 
 // weight ranks failures by how much they say about the seller, and not about how
 // or where we asked.
-func weight(f *Fault) int {
+func weight(f *evidence.Fault) int {
 	switch f.Kind {
-	case FaultRedirect:
+	case evidence.FaultRedirect:
 		return 0
-	case FaultNotHere, FaultNoTool, FaultSession:
+	case evidence.FaultNotHere, evidence.FaultNoTool, evidence.FaultSession:
 		return 1
-	case FaultArguments, FaultVersion:
+	case evidence.FaultArguments, evidence.FaultVersion:
 		return 2
-	case FaultCredentials, FaultAccount:
+	case evidence.FaultCredentials, evidence.FaultAccount:
 		return 4
 	}
 	return 3

@@ -1,9 +1,11 @@
-package evidence
+package redact
 
 import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"rungcheck/probe/internal/lenient"
 )
 
 func replaceSecret(text, secret string) string {
@@ -17,7 +19,7 @@ func replaceSecret(text, secret string) string {
 			continue
 		}
 		end := matchSecret(text, i, secret)
-		if end < 0 || len(secret) < looseSecret && (i > 0 && isWordByte(text[i-1]) || end < len(text) && isWordByte(text[end])) {
+		if end < 0 || len(secret) < looseSecret && (i > 0 && lenient.IsWordByte(text[i-1]) || end < len(text) && lenient.IsWordByte(text[end])) {
 			if strings.HasPrefix(text[i:], `\\`) {
 				i++ // never split an escaped backslash
 			}
@@ -77,8 +79,4 @@ func isCode(text, prefix string, digits int, char rune) bool {
 	}
 	code, err := strconv.ParseUint(text[1:1+digits], 16, 16)
 	return err == nil && rune(code) == char
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || b == '-' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
 }
