@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +11,6 @@ import (
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/internal/lenient"
-	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
 
@@ -215,7 +215,8 @@ func (w *schemaWalker) follow(flat *flatSchema, ref string, always bool) {
 		return
 	}
 	flat.followed = append(flat.followed, ref)
-	pointer, local := strings.CutPrefix(redact.Unescape(ref), "#")
+	plain, _ := url.PathUnescape(ref)
+	pointer, local := strings.CutPrefix(plain, "#")
 	node, at := w.root, ""
 	for _, key := range strings.Split(wording.Clip(pointer, lenient.MaxMessage), "/")[1:] {
 		node, at = w.children(node, at)[key], at+"/"+key

@@ -5,197 +5,178 @@ import (
 	"cmp"
 	"encoding/base64"
 	"html"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"rungcheck/probe/internal/lenient"
-)
-
-// Redacted stands where a secret was.
-const Redacted = "REDACTED"
-
-// A secret shorter than looseSecret is replaced only as a whole word, and one
-// shorter than minSecret only where we sent it: both would garble innocent text.
-const (
-	minSecret   = 4
-	looseSecret = 8
 )
 
 // Redactor removes known secrets from text, however a seller escapes them. The
 // zero value is ready, and safe for concurrent use.
 type Redactor struct {
 	mu      sync.RWMutex
-	secrets []string // longest first
-	headers []string // further headers whose values are never shown
+	secrets []secret             // longest first
+	headers []string             // further headers whose values are never shown
+	keys    map[hiddenKey]string // the keys in addresses, as written there
 }
+
+// hiddenKey is how a key from an address appears, and whose it is.
+type hiddenKey struct{ origin, placeholder string }
 
 // Add registers secrets.
 func (r *Redactor) Add(secrets ...string) {
+	for _, text := range secrets {
+		r.add(secret{text: text, placeholder: Redacted, ambiguous: couldBeTerm(text)})
+	}
+}
+
+// AddURL registers the secrets in an address. Wherever a seller repeats one, it gets
+// the placeholder that it has in the address, so that Restore can put it back.
+func (r *Redactor) AddURL(address string) bool {
+	for _, key := range keysIn(address) {
+		text := unescape(key.written)
+		// A guess that is made of words may be a seller's name, and so be part of its product ids.
+		wordy := key.guessed && !looksRandom(text)
+		added := r.add(secret{text: text, placeholder: key.placeholder, ambiguous: wordy || couldBeTerm(text)})
+		r.remember(OriginOf(address), added)
+		r.remember(OriginOf(address), []secret{{text: key.written, placeholder: key.placeholder}})
+	}
+	return HasKey(address)
+}
+
+// AddIssued registers a secret that a seller issued, such as a session id. It leaves a
+// fingerprint, so that a cursor that holds it still leads to its page in the record.
+func (r *Redactor) AddIssued(text string) {
+	r.add(secret{text: text, placeholder: placeholderFor("", text), ambiguous: couldBeTerm(text)})
+}
+
+func (r *Redactor) remember(origin string, secrets []secret) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, secret := range secrets {
-		if len(secret) < minSecret || secret == Redacted || slices.Contains(r.secrets, secret) {
-			continue
-		}
-		r.secrets = append(r.secrets, secret, html.EscapeString(secret))
-		// Inside longer base64, a secret falls at one of three offsets.
-		for offset := 0; offset < 3 && len(secret) >= looseSecret; offset++ {
-			encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, offset), secret...))
-			r.secrets = append(r.secrets, encoded[(offset*8+5)/6:(offset+len(secret))*8/6])
+	if r.keys == nil {
+		r.keys = map[hiddenKey]string{}
+	}
+	for _, s := range secrets {
+		if s.placeholder != Redacted {
+			r.keys[hiddenKey{origin, s.placeholder}] = s.text
 		}
 	}
-	slices.SortFunc(r.secrets, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
-	r.secrets = slices.Compact(r.secrets)
 }
 
-// AddHeader hides a request header, unless it only names a tenant. Replies are searched
-// for its value only if that seems secret: removing a common word would change a score.
-func (r *Redactor) AddHeader(name, value string) {
-	if IsPlainName(name) {
-		return
+// add registers a secret in each of its forms, and returns those.
+func (r *Redactor) add(s secret) []secret {
+	if len(s.text) < shortestSearched || IsPlaceholder(s.text) {
+		return nil
+	}
+	var forms []secret
+	for _, text := range spellings(s.text) {
+		forms = append(forms, secret{text: text, placeholder: s.placeholder, ambiguous: s.ambiguous})
+	}
+	for _, text := range base64Forms(s.text) {
+		form := secret{text: text, placeholder: Redacted}
+		if s.placeholder != Redacted && len(s.text) >= shortestUnguessable {
+			form.placeholder = placeholderFor(s.placeholder, text)
+		}
+		forms = append(forms, form)
 	}
 	r.mu.Lock()
-	r.headers = append(r.headers, http.CanonicalHeaderKey(name))
-	r.mu.Unlock()
-	scheme, credential, _ := strings.Cut(value, " ")
-	switch {
-	case strings.EqualFold(scheme, "basic"):
-		pair, _ := base64.StdEncoding.DecodeString(credential)
-		_, password, _ := strings.Cut(string(pair), ":")
-		r.Add(credential, password)
-	case strings.EqualFold(name, "Authorization") && credential != "":
-		r.Add(credential)
-	case IsSecretName(name) || looksLikeKey(value, looseSecret):
-		r.Add(value)
+	defer r.mu.Unlock()
+	for _, form := range forms {
+		r.insert(form)
 	}
-	for part := range strings.FieldsFuncSeq(value, func(char rune) bool { return strings.ContainsRune(` ;,="`, char) }) {
-		if looksLikeKey(part, looseSecret) {
-			r.Add(part) // as in a cookie
-		}
-	}
+	return forms
 }
 
-// looksLikeKey reports whether a value is long, or has at least the given length and
-// both letters and digits.
-func looksLikeKey(value string, length int) bool {
-	return len(value) >= 2*looseSecret || lenient.ContainsAny(value, "secret") ||
-		len(value) >= length && strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
-}
-
-// AddURL registers the secrets in a URL, and reports whether it has any.
-func (r *Redactor) AddURL(address string) (found bool) {
-	hideInURL(address, func(secret string) {
-		r.Add(secret)
-		found = found || secret != Redacted
+// insert keeps the longest secrets first, so that none is cut in two by a shorter one.
+func (r *Redactor) insert(s secret) {
+	at, known := slices.BinarySearchFunc(r.secrets, s, func(a, b secret) int {
+		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text))
 	})
-	return found
+	if !known {
+		r.secrets = slices.Insert(r.secrets, at, s)
+	}
 }
 
-// URL returns the address without its secrets.
-func (r *Redactor) URL(address string) string { return r.Text(URL(address)) }
-
-// URL hides the user, and any query value or path segment that seems secret. The
-// rest stays, since it may be all that tells two sellers apart.
-func URL(address string) string { return hideInURL(address, func(string) {}) }
-
-// urlKey is the length from which a query value of letters and digits is taken for a key.
-const urlKey = 12
-
-func hideInURL(address string, hidden func(secret string)) string {
-	address, _, _ = strings.Cut(address, "#")
-	scheme, rest := "", address
-	if before, after, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(before, "/?") {
-		scheme, rest = before+"://", after
-	}
-	rest, query, hasQuery := strings.Cut(rest, "?")
-	segments := strings.Split(rest, "/")
-	if at := strings.LastIndex(segments[0], "@"); at >= 0 {
-		user, password, _ := strings.Cut(segments[0][:at], ":")
-		hidden(Unescape(cmp.Or(password, user)))
-		segments[0] = segments[0][at+1:]
-	}
-	for i, segment := range segments {
-		if i > 0 && len(segment) >= 2*looseSecret && slices.Contains([]string{"sk_", "sk-", "eyJ"}, segment[:3]) {
-			hidden(segment)
-			segments[i] = Redacted
+// spellings returns the forms in which a seller may repeat a secret. One that was
+// pasted with invisible characters often comes back without them.
+func spellings(text string) []string {
+	list := []string{text, html.EscapeString(text)}
+	for _, cleaned := range []string{withoutInvisible(text), onlyVisibleASCII(text)} {
+		if cleaned != text && len(cleaned) >= shortestSearched {
+			list = append(list, cleaned, html.EscapeString(cleaned))
 		}
 	}
-	if address = scheme + strings.Join(segments, "/"); !hasQuery {
-		return address
-	}
-	pairs := strings.Split(query, "&")
-	for i, pair := range pairs {
-		name, value, named := strings.Cut(pair, "=")
-		if !named && looksLikeKey(name, looseSecret) {
-			hidden(Unescape(name))
-			pairs[i] = Redacted
-		} else if value != "" && !IsPlainName(name) && (IsSecretName(name) || looksLikeKey(value, urlKey)) {
-			hidden(Unescape(value))
-			pairs[i] = name + "=" + Redacted
+	return list
+}
+
+func withoutInvisible(text string) string {
+	return strings.TrimSpace(strings.Map(func(char rune) rune {
+		if unicode.IsPrint(char) && !unicode.In(char, unicode.Variation_Selector) {
+			return char
 		}
-	}
-	return address + "?" + strings.Join(pairs, "&")
+		return -1
+	}, text))
 }
 
-func Unescape(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
-}
-
-func IsSecretName(name string) bool {
-	name = strings.ToLower(name)
-	return name != "www-authenticate" && name != ":authority" && !strings.HasPrefix(name, "access-control-") &&
-		(lenient.ContainsAny(name, "auth", "token", "key", "secret", "pass", "cookie", "signature", "credential", "session", "jwt", "access") ||
-			slices.Contains([]string{"t", "k", "s", "sig", "code", "pin", "pw", "pwd"}, name))
-}
-
-// IsPlainName reports whether a header or query value of this name only selects a
-// tenant, a place or a page, and so is no secret whatever it looks like.
-func IsPlainName(name string) bool {
-	name = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(name), "_", "-"), "x-"), "adcp-"), "-id")
-	return slices.Contains([]string{
-		"tenant", "publisher", "seller", "site", "network", "org", "brand", "property", "region", "country", "env", "version", "api-version",
-		"transport", "limit", "offset", "accept", "accept-language", "user-agent", "host",
-	}, name)
-}
-
-// Header returns a copy of the header without its secrets.
-func (r *Redactor) Header(header http.Header) http.Header {
-	r.mu.RLock()
-	registered := r.headers
-	r.mu.RUnlock()
-	clean := make(http.Header, len(header))
-	for name, values := range header {
-		secret, cleanName := IsSecretName(name) || slices.Contains(registered, name), r.Text(name)
-		for _, value := range values {
-			switch {
-			case secret:
-				value = Redacted
-			case name == "Location" || name == "Referer" || name == ":path":
-				value = URL(value)
-			}
-			clean[cleanName] = append(clean[cleanName], r.Text(value))
+func onlyVisibleASCII(text string) string {
+	return strings.Map(func(char rune) rune {
+		if char > ' ' && char <= '~' {
+			return char
 		}
+		return -1
+	}, text)
+}
+
+// base64Forms returns what a secret becomes inside longer base64, where it falls at
+// one of three offsets. Characters that its neighbours have a share in are left off.
+func base64Forms(text string) []string {
+	text = withoutInvisible(text)
+	if len(text) < shortestKey {
+		return nil
 	}
-	return clean
+	var list []string
+	for offset := range 3 {
+		padded := append(make([]byte, offset), text...)
+		first := (offset*8 + 5) / 6
+		end := len(padded) * 8 / 6
+		list = append(list,
+			base64.RawStdEncoding.EncodeToString(padded)[first:end],
+			base64.RawURLEncoding.EncodeToString(padded)[first:end])
+	}
+	return list
 }
 
 // Text returns valid UTF-8 with every secret replaced.
 func (r *Redactor) Text(text string) string {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	for _, secret := range r.secrets {
-		text = replaceSecret(text, secret)
+	if len(r.secrets) > 0 {
+		disguised := hasEscapedAlphanumeric(text)
+		for _, s := range r.secrets {
+			if disguised || strings.Contains(text, longestAlphanumericRun(s.text)) {
+				text = s.replaceIn(text)
+			}
+		}
 	}
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "?")
 	}
 	return text
+}
+
+// URL returns the address without its own secrets, or any that are registered.
+func (r *Redactor) URL(address string) string { return r.Text(URL(address)) }
+
+// Restore puts the keys from an origin's own address back into a link or a cursor that
+// was read from the record, and is about to be sent to that origin.
+func (r *Redactor) Restore(origin, text string) string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if len(r.keys) == 0 {
+		return text
+	}
+	return replacePlaceholders(text, func(placeholder string) string {
+		return cmp.Or(r.keys[hiddenKey{origin, placeholder}], placeholder)
+	})
 }

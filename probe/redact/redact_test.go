@@ -1,24 +1,123 @@
 package redact
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 )
 
-func TestRedactURL(t *testing.T) {
-	for address, want := range map[string]string{
-		"https://buyer:pa@ss@sales.example/mcp#frag":            "https://sales.example/mcp",
-		"sales.example/mcp?t=abc&tenant=blue&x":                 "sales.example/mcp?t=REDACTED&tenant=blue&x",
-		"https://sales.example/?shop=northwind&id=a1b2c3d4e5f6": "https://sales.example/?shop=northwind&id=REDACTED",
-		"https://sales.example/?opaquekey123":                   "https://sales.example/?REDACTED",
-		"https://sales.example/sk_live_0123456789abc/mcp":       "https://sales.example/REDACTED/mcp",
-		"https://sales.example/mcp?tenant_token=a&limit=5":      "https://sales.example/mcp?tenant_token=REDACTED&limit=5",
+func numbers(from, to int) []string {
+	var list []string
+	for n := from; n < to; n++ {
+		list = append(list, strconv.Itoa(n))
+	}
+	return list
+}
+
+func redactorOf(secrets ...string) *Redactor {
+	var r Redactor
+	r.Add(secrets...)
+	return &r
+}
+
+func TestASecretIsFoundHoweverItIsRepeated(t *testing.T) {
+	const token = "Zq8/Lm4+Rv7&Xy2"
+	for name, echo := range map[string]string{
+		"plainly":          token,
+		"percent-encoded":  url.QueryEscape(token),
+		"escaped for JSON": `\u005aq8\/Lm4\u002BRv7\u0026Xy2`,
+		"escaped twice":    `Zq8\\/Lm4\\u002bRv7&Xy2`,
+		"escaped for HTML": "Zq8/Lm4+Rv7&amp;Xy2",
+		"in base64":        base64.StdEncoding.EncodeToString([]byte(token)),
 	} {
-		if got := URL(address); got != want {
-			t.Errorf("URL(%s) = %s", address, got)
+		if got := redactorOf(token).Text("bad " + echo + "."); got != "bad REDACTED." {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestASecretPastedWithInvisibleCharactersIsFoundWithoutThem(t *testing.T) {
+	for _, pasted := range []string{"\ufeffZq8Lm4Rv7", "Zq8\u200bLm4Rv7", "Zq8Lm4Rv7\u00a0", "Zq8Lm4\u00adRv7 ", "\tZq8Lm4Rv7"} {
+		if got := redactorOf(pasted).Text("bad:Zq8Lm4Rv7"); got != "bad:REDACTED" {
+			t.Errorf("%q: %s", pasted, got)
+		}
+	}
+}
+
+func TestRedactionLeavesWhatIsScored(t *testing.T) {
+	for address, reply := range map[string]string{
+		"?code=75000":                   `{"cancellation_fee":{"type":"fixed_fee","amount":75000}}`,
+		"?key=75000":                    `{"text":"{\"amount\": \"75000\", \"rate\": 0.75000}"}`,
+		"?token=10000000":               `{"max_delta_amount":{"amount":10000000},"total_count":10000000}`,
+		"?sig=2027":                     `{"latest_result":"2027"}`,
+		"?key=cancel":                   `{"action":"cancel","allowed_statuses":["active","cancel"]}`,
+		"?mode=conditional_self_serve":  `{"modes":["self_serve","conditional_self_serve"]}`,
+		"?include=cancellation_policy":  `{"cancellation_policy" : {}}`,
+		"?secret=allowed_":              `{"allowed_actions":[]}`,
+		"?tool=get_adcp_capabilities":   `{"tools":[{"name":"get_adcp_capabilities"}]}`,
+		"?agent=north-media-group-us":   `{"product_id":"north-media-group-us-ctv"}`,
+		"?agent=north-media-group-2027": `{"product_id":"north-media-group-2027-ctv"}`,
+	} {
+		var r Redactor
+		r.AddURL("https://sales.example/mcp" + address)
+		if got := r.Text(reply); got != reply {
+			t.Errorf("%s gives %s", address, got)
+		}
+	}
+}
+
+func TestASecretThatCouldBeATermIsStillRemovedElsewhere(t *testing.T) {
+	for reply, want := range map[string]string{
+		`{"amount":75000,"message":"code 75000 is wrong"}`: `{"amount":75000,"message":"code REDACTED is wrong"}`,
+		`{"amount":75000,"network":75000}`:                 `{"amount":75000,"network":1}`,
+		`{"name":"Agent 75000"}`:                           `{"name":"Agent REDACTED"}`,
+		`no such code as 75000`:                            `no such code as REDACTED`,
+	} {
+		if got := redactorOf("75000").Text(reply); got != want {
+			t.Errorf("%s gives %s", reply, got)
+		}
+	}
+}
+
+func TestAKeyFromTheAddressCanBeRestoredAndNoOtherSecret(t *testing.T) {
+	const origin = "https://sales.example"
+	r := redactorOf("Zq8Lm4Rv7")
+	r.AddURL("https://sales.example/token/" + hexKey + "/sse")
+	link := "https://sales.example/token/" + hexKey + "/messages"
+	recorded := r.Text(link)
+	if recorded != URL(link) || r.Restore(origin, recorded) != link || Unrecoverable(recorded) {
+		t.Errorf("recorded %s, and restored %s", recorded, r.Restore(origin, recorded))
+	}
+	if got := r.Restore("https://other.example", recorded); got != recorded {
+		t.Errorf("another origin would be sent %s", got)
+	}
+	cursor := base64.StdEncoding.EncodeToString([]byte("2:" + hexKey + ":end"))
+	if recorded := r.Text(cursor); recorded == cursor || r.Restore(origin, recorded) != cursor {
+		t.Errorf("a cursor was recorded as %s", recorded)
+	}
+	if recorded := r.Text("Zq8Lm4Rv7"); r.Restore(origin, recorded) != Redacted || !Unrecoverable(recorded) {
+		t.Errorf("a token came back as %s", r.Restore(origin, recorded))
+	}
+}
+
+func TestHeaders(t *testing.T) {
+	var r Redactor
+	r.AddHeader("x-partner", "blue")
+	r.AddHeader("X-Adcp-Tenant", "north")
+	for name, tc := range map[string]struct{ value, want string }{
+		"X-Partner":     {"blue", "*"},
+		"X-Adcp-Tenant": {"north", "north"},
+		"Set-Cookie":    {"sid=1", "*"},
+		"Location":      {"/login?access_token=abc#id_token=def", "/login?access_token=**"},
+		"Refresh":       {"0; url=https://id.example/?code=abc", "0; url=https://id.example/?code=**"},
+	} {
+		if got := r.Header(http.Header{name: {tc.value}}).Get(name); masked(got) != tc.want {
+			t.Errorf("%s: %s", name, got)
 		}
 	}
 }
@@ -28,32 +127,49 @@ func FuzzRedactor(f *testing.F) {
 	f.Add(" leading space", "0", "")
 	f.Add("looks%25escaped", "", "")
 	f.Fuzz(func(t *testing.T, secret, before, after string) {
-		if len(secret) < looseSecret || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) || strings.ContainsAny(secret[:1]+secret[len(secret)-1:], Redacted+"0") {
+		unprintable := func(r rune) bool { return r < ' ' || r > '~' }
+		if couldBeTerm(secret) || strings.ContainsFunc(secret, unprintable) {
+			return
+		}
+		if strings.ContainsAny(secret[:1]+secret[len(secret)-1:], Redacted) {
 			return // its ends could be made again from what replaces it
 		}
-		var r Redactor
-		r.Add(secret)
+		r := redactorOf(secret)
 		quoted, _ := json.Marshal(before + " " + secret + " " + after)
 		var decoded string
-		if err := json.Unmarshal([]byte(r.Text(string(quoted))), &decoded); err == nil && strings.Contains(decoded, secret) {
+		err := json.Unmarshal([]byte(r.Text(string(quoted))), &decoded)
+		if err == nil && strings.Contains(decoded, secret) {
 			t.Errorf("%q survives in %s", secret, quoted)
 		}
 		for _, form := range []string{secret, url.QueryEscape(secret)} {
-			if got := r.Text(before + form + after); strings.Contains(got, form) && utf8.ValidString(before+after) || !utf8.ValidString(got) {
+			got := r.Text(before + form + after)
+			if strings.Contains(got, form) && utf8.ValidString(before+after) || !utf8.ValidString(got) {
 				t.Errorf("%q survives as %q", secret, got)
 			}
 		}
 	})
 }
 
-func FuzzRedactURL(f *testing.F) {
-	f.Add("https://a:b@sales.example/sk_live_0123456789/x?key=v&tenant=t#f")
-	f.Fuzz(func(t *testing.T, address string) {
-		if u, err := url.Parse(URL(address)); err == nil && u.Scheme != "" && u.User != nil {
-			t.Errorf("%q keeps its user", address)
+func BenchmarkAReplyWithNoSecret(b *testing.B) {
+	r := redactorOf("Zq8Lm4Rv7Xy2Ab9Cd3Ef")
+	reply := strings.Repeat(`{"product_id":"ctv","name":"Zone \"A\", 10% off"},`, 1000)
+	b.SetBytes(int64(len(reply)))
+	for b.Loop() {
+		r.Text(reply)
+	}
+}
+
+func TestWordsThatLookLikeKeys(t *testing.T) {
+	for word, want := range map[string]bool{
+		hexKey:                   true,
+		"sk_live_abcdefghijkl":   true,
+		"Zq8Lm4Rv7Xy2":           true,
+		"NORTH_MEDIA_API_TOKEN":  false,
+		"north-media-group-2027": false,
+		"sales.example":          false,
+	} {
+		if LooksLikeKey(word) != want {
+			t.Errorf("%s: want %t", word, want)
 		}
-		if !SameURL(address, address) {
-			t.Errorf("%q is not itself", address)
-		}
-	})
+	}
 }

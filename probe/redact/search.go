@@ -1,0 +1,148 @@
+package redact
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"rungcheck/probe/internal/lenient"
+)
+
+// shortestSearched is the length below which a secret is hidden only where we sent it.
+// One that is shorter than shortestKey is replaced only as a whole word.
+const shortestSearched = 4
+
+// secret is one text to search for.
+type secret struct {
+	text        string
+	placeholder string
+	// ambiguous marks a secret that a seller's terms could hold by chance, such as 75000.
+	ambiguous bool
+}
+
+func (s secret) replaceIn(text string) string {
+	var out strings.Builder
+	copied := 0
+	structure := jsonContext{text: text}
+	for at := 0; at < len(text); at++ {
+		if char := text[at]; char != s.text[0] && char != '\\' && char != '%' && char != '+' {
+			continue
+		}
+		end := matchAt(text, at, s.text)
+		if end < 0 || !s.standsAlone(text, at, end) || s.ambiguous && structure.isScored(at, end) {
+			if strings.HasPrefix(text[at:], `\\`) {
+				at++ // never split an escaped backslash
+			}
+			continue
+		}
+		out.WriteString(text[copied:at])
+		out.WriteString(s.replacement(text[:at]))
+		copied = end
+		at = end - 1
+	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
+	return out.String()
+}
+
+// standsAlone reports whether a match is the secret, and not part of a longer word or number.
+func (s secret) standsAlone(text string, start, end int) bool {
+	if len(s.text) >= shortestKey {
+		return true
+	}
+	if start > 0 && lenient.IsWordByte(text[start-1]) {
+		return false
+	}
+	return end == len(text) || !lenient.IsWordByte(text[end])
+}
+
+// replacement keeps JSON valid where a secret made of digits stands as a number.
+func (s secret) replacement(before string) string {
+	const longestNumber = 64
+	if strings.Trim(s.text, "0123456789.") != "" {
+		return s.placeholder
+	}
+	before = before[max(0, len(before)-longestNumber):]
+	beforeNumber := strings.TrimRight(before, "0123456789.-+eE \t\r\n")
+	if strings.HasSuffix(beforeNumber, ":") || strings.HasSuffix(beforeNumber, ",") ||
+		strings.HasSuffix(beforeNumber, "[") {
+		return "1" // a zero could start a longer number, which JSON forbids
+	}
+	return s.placeholder
+}
+
+// matchAt returns where the secret ends if it starts at text[at], or -1. Each
+// character may be literal, JSON-escaped (also twice) or percent-encoded.
+func matchAt(text string, at int, secret string) int {
+	if strings.HasPrefix(text[at:], secret) && !strings.HasSuffix(secret, `\`) {
+		return at + len(secret) // as it stands, though it may look like an escape
+	}
+	for secret != "" {
+		inText, inSecret := matchCharacter(text[at:], secret)
+		if inText == 0 {
+			return -1
+		}
+		at += inText
+		secret = secret[inSecret:]
+	}
+	return at
+}
+
+// matchCharacter returns how many bytes the secret's first character takes up at the
+// start of each, or zeros if text starts with something else.
+func matchCharacter(text, secret string) (inText, inSecret int) {
+	const deepestEscape = 4
+	char, size := utf8.DecodeRuneInString(secret)
+	slashes := leadingBackslashes(text[:min(len(text), deepestEscape)])
+	escaped := text[slashes:]
+	switch {
+	case char == '\\' && slashes > 0:
+		return leadingBackslashes(text), leadingBackslashes(secret)
+	case hexAfter(text, '%', 2) == rune(secret[0]):
+		return len("%00"), 1
+	case strings.HasPrefix(text, secret[:size]), char == ' ' && strings.HasPrefix(text, "+"):
+		return size, size
+	case slashes > 0 && (char == '/' || char == '"') && strings.HasPrefix(escaped, secret[:1]):
+		return slashes + 1, size
+	case slashes > 0 && hexAfter(escaped, 'u', 4) == char:
+		return slashes + len("u0000"), size
+	}
+	return 0, 0
+}
+
+func leadingBackslashes(text string) int { return len(text) - len(strings.TrimLeft(text, `\`)) }
+
+// hexAfter reads the hexadecimal digits that follow a mark at the start of text, or returns -1.
+func hexAfter(text string, mark byte, digits int) rune {
+	if len(text) <= digits || text[0] != mark {
+		return -1
+	}
+	code, err := strconv.ParseUint(text[1:1+digits], 16, 16)
+	if err != nil {
+		return -1
+	}
+	return rune(code)
+}
+
+// hasEscapedAlphanumeric reports whether text escapes a letter or digit. Ordinary
+// encoders never do, so a secret can usually be ruled out by a plain search.
+func hasEscapedAlphanumeric(text string) bool {
+	return hasEscape(text, "%", 2) || hasEscape(text, `\u`, 4)
+}
+
+func hasEscape(text, prefix string, digits int) bool {
+	mark := prefix[len(prefix)-1]
+	for {
+		at := strings.Index(text, prefix)
+		if at < 0 {
+			return false
+		}
+		text = text[at+len(prefix)-1:]
+		if isAlphanumeric(hexAfter(text, mark, digits)) {
+			return true
+		}
+		text = text[1:]
+	}
+}
