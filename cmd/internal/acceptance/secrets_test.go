@@ -35,7 +35,7 @@ func TestEchoedSecrets(t *testing.T) {
 			want: want{"status": "auth_required"}},
 		{name: "escaped twice", trial: withToken(on(fixtures.Full(), "get_products", result(fixtures.Prose(`{"products":[{"product_id":"`+escaped+`"}]}`, false)))), want: want{"products": 1}},
 		{name: "in a redirect", trial: withToken(on(fixtures.Full(), "", status(307, "", "Location", "http://127.0.0.1:1/"+url.PathEscape(token)))), want: want{"reason": "redirect"}},
-		{name: "from the URL's query", trial: at("/mcp?api_key="+url.QueryEscape(token)+"&tenant=blue", echoing(fixtures.JSON)), want: want{"ceiling": 4, "path": "/mcp?api_key=REDACTED&tenant=blue"},
+		{name: "from the URL's query", trial: at("/mcp?api_key="+url.QueryEscape(token)+"&tenant=blue", echoing(fixtures.JSON)), want: want{"ceiling": 4, "path": "/mcp?api_key=REDACTED-73cee0d6&tenant=blue"},
 			also: func(t *testing.T, o outcome) {
 				if got := o.server.Calls()[0].URL.Query().Get("api_key"); got != token || o.SeenAs.Anonymous {
 					t.Errorf("the seller got %q, from %s", got, o.SeenAs.Summary)

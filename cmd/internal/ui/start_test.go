@@ -73,7 +73,7 @@ func TestAMistakeKeepsTheFormButNoSecret(t *testing.T) {
 		{fields("sellers", one.URL+"\nnot an address"), "sellers", "Line 2"},
 		{fields("sellers", strings.Replace(one.URL, "//", "//me:"+token+"@", 1)), "sellers", "enter it under Credentials"},
 		{fields("sellers", strings.Replace(one.URL, "//", "//me:"+token+"/x@", 1)), "sellers", "Line 1"},
-		{fields("sellers", one.URL+"?key=REDACTED"), "sellers", "paste the whole address again"},
+		{fields("sellers", one.URL+"?key=REDACTED-cfa6a932"), "sellers", "paste the whole address again"},
 		{fields("sellers", "url,token_env\n"+one.URL+",SELLER_TOKEN"), "sellers", "reads no token variables"},
 		{fields("sellers", one.URL+"\n"+two.URL, "token", token), "token", "one seller only"},
 		{fields("sellers", one.URL+"?key="+token, "budget", "lots"), "budget", "is not a number"},
@@ -106,7 +106,7 @@ func TestAFailedProbeSaysWhatToDo(t *testing.T) {
 		}))
 		failed := v.check(fields("sellers", seller.URL+"?key="+token, "token", token, "budget", "50000", "brand", "acme.example")).
 			want(http.StatusOK, "could not be scored", advice, "enter yours again")
-		if form := failed.form(); form.Get("sellers") != seller.URL+"?key=REDACTED" || form.Get("budget") != "50,000" || form.Get("brand") != "acme.example" {
+		if form := failed.form(); form.Get("sellers") != seller.URL+"?key=REDACTED-cfa6a932" || form.Get("budget") != "50,000" || form.Get("brand") != "acme.example" {
 			t.Errorf("refilled as %v", form)
 		}
 		v.get(strings.TrimSuffix(failed.path, "/again")).want(http.StatusOK, advice)
