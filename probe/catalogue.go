@@ -90,7 +90,7 @@ func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*e
 			if len(offered) == 0 {
 				offered = s.caps.Releases
 			}
-			if next.Version = string(choosePin(offered, rejectedPins)); next.Version == "" && args.Version == "" {
+			if next.Version = string(adcp.Pin(offered, rejectedPins)); next.Version == "" && args.Version == "" {
 				next.Major = 0
 			}
 		case evidence.FaultArguments:
@@ -132,16 +132,6 @@ func retreat(args arguments, fault *evidence.Fault) arguments {
 	return args
 }
 
-// choosePin returns the highest release in a line that we know, exactly as advertised.
-func choosePin(advertised, rejected []adcp.Release) adcp.Release {
-	for _, release := range advertised {
-		if line := release.Line(); line >= adcp.Line30 && line == line.Known() && !slices.Contains(rejected, release) {
-			return release
-		}
-	}
-	return ""
-}
-
 // speaksV3 reports whether anything suggests AdCP 3. A broken capabilities reply
 // never downgrades a seller.
 func (s *survey) speaksV3() bool {
@@ -156,7 +146,7 @@ func (s *survey) speaksV3() bool {
 // sellers answer in their oldest release, which hides the ladder's fields.
 func (s *survey) versioned(task string) (args arguments) {
 	if s.speaksV3() {
-		args.Major, args.Version = 3, string(choosePin(s.caps.Releases, nil))
+		args.Major, args.Version = 3, string(adcp.Pin(s.caps.Releases, nil))
 	}
 	return s.fitted(task, args)
 }
