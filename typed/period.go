@@ -27,7 +27,8 @@ var (
 	periodPadding = pattern(`^(within|in) |'s?|\b(calendar|prior|advance|written|in writing|(of )?notice( period)?)\b`)
 	// repeatedNumber is the "thirty (30)" of contracts.
 	repeatedNumber = pattern(`^([a-z -]+) \((\d+)\)`)
-	periodPart     = pattern(`^(?:([\d.,]+)[ -]*|([a-z]+(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?)[ -])` +
+	periodPart     = pattern(`^(?:([\d.,]+)[ -]*|` +
+		`([a-z]+(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?)[ -])` +
 		`([a-z]+)(?:,? and |,? |$|(\d))`)
 	isoPeriod   = pattern(`^p(?:(\d+)w)?(?:(\d+)d)?(?:t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?)?$`)
 	workingDays = pattern(`\b(business|working|work) ?(days?|hours?)\b|\bweekdays?\b`)
@@ -40,14 +41,14 @@ func Period(text string) (Length, error) {
 	words := strings.Join(strings.Fields(periodPadding().ReplaceAllString(tidy(text), "")), " ")
 	switch {
 	case workingDays().MatchString(words):
-		return Length{}, refuse(text, "depends on weekends and holidays; write the most that it can be in calendar days")
+		return Length{}, refuse(text, "depends on weekends and holidays; write its longest in calendar days")
 	case loneM().MatchString(words):
 		return Length{}, refuse(text, "could be minutes or months; write the unit in full")
 	}
 	seconds, unit, ok := sumParts(spellOut(words))
 	switch {
 	case !ok || !seconds.IsInteger():
-		return Length{}, refuse(text, "is not a length of time; write a number and its unit, such as 14 days or 4 hours")
+		return Length{}, refuse(text, "is not a length of time; write one with its unit, such as 14 days or 4 hours")
 	case seconds.GreaterThan(inSeconds(maxPeriodDays * Day)):
 		return Length{}, refuse(text, "is longer than a hundred years; check the number and its unit")
 	}

@@ -44,8 +44,9 @@ func TestAmount(t *testing.T) {
 		"50k": "50000", "$50K": "50000 $", "1.2m": "1200000", "1,2 Mio €": "1200000 EUR", "2 mil": "2000000",
 		"2 million GBP": "2000000 GBP", "£1.5bn": "1500000000 GBP", "1,250k": "1250000", ".5m": "500000",
 	}, map[string]string{
-		"50.000": "write 50000", "1.250m": "two ways", "1,250m": "two ways", "5000 net": `"NET", which is not a currency`,
-		"5 USS D": "not a number", "5 UDS": "not a currency", "€5 USD": "two currencies", "$5 GBP": "two currencies",
+		"50.000": "write 50000", "1.250m": "two ways", "1,250m": "two ways",
+		"5000 net": `"NET", which is not a currency`,
+		"5 USS D":  "not a number", "5 UDS": "not a currency", "€5 USD": "two currencies", "$5 GBP": "two currencies",
 		"EUR $5": "two currencies", "10%": "is a percentage", "-5": "not a number", "(5)": "not a number",
 		"1e9": "not a number", "1,23,4": "not a number", "": "not a number", "NaN": "not a number",
 		"5O00": "not a number", "5-10k": "not a number", "5k a month": "not a number", "5000²": "not a number",
@@ -74,7 +75,8 @@ func TestPercent(t *testing.T) {
 	}
 	checkReader(t, read, map[string]string{
 		"25%": "25", "25 %": "25", "25": "25", "25 percent": "25", "25 per cent": "25", "25pct": "25", "0": "0",
-		"12,5%": "12.5", "0.5%": "0.5", "1%": "1", "±10%": "10", "+/- 10%": "10", "twenty-five percent": "25", "25％": "25",
+		"12,5%": "12.5", "0.5%": "0.5", "1%": "1", "±10%": "10", "+/- 10%": "10",
+		"twenty-five percent": "25", "25％": "25",
 	}, map[string]string{
 		"$5,000": "amount of money", "5000 USD": "amount of money", "5k": "amount of money", "5,000": "two ways",
 		"12,125%": "two ways", "0.25": "0.25% or 25%", "1": "1% or 100%", "10-15%": "not a percentage",
@@ -127,8 +129,9 @@ func TestDate(t *testing.T) {
 		values[text] = "2027-01-15"
 	}
 	checkReader(t, read, values, map[string]string{
-		"01/02/2027": "2027-02-01 or 2027-01-02", "27-01-15": "2015-01-27 or 2027-01-15", "31 February 2027": "not a date",
-		"January 2027": "not a date", "15 January": "not a date", "46402": "not a date", "": "not a date",
+		"01/02/2027": "2027-02-01 or 2027-01-02", "27-01-15": "2015-01-27 or 2027-01-15",
+		"31 February 2027": "not a date",
+		"January 2027":     "not a date", "15 January": "not a date", "46402": "not a date", "": "not a date",
 	})
 }
 
@@ -138,7 +141,7 @@ func TestChoice(t *testing.T) {
 	}
 	checkReader(t, read,
 		map[string]string{"Self-serve": "self_serve", "“self serve”": "self_serve", "selfServe": "self_serve"},
-		map[string]string{"self_srve": "did you mean self_serve?", "manual": "use one of self_serve, requires_approval"})
+		map[string]string{"self_srve": "did you mean self_serve?", "manual": "use one of self_serve, requires"})
 }
 
 func TestYesNo(t *testing.T) {
@@ -153,6 +156,14 @@ func TestYesNo(t *testing.T) {
 
 func TestList(t *testing.T) {
 	difference := cmp.Diff([]string{"a", "b c", "d"}, List(" a, b c;\r\nd,,"))
+	if difference != "" {
+		t.Error(difference)
+	}
+}
+
+func TestAListKeepsAnItemWithACommaWhole(t *testing.T) {
+	items := []string{"a", "Video, premium", `the "big" one`, "“b”"}
+	difference := cmp.Diff(items, List(JoinList(items)))
 	if difference != "" {
 		t.Error(difference)
 	}

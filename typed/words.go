@@ -9,16 +9,33 @@ import (
 	"rungcheck/wording"
 )
 
+// listItem is an item in quotes, or else all up to the next separator.
+var listItem = pattern(`\s*["“]([^\n]{1,300}?)["”]\s*(?:[,;\n]|$)|([^,;\n]+)`)
+
 // List reads items that were typed with commas, semicolons or line breaks between them.
+// An item in double quotes may have a comma in it.
 func List(text string) []string {
 	var items []string
-	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;\n", r) }) {
-		item = strings.TrimSpace(item)
+	for _, match := range listItem().FindAllStringSubmatch(text, -1) {
+		item := strings.TrimSpace(match[1] + match[2])
 		if item != "" {
 			items = append(items, item)
 		}
 	}
 	return items
+}
+
+// JoinList writes items so that List reads them again.
+func JoinList(items []string) string {
+	var written []string
+	for _, item := range items {
+		if strings.ContainsAny(item, `,;"“`) {
+			written = append(written, `"`+item+`"`)
+		} else if item != "" {
+			written = append(written, item)
+		}
+	}
+	return strings.Join(written, ", ")
 }
 
 // Unquote removes the spaces and quotation marks, straight or curly, around a text.
