@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"rungcheck/cmd/internal/files"
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/fixtures"
 	"rungcheck/probe/evidence"
 )
@@ -27,7 +27,7 @@ func readCapture(t *testing.T, name string) *evidence.Record {
 
 func scoreRecord(t *testing.T, record *evidence.Record) outcome {
 	t.Helper()
-	result, err := vet.Evidence(record, record.Options)
+	result, err := scored.From(record, record.Options)
 	if err != nil {
 		t.Fatal(err)
 	}

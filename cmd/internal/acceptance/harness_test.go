@@ -14,6 +14,7 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/fixtures"
 	"rungcheck/probe"
@@ -58,7 +59,7 @@ func (tr trial) run(t *testing.T) outcome {
 	}
 	tr.request.Timeout = cmp.Or(tr.request.Timeout, 20*time.Second)
 	tr.options.Answers = strings.ReplaceAll(tr.options.Answers, "SELLER", tr.request.URL)
-	result, err := vet.Seller(t.Context(), tr.request, tr.options)
+	result, err := vet.Typed(tr.request, tr.options).Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +68,7 @@ func (tr trial) run(t *testing.T) outcome {
 			t.Errorf("sent %s: %s %s %s", problem, c.Method, c.URL, c.Body)
 		}
 	}
-	har := checkOffline(t, result)
+	har := checkOffline(t, result.Result)
 	for _, format := range report.Formats {
 		if !format.Binary {
 			checkNoSecret(t, format.Name, render(t, format.Name, result.Card))
@@ -86,7 +87,7 @@ func withToken(s *seller) trial {
 	return trial{seller: s, request: probe.Request{Credentials: probe.Credentials{Token: token}}}
 }
 
-func checkOffline(t *testing.T, result vet.Result) (har string) {
+func checkOffline(t *testing.T, result scored.Result) (har string) {
 	t.Helper()
 	var saved bytes.Buffer
 	if err := result.Record.WriteHAR(&saved); err != nil {
@@ -97,7 +98,7 @@ func checkOffline(t *testing.T, result vet.Result) (har string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	offline, err := vet.Evidence(record, record.Options)
+	offline, err := scored.From(record, record.Options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -53,7 +53,7 @@ func TestLessNeverScoresHigher(t *testing.T) {
 	scoreQuickly := func(s *seller) *rungs.Scorecard {
 		server := fixtures.Start(t, s)
 		defer server.Close()
-		result, err := vet.Seller(t.Context(), probe.Request{URL: server.URL, Governance: governor.URL}, evidence.Options{})
+		result, err := vet.Typed(probe.Request{URL: server.URL, Governance: governor.URL}, evidence.Options{}).Run(t.Context())
 		if err != nil || result.Card.Status != rungs.Scored {
 			t.Fatal(err, result.Card)
 		}

@@ -3,7 +3,6 @@ package command
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -28,13 +27,10 @@ Examples:
 				return err
 			}
 			target := outputPath(c)
-			if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			if files.HasContent(target) {
 				return fmt.Errorf("%s already exists, and may hold answers; choose another name", target)
 			}
-			if err := files.CheckOutputs([]string{target}, nil); err != nil {
-				return err
-			}
-			result, err := a.scoreFile(c, path)
+			result, err := a.scoreFile(c, path, nil)
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sync/errgroup"
 
-	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/report"
 )
@@ -37,7 +36,7 @@ Examples:
 // changesFlags say where a diff or a history goes.
 func changesFlags(formats []string, verbose string) []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: " + strings.Join(formats, ", "), Category: outputCategory},
+		formatFlag(formats),
 		outputFlag("write to this `FILE`; its extension chooses the format"),
 		verboseFlag(verbose),
 	}
@@ -73,9 +72,7 @@ func (a *app) diff(c *cli.Context) error {
 	if err := loading.Wait(); err != nil {
 		return err
 	}
-	if err := files.CheckOutputs([]string{out.path}, slices.Concat(sides[0].Files, sides[1].Files)); err != nil {
-		return err
-	}
+	a.inputs.Add(slices.Concat(sides[0].Files, sides[1].Files)...)
 	diff, err := saved.Compare(sides[0], sides[1], c.Bool("same-seller"))
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"rungcheck/cmd/internal/command"
-	"rungcheck/cmd/internal/sweep"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/fixtures"
 	"rungcheck/probe"
@@ -66,7 +66,7 @@ func diffRead(t testing.TB, path string) []byte {
 
 func diffScore(t testing.TB, seller *fixtures.Seller) rungs.Scorecard {
 	t.Helper()
-	result, err := vet.Seller(t.Context(), probe.Request{URL: fixtures.Start(t, seller).URL}, evidence.Options{})
+	result, err := vet.Typed(probe.Request{URL: fixtures.Start(t, seller).URL}, evidence.Options{}).Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +82,7 @@ func diffSellers(t testing.TB) (high, low, locked rungs.Scorecard) {
 // diffSweep writes a sweep of a month, in which card i is of https://s<i>.example/mcp.
 func diffSweep(t testing.TB, dir string, month int, finished bool, cards ...rungs.Scorecard) {
 	t.Helper()
-	manifest := sweep.Manifest{FormatVersion: 1, Started: time.Date(2026, time.Month(month), 1, 6, 0, 0, 0, time.UTC)}
+	manifest := sweepdir.Manifest{FormatVersion: 1, Started: time.Date(2026, time.Month(month), 1, 6, 0, 0, 0, time.UTC)}
 	var lines, head bytes.Buffer
 	for i, card := range cards {
 		card.Target = fmt.Sprintf("https://s%d.example/mcp", i)
@@ -95,8 +95,8 @@ func diffSweep(t testing.TB, dir string, month int, finished bool, cards ...rung
 		lines.WriteString(`{"format_version":1,"target":"https://torn`)
 	}
 	_ = report.WriteJSONLine(&head, manifest)
-	diffWrite(t, filepath.Join(dir, sweep.ManifestFile), head.Bytes())
-	diffWrite(t, filepath.Join(dir, sweep.ScorecardsFile), lines.Bytes())
+	diffWrite(t, filepath.Join(dir, sweepdir.ManifestFile), head.Bytes())
+	diffWrite(t, filepath.Join(dir, sweepdir.ScorecardsFile), lines.Bytes())
 }
 
 func TestDiffTakesAnyMixOfFiles(t *testing.T) {

@@ -5,34 +5,37 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/roster"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/rungs/drift"
+	"rungcheck/wording"
 )
 
-const scoringCategory = "Scoring"
-
-func minRungFlag() cli.Flag {
-	return &cli.IntFlag{Name: "min-rung", Usage: "exit 0 only if this `RUNG` (1 to 5) is verified", Category: scoringCategory, DefaultText: "none"}
-}
-
+// scoringFlags are those that may apply to any number of sellers.
 func scoringFlags() []cli.Flag {
-	days := func(name, usage string, value int) cli.Flag {
-		return &cli.IntFlag{Name: name, Usage: usage, Value: value, Category: scoringCategory}
-	}
+	minRung := scoring.number("min-rung", "exit 0 only if this `RUNG` (1 to 5) is verified", 0)
+	minRung.DefaultText = "none"
 	return []cli.Flag{
-		minRungFlag(),
-		schemasFlag(),
-		&cli.StringSliceFlag{Name: "product", Usage: "score only the product with this `ID`; repeat for more", Category: scoringCategory},
-		&cli.StringFlag{Name: "release", Usage: "measure against this AdCP `RELEASE`: 2.5, 3.0, 3.1 or 3.2", Category: scoringCategory},
-		&cli.StringFlag{Name: "answers", Usage: "add the seller's written answers from this `FILE`", Category: scoringCategory},
-		&cli.StringFlag{Name: "budget", Usage: "price the undo for a buy of this `AMOUNT`, such as 50000 or '50,000 USD'", Category: scoringCategory},
-		days("flight-days", "the `DAYS` that the buy runs", rungs.DefaultFlightDays),
-		days("elapsed-days", "the `DAYS` gone by when the mistake is made", rungs.DefaultElapsedDays),
-		days("unnoticed-days", "the `DAYS` until someone notices it", rungs.DefaultUnnoticedDays),
+		minRung,
+		scoring.text("schemas", "also validate replies in full, against the official schemas in this `FOLDER`"),
+		scoring.text("release", "measure against this AdCP `RELEASE`: 2.5, 3.0, 3.1 or 3.2"),
+		scoring.text("budget", "price the undo for a buy of this `AMOUNT`, such as 50000 or '50,000 USD'"),
+		scoring.number("flight-days", "the `DAYS` that the buy runs", rungs.DefaultFlightDays),
+		scoring.number("elapsed-days", "the `DAYS` gone by when the mistake is made", rungs.DefaultElapsedDays),
+		scoring.number("unnoticed-days", "the `DAYS` until someone notices it", rungs.DefaultUnnoticedDays),
 	}
 }
 
+// sellerScoringFlags are scoringFlags, and those that are about a particular seller.
+func sellerScoringFlags() []cli.Flag {
+	return append(scoringFlags(),
+		scoring.texts("product", "score only the product with this `ID`; repeat for more"),
+		scoring.text("answers", "add the seller's written answers from this `FILE`"),
+	)
+}
+
+// minRung returns 0 if none was asked for.
 func minRung(c *cli.Context) (rungs.Rung, error) {
 	rung := rungs.Rung(c.Int("min-rung"))
 	if c.IsSet("min-rung") && (rung < 1 || rung > rungs.Top) {
@@ -42,10 +45,21 @@ func minRung(c *cli.Context) (rungs.Rung, error) {
 }
 
 // scoringOptions lays the flags that were given over earlier options, such as a record's own.
-func scoringOptions(c *cli.Context, options evidence.Options) (_ evidence.Options, err error) {
-	if _, err := minRung(c); err != nil {
+func (a *app) scoringOptions(c *cli.Context, earlier evidence.Options) (evidence.Options, error) {
+	options, err := a.optionFlags(c, earlier)
+	if err != nil {
 		return options, err
 	}
+	if options.Budget != nil && options.Budget.Amount == "" {
+		return options, errDaysWithoutBudget
+	}
+	return options, rungs.CheckOptions(options)
+}
+
+var errDaysWithoutBudget = errors.New("the flight's days price the undo of a buy; give its size with --budget too")
+
+// optionFlags is scoringOptions before any check. The budget may have days and no amount.
+func (a *app) optionFlags(c *cli.Context, options evidence.Options) (_ evidence.Options, err error) {
 	if c.IsSet("product") {
 		options.Products = c.StringSlice("product")
 	}
@@ -53,40 +67,51 @@ func scoringOptions(c *cli.Context, options evidence.Options) (_ evidence.Option
 		options.Release = c.String("release")
 	}
 	if c.IsSet("answers") {
-		if options.Answers, err = vet.ReadAnswers(c.String("answers")); err != nil {
+		options.Answers, err = roster.ReadAnswers(&a.inputs, c.String("answers"))
+		if err != nil {
 			return options, err
 		}
 	}
-	if options.Budget, err = budget(c, options.Budget); err != nil {
-		return options, err
-	}
-	return options, rungs.CheckOptions(options)
+	options.Budget, err = budgetFlags(c, options.Budget)
+	return options, err
 }
 
-func budget(c *cli.Context, earlier *evidence.Budget) (*evidence.Budget, error) {
-	var b evidence.Budget
+func budgetFlags(c *cli.Context, earlier *evidence.Budget) (*evidence.Budget, error) {
+	if !c.IsSet("budget") && !c.IsSet("flight-days") && !c.IsSet("elapsed-days") && !c.IsSet("unnoticed-days") {
+		return earlier, nil
+	}
+	budget := roster.DefaultFlight()
 	if earlier != nil {
-		b = *earlier
+		budget = *earlier
 	}
 	if c.IsSet("budget") {
 		given, err := rungs.NewBudget(c.String("budget"))
 		if err != nil {
 			return nil, err
 		}
-		if b.Amount, b.Currency = given.Amount, given.Currency; earlier == nil {
-			b = *given
-		}
+		budget.Amount = given.Amount
+		budget.Currency = given.Currency
 	}
-	for name, days := range map[string]*int{"flight-days": &b.FlightDays, "elapsed-days": &b.ElapsedDays, "unnoticed-days": &b.UnnoticedDays} {
-		if c.IsSet(name) {
-			*days = c.Int(name)
-		}
-		if c.IsSet(name) && b.Amount == "" {
-			return nil, errors.New("the flight's days price the undo of a buy; give its size with --budget too")
-		}
+	if c.IsSet("flight-days") {
+		budget.FlightDays = c.Int("flight-days")
 	}
-	if b.Amount == "" {
+	if c.IsSet("elapsed-days") {
+		budget.ElapsedDays = c.Int("elapsed-days")
+	}
+	if c.IsSet("unnoticed-days") {
+		budget.UnnoticedDays = c.Int("unnoticed-days")
+	}
+	return &budget, nil
+}
+
+// schemas returns the bundle that --schemas names, or nil.
+func (a *app) schemas(c *cli.Context) (*drift.Bundle, error) {
+	if !c.IsSet("schemas") {
 		return nil, nil
 	}
-	return &b, nil
+	bundle, err := drift.Open(a.inputs.Folder(c.String("schemas")))
+	if err != nil {
+		return nil, wording.Errorf("cannot use --schemas %s: %s", c.String("schemas"), err)
+	}
+	return bundle, nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/report"
 )
@@ -33,9 +32,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			if err := files.CheckOutputs([]string{out.path}, read); err != nil {
-				return err
-			}
+			a.inputs.Add(read...)
 			if out.format.Name == "csv" { // which has no place for them
 				for _, notice := range history.Notices {
 					a.tell("%s", notice)

@@ -1,9 +1,7 @@
 package command
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strconv"
@@ -12,37 +10,38 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
-	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/evidence"
+	"rungcheck/plaintext"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
-const outputCategory = "Output"
+func formatFlag(formats []string) cli.Flag {
+	return writing.text("format", "the `FORMAT`: "+strings.Join(formats, ", "))
+}
 
 func outputFlag(usage string) cli.Flag {
-	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: usage, Category: outputCategory}
+	flag := writing.text("output", usage)
+	flag.Aliases = []string{"o"}
+	return flag
 }
 
-func verboseFlag(usage string) cli.Flag {
-	return &cli.BoolFlag{Name: "verbose", Usage: usage, Category: outputCategory, DisableDefaultText: true}
-}
+func verboseFlag(usage string) cli.Flag { return writing.toggle("verbose", usage) }
 
 // scorecardFlags say where a scorecard and its evidence go.
 func scorecardFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: " + strings.Join(report.FormatNames(), ", "), Category: outputCategory},
+		formatFlag(report.FormatNames()),
 		outputFlag("write to this `FILE`; its extension chooses the format"),
 		verboseFlag("show every product and finding, with its evidence, and the calls made"),
-		&cli.StringFlag{Name: "evidence", Usage: "save the exchanges, without secrets, as a HAR `FILE`", Category: outputCategory},
-		&cli.StringFlag{Name: "exhibit", Usage: "bundle the documents and their evidence in a ZIP `FILE` that anyone can verify", Category: outputCategory},
-		&cli.StringFlag{Name: "font", Usage: "a TrueType `FILE` for characters that the PDF's own font lacks, such as Korean", Category: outputCategory},
+		writing.text("evidence", "save the exchanges, without secrets, as a HAR `FILE`"),
+		writing.text("exhibit", "bundle the documents and their evidence in a ZIP `FILE` that anyone can verify"),
+		writing.text("font", "a TrueType `FILE` for characters that the PDF's own font lacks, such as Korean"),
 	}
 }
 
-// output is where a scorecard goes, checked before any seller is asked.
+// output is where a command's results go, and in what form.
 type output struct {
 	format   report.Format
 	options  report.Options
@@ -52,33 +51,75 @@ type output struct {
 	minRung  rungs.Rung
 }
 
-// output reads scorecardFlags. No output may replace one of the inputs.
-func (a *app) output(c *cli.Context, inputs ...string) (out output, err error) {
-	out = output{path: outputPath(c), evidence: c.String("evidence"), exhibit: c.String("exhibit")}
-	if out.format, err = report.ChooseFormat(c.String("format"), out.path); err != nil {
+// output reads whichever of scorecardFlags a command has. Call it once the inputs are
+// read and before any seller is asked, so that a bad path costs nothing.
+func (a *app) output(c *cli.Context) (out output, err error) {
+	out = output{
+		options:  a.reportOptions(c),
+		path:     outputPath(c),
+		evidence: c.String("evidence"),
+		exhibit:  c.String("exhibit"),
+	}
+	out.format, err = report.ChooseFormat(c.String("format"), out.path)
+	if err != nil {
 		return out, err
 	}
-	if out.minRung, err = minRung(c); err != nil {
-		return out, err
-	}
-	out.options = a.reportOptions(c)
 	if err := out.format.Suits(out.options); err != nil {
 		return out, err
 	}
-	if c.IsSet("font") {
-		if out.format.Name != "pdf" && out.exhibit == "" {
-			return out, errors.New("--font is for a PDF; add -o FILE.pdf or --exhibit FILE.zip")
-		}
-		if out.options.Font, err = files.Read(c.String("font"), readFont); err != nil {
-			return out, err
-		}
+	out.minRung, err = minRung(c)
+	if err != nil {
+		return out, err
 	}
 	if out.exhibit == "-" {
 		return out, errors.New("--exhibit takes a file's name, such as sales.zip")
 	}
-	inputs = append(inputs, c.String("answers"), c.String("token-file"), c.String("ca-file"), c.String("font"))
-	return out, cmp.Or(files.CheckOutputs([]string{out.path, out.evidence, out.exhibit}, inputs),
-		checkReplaces(out.path, noRecord), checkReplaces(out.evidence, evidenceRecord), checkReplaces(out.exhibit, exhibitRecord))
+	if c.IsSet("font") && out.format.Name != "pdf" && out.exhibit == "" {
+		return out, errors.New("--font is for a PDF; add -o FILE.pdf or --exhibit FILE.zip")
+	}
+	out.options.Font, err = a.font(c)
+	if err != nil {
+		return out, err
+	}
+	return out, a.checkTargets(out.targets())
+}
+
+// targets lists the files that the output names.
+func (out output) targets() []target {
+	return append([]target{{out.path, document}}, out.records()...)
+}
+
+// records lists the targets of one seller's evidence and exhibit.
+func (out output) records() []target {
+	return []target{{out.evidence, evidenceFile}, {out.exhibit, exhibitFile}}
+}
+
+// forSeller returns the output for one seller of several, whose files carry its name.
+func (out output) forSeller(name string) output {
+	if out.evidence != "" {
+		out.evidence = files.WithSuffix(out.evidence, "-"+name)
+	}
+	if out.exhibit != "" {
+		out.exhibit = files.WithSuffix(out.exhibit, "-"+name)
+	}
+	return out
+}
+
+// checkForSellers checks the files of several sellers, by their names.
+func (a *app) checkForSellers(out output, names []string) error {
+	targets := []target{{out.path, document}}
+	for _, name := range names {
+		targets = append(targets, out.forSeller(name).records()...)
+	}
+	return a.checkTargets(targets)
+}
+
+// font returns the font that --font names, or nil.
+func (a *app) font(c *cli.Context) ([]byte, error) {
+	if !c.IsSet("font") {
+		return nil, nil
+	}
+	return files.ReadInput(&a.inputs, c.String("font"), readFont)
 }
 
 func readFont(file io.Reader) ([]byte, error) {
@@ -87,7 +128,7 @@ func readFont(file io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	if len(font) > report.MaxFontBytes {
-		return nil, fmt.Errorf("it is larger than the %d MiB that a font may be", report.MaxFontBytes>>20)
+		return nil, wording.Errorf("it is larger than the %s that a font may be", plaintext.Size(report.MaxFontBytes))
 	}
 	return font, report.CheckFont(font)
 }
@@ -114,82 +155,10 @@ func (a *app) reportOptions(c *cli.Context) report.Options {
 	if outputPath(c) != "" {
 		return options
 	}
-	width, isTerminal := terminalWidth(a.Stdout)
-	if width == 0 {
-		width, _ = strconv.Atoi(a.Getenv("COLUMNS"))
+	options.Width, options.Terminal = terminalWidth(a.Stdout)
+	if options.Width == 0 {
+		options.Width, _ = strconv.Atoi(a.Getenv("COLUMNS"))
 	}
-	options.Terminal = isTerminal
-	options.Width, options.Color = width, isTerminal && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
+	options.Color = options.Terminal && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
 	return options
-}
-
-// write sends a document to a file, or with no path to standard output.
-func (a *app) write(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return write(a.Stdout)
-	}
-	return a.writeRecord(path, noRecord, false, write)
-}
-
-// deliver writes a result's scorecard, evidence and exhibit, and sets the exit code.
-// One file that fails does not cost the others.
-func (a *app) deliver(out output, result vet.Result) error {
-	err := a.write(out.path, func(w io.Writer) error { return out.format.Write(w, result.Card, out.options) })
-	unsaved := a.keep(out, result)
-	a.judge(result.Card, out.minRung)
-	return errors.Join(err, unsaved)
-}
-
-// warnOfPlans says what a file that may go to the seller holds of the buyer's own.
-func (a *app) warnOfPlans(path string, holds evidence.Options) {
-	var secrets []string
-	if holds.Budget != nil {
-		secrets = append(secrets, "your budget")
-	}
-	if holds.Answers != "" {
-		secrets = append(secrets, "your answers file, with any plan in it")
-	}
-	if len(secrets) > 0 {
-		a.tell("%s holds %s; a seller who gets it will see that", path, strings.Join(secrets, " and "))
-	}
-}
-
-func (a *app) warnOfPrices(path string, card *rungs.Scorecard) {
-	if !card.SeenAs.Anonymous && card.Status == rungs.Scored {
-		a.tell("%s holds the prices and accounts seen with your credentials; share it with care", path)
-	}
-}
-
-// judge folds a scorecard into the exit code, and says why if the card itself does not.
-func (a *app) judge(card *rungs.Scorecard, rung rungs.Rung) {
-	result, why := card.Clears(rung)
-	a.result = a.result.And(result)
-	if rung != 0 && result != rungs.Passed {
-		a.tell("--min-rung %d %s for %s: %s", rung, map[rungs.Result]string{rungs.Failed: "fails", rungs.Inconclusive: "is inconclusive"}[result], card.Target, why)
-	} else if result != rungs.Passed && card.Status == rungs.Scored {
-		a.tell("inconclusive for %s: %s", card.Target, why)
-	}
-}
-
-// keep writes a result's evidence and exhibit, if they are wanted. One that fails does not cost the other.
-func (a *app) keep(out output, result vet.Result) (failure error) {
-	for _, file := range []struct {
-		path    string
-		kind    recordKind
-		keepOld bool
-		write   func(io.Writer) error
-	}{
-		{out.evidence, evidenceRecord, result.Card.Status != rungs.Scored, result.Record.WriteHAR},
-		{out.exhibit, exhibitRecord, true, func(w io.Writer) error { return exhibit.Write(w, result, out.options.Font) }},
-	} {
-		if file.path == "" {
-			continue
-		}
-		err := a.writeRecord(file.path, file.kind, file.keepOld, file.write)
-		if failure = cmp.Or(failure, err); err == nil {
-			a.warnOfPrices(file.path, result.Card)
-			a.warnOfPlans(file.path, result.Options)
-		}
-	}
-	return failure
 }

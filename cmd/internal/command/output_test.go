@@ -12,14 +12,14 @@ import (
 
 func TestAReplacedRecordIsKept(t *testing.T) {
 	t.Chdir(t.TempDir())
-	exhibitRun(t, "demo --evidence a.har", 0)
 	exhibitRun(t, "demo --evidence a.har --exhibit a.zip", 0)
 	exhibitRun(t, "score a.har --exhibit a.zip", 0)
 	if kept, _ := filepath.Glob("a.*.*"); kept != nil {
-		t.Errorf("scored evidence, and the same exhibit, leave %v", kept)
+		t.Errorf("the same exhibit again leaves %v", kept)
 	}
 	har, zip := sweepRead(t, "a.har"), sweepRead(t, "a.zip")
-	exhibitRun(t, "demo locked --evidence a.har --exhibit a.zip", 3, "kept the earlier a.har as a.1.har", "kept the earlier a.zip as a.1.zip")
+	exhibitRun(t, "demo rung-4 --evidence a.har", 0, "kept the earlier a.har as a.1.har")
+	exhibitRun(t, "demo locked --evidence a.har --exhibit a.zip", 3, "kept the earlier a.har as a.2.har", "kept the earlier a.zip as a.1.zip")
 	exhibitRun(t, "verify a.zip", 0, "Not scored")
 	exhibitRun(t, "demo --exhibit a.zip", 0, "as a.2.zip")
 	if sweepRead(t, "a.1.har") != har || sweepRead(t, "a.1.zip") != zip {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,39 +11,43 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rungcheck/cmd/internal/batch"
+	"rungcheck/cmd/internal/roster"
 	"rungcheck/cmd/internal/sweep"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
-	"rungcheck/probe/evidence"
 	"rungcheck/probe/redact"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
-const sweepCategory = "Sweeping"
-
 func (a *app) sweepCommand() *cli.Command {
-	forOneSeller := func(flag cli.Flag) bool { return flag.Names()[0] == "product" || flag.Names()[0] == "answers" }
+	out := sweeping.text("out", "write to this new `FOLDER`, or resume the sweep in it")
+	out.Aliases = []string{"o"}
 	return &cli.Command{
-		Name: "sweep", Usage: "score many sellers into a folder", ArgsUsage: "SOURCE...",
+		Name:      "sweep",
+		Usage:     "score many sellers into a folder",
+		ArgsUsage: "SOURCE...",
 		Description: `A source is the word registry, a seller list or a saved copy of the registry, - for
 a list on standard input, or a publisher's domain. The folder gets a scorecard and
 evidence for each seller, summary.csv and index.html. If a sweep is stopped, the
 same command resumes it.
 
-A list has one address a line, or is a CSV file with a url column and any of name,
-protocol, token_env, brand, operator, account, governance and answers.
+A list has one address a line, or is a table with a url column and others for each
+seller's name, buy, credentials and answers.
 
 Examples:
   rungcheck sweep registry --out sweeps/2027-01
   rungcheck sweep sellers.csv --out shortlist --min-rung 3
   rungcheck sweep news.example sport.example --out publishers`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Usage: "write to this new `FOLDER`, or resume the sweep in it", Category: sweepCategory},
-			&cli.IntFlag{Name: "concurrency", Value: vet.DefaultConcurrency, Usage: "probe this `NUMBER` of sellers at once", Category: sweepCategory},
-			&cli.IntFlag{Name: "per-host", Value: vet.DefaultPerHost, Usage: "and at most this `NUMBER` on one host", Category: sweepCategory},
-			&cli.StringFlag{Name: "registry-url", Usage: "the base `URL` of another registry", Category: sweepCategory},
-		}, networkFlags(), askingFlags(), governanceFlags(), slices.DeleteFunc(scoringFlags(), forOneSeller)),
+			out,
+			sweeping.number("concurrency", "probe this `NUMBER` of sellers at once", batch.DefaultConcurrency),
+			sweeping.number("per-host", "and at most this `NUMBER` on one host", batch.DefaultPerHost),
+			sweeping.text("registry-url", "the base `URL` of another registry"),
+		}, networkFlags(), askingFlags(), governanceFlags(), scoringFlags()),
 		Action: a.sweep,
 	}
 }
@@ -59,112 +62,162 @@ func (a *app) sweep(c *cli.Context) error {
 		return err
 	}
 	defer s.Close()
-	before := s.Outcome().BadRows
-	a.tellOfList(before, plan.Source.IgnoredColumns)
-	if done, waiting := s.Progress(); s.Resumed {
-		a.tell("resuming the sweep started on %s: %d done, %d to go", s.Manifest.Started.Format("2006-01-02 at 15:04 UTC"), done, waiting)
-	}
-	stop := a.showProgress(s.Progress)
-	err = s.Run(c.Context)
-	stop()
-	outcome := s.Outcome()
-	a.tellOfList(slices.Concat(outcome.BadRows[len(before):], outcome.PublisherProblems), nil)
-	if saved := rungs.Count(outcome.Probed, "seller"); c.Err() != nil && err != nil {
-		a.tell("%s saved so far; the same command resumes the sweep", saved)
+	a.tellOfIgnoredColumns(plan.Source)
+	if err := a.runSweep(c, s); err != nil {
 		return err
-	} else if err != nil {
-		return fmt.Errorf("%w; put that right, and the same command resumes the sweep (%s saved so far)", err, saved)
 	}
-	if err := outcome.WriteText(a.Stdout, filepath.Join(plan.Dir, sweep.IndexFile)); err != nil {
+	outcome := s.Outcome()
+	if err := outcome.WriteText(a.Stdout, filepath.Join(s.Dir, sweepdir.IndexFile)); err != nil {
 		return err
 	}
 	if outcome.Private > 0 {
-		a.tell("%s not probed, being at a private address; if you trust the source, sweep into a new folder with --allow-private", rungs.Count(outcome.Private, "seller"))
+		a.tell("%s not probed, being at a private address; if you trust the source, "+
+			"sweep into a new folder with --allow-private", wording.Count(outcome.Private, "seller"))
 	}
-	a.judgeSweep(outcome, plan.MinRung)
+	a.judgeSweep(outcome, s.MinRung)
 	return nil
+}
+
+// runSweep runs a sweep, and tells of its progress and of its problems.
+func (a *app) runSweep(c *cli.Context, s *sweep.Sweep) error {
+	told := s.Outcome().Problems
+	a.tellEach(told)
+	if s.Resumed {
+		done, waiting := s.Progress()
+		a.tell("resuming the sweep started on %s: %d done, %d to go", sweep.When(s.Manifest.Started), done, waiting)
+	}
+	stop := a.showProgress(s.Progress)
+	err := s.Run(c.Context)
+	stop()
+	a.tellEach(s.Outcome().Problems[len(told):])
+
+	saved := wording.Count(s.Outcome().Probed, "seller")
+	switch {
+	case err == nil:
+		return nil
+	case c.Err() != nil:
+		a.tell("%s saved so far; the same command resumes the sweep", saved)
+		return err
+	default:
+		return wording.Errorf("%s; put that right, and the same command resumes the sweep (%s saved so far)", err, saved)
+	}
+}
+
+func checkSweepFlags(c *cli.Context) error {
+	inRange := func(name string) bool { return c.Int(name) >= 1 && c.Int(name) <= batch.MaxConcurrency }
+	switch {
+	case c.NArg() == 0:
+		return errors.New("sweep takes a source: registry, a seller list, - for standard input, or a publisher's domain")
+	case c.String("out") == "":
+		return errors.New("name a folder for the results with --out")
+	case !inRange("concurrency") || !inRange("per-host"):
+		return fmt.Errorf("--concurrency and --per-host take a number from 1 to %d", batch.MaxConcurrency)
+	case c.IsSet("registry-url") && !slices.Contains(c.Args().Slice(), roster.RegistrySource):
+		return errors.New("--registry-url goes with the source registry, as in: " +
+			"rungcheck sweep registry --registry-url URL")
+	default:
+		return sweep.CheckFolder(c.String("out"))
+	}
 }
 
 // sweepPlan reads the flags and the sources. It leaves the folder as it is.
 func (a *app) sweepPlan(c *cli.Context) (plan sweep.Plan, err error) {
-	plan = sweep.Plan{Dir: c.String("out"), Concurrency: c.Int("concurrency"), PerHost: c.Int("per-host")}
-	switch {
-	case c.NArg() == 0:
-		return plan, errors.New("sweep takes a source: registry, a seller list, - for standard input, or a publisher's domain")
-	case plan.Dir == "":
-		return plan, errors.New("name a folder for the results with --out")
-	case min(plan.Concurrency, plan.PerHost) < 1 || max(plan.Concurrency, plan.PerHost) > vet.MaxConcurrency:
-		return plan, fmt.Errorf("--concurrency and --per-host take a number from 1 to %d", vet.MaxConcurrency)
-	case c.IsSet("registry-url") && !slices.Contains(c.Args().Slice(), sweep.RegistrySource):
-		return plan, errors.New("--registry-url goes with the source registry, as in: rungcheck sweep registry --registry-url URL")
-	}
-	list := vet.List{Getenv: a.Getenv}
-	if list.Request, err = a.request(c); err != nil {
+	if err := checkSweepFlags(c); err != nil {
 		return plan, err
 	}
-	if list.Options, err = scoringOptions(c, evidence.Options{}); err != nil {
+	plan = sweep.Plan{
+		Dir:         c.String("out"),
+		Settings:    sweepSettings(c),
+		Concurrency: c.Int("concurrency"),
+		PerHost:     c.Int("per-host"),
+	}
+	plan.MinRung, err = minRung(c)
+	if err != nil {
 		return plan, err
 	}
-	if err := errors.Join(checkDefaults(list.Request), sweep.CheckFolder(plan.Dir)); err != nil {
+	request, err := a.request(c)
+	if err != nil {
 		return plan, err
 	}
-	if list.Schemas, err = openSchemas(c); err != nil {
+	defaults, err := a.listDefaults(c, request)
+	if err != nil {
 		return plan, err
 	}
-	registry := list.Request
-	registry.URL = cmp.Or(c.String("registry-url"), discovery.PublicRegistry)
-	sources := sweep.Sources{Stdin: a.Stdin, RegistryURL: registry.URL, Transport: vet.Documents(registry)}
-	if plan.Source, err = sources.Read(c.Context, c.Args().Slice()); err != nil {
+	// So far only the files that apply to every seller have been read.
+	plan.InputsDigest, err = a.inputs.Digest()
+	if err != nil {
 		return plan, err
 	}
-	list.Request.Listed = true
-	plan.Jobs, plan.Unusable = list.Jobs(plan.Source.Sellers)
-	plan.MinRung, plan.Settings = rungs.Rung(c.Int("min-rung")), sweepSettings(c, list)
-	if len(plan.Jobs) == 0 {
-		a.tellOfList(problemLines(plan.Source.Problems, plan.Unusable), plan.Source.IgnoredColumns)
-		return plan, fmt.Errorf("%s has no seller that can be probed", plan.Source.Name)
+	plan.Source, err = a.readSources(c, request)
+	if err != nil {
+		return plan, err
 	}
-	return plan, nil
+	defaults.Request.Listed = true
+	plan.Jobs, plan.Unusable = defaults.Jobs(plan.Source.Rows)
+	return plan, cmp.Or(checkDaysAreUsed(defaults, plan.Source.Rows), a.checkSweepPlan(plan))
 }
 
-// checkDefaults reports what is wrong with the flags, so that it is not taken for the fault of each row.
-func checkDefaults(request probe.Request) error {
-	request.URL = "https://sales.example"
-	if request.Brand == "" && request.Operator != "" {
-		request.Brand = "brand.example" // a row may give it
+func (a *app) readSources(c *cli.Context, request probe.Request) (roster.Source, error) {
+	sources := a.sources()
+	sources.RegistryURL = cmp.Or(c.String("registry-url"), discovery.PublicRegistry)
+	request.URL = sources.RegistryURL
+	sources.Transport = vet.Documents(request)
+	return sources.Read(c.Context, c.Args().Slice())
+}
+
+func (a *app) checkSweepPlan(plan sweep.Plan) error {
+	if len(plan.Jobs) == 0 {
+		a.tellOfIgnoredColumns(plan.Source)
+		a.tellEach(listProblems(plan.Source, plan.Unusable))
+		return wording.Errorf("%s has no seller that can be probed", plan.Source.Name)
 	}
-	return request.Check()
+	for _, path := range sweepdir.Files(plan.Dir) {
+		if a.inputs.Holds(path) {
+			return wording.Errorf("the sweep would overwrite its own input %s; move that out of the folder", path)
+		}
+	}
+	return nil
 }
 
 // sweepSettings returns the flags that change a result, as they were given.
-func sweepSettings(c *cli.Context, list vet.List) map[string]string {
-	settings := map[string]string{"governance": redact.URL(list.Request.Governance)}
-	for _, name := range []string{"brief", "brand", "operator", "release", "schemas", "budget", "flight-days", "elapsed-days", "unnoticed-days"} {
+func sweepSettings(c *cli.Context) map[string]string {
+	settings := map[string]string{}
+	if c.String("governance") != "" {
+		settings["governance"] = redact.URL(c.String("governance"))
+	}
+	withValues := []string{
+		"brief", "brand", "operator", "release", "schemas",
+		"budget", "flight-days", "elapsed-days", "unnoticed-days",
+	}
+	for _, name := range withValues {
 		if c.IsSet(name) {
 			settings[name] = strconv.Quote(fmt.Sprint(c.Value(name)))
 		}
 	}
-	for name, given := range map[string]bool{"allow-private": c.Bool("allow-private"), "hygiene": c.Bool("hygiene"), "ca-file": c.IsSet("ca-file")} {
-		if given {
+	for _, name := range []string{"allow-private", "hygiene"} {
+		if c.Bool(name) {
 			settings[name] = "given"
 		}
 	}
-	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
+	if c.IsSet("ca-file") {
+		settings["ca-file"] = "given"
+	}
 	return settings
 }
 
 // judgeSweep sets the exit code, which is 0 unless a rung was asked for.
-func (a *app) judgeSweep(outcome sweep.Outcome, rung rungs.Rung) {
-	if rung == 0 {
+func (a *app) judgeSweep(outcome sweep.Outcome, minRung rungs.Rung) {
+	if minRung == 0 {
 		return
 	}
-	failed, open := outcome.Results[rungs.Failed], outcome.Results[rungs.Inconclusive]+len(outcome.BadRows)+len(outcome.PublisherProblems)
-	parts := []string{"holds for " + rungs.Count(outcome.Results[rungs.Passed], "seller")}
-	if failed > 0 {
-		parts, a.result = append(parts, fmt.Sprintf("fails for %d", failed)), rungs.Failed
+	parts := []string{"holds for " + wording.Count(outcome.Results[rungs.Passed], "seller")}
+	if failed := outcome.Results[rungs.Failed]; failed > 0 {
+		parts = append(parts, fmt.Sprintf("fails for %d", failed))
+		a.lower(rungs.Failed)
 	}
-	if open > 0 {
-		parts, a.result = append(parts, fmt.Sprintf("is inconclusive for %d", open)), a.result.And(rungs.Inconclusive)
+	if open := outcome.Results[rungs.Inconclusive] + len(outcome.Problems); open > 0 {
+		parts = append(parts, fmt.Sprintf("is inconclusive for %d", open))
+		a.lower(rungs.Inconclusive)
 	}
-	a.tell("--min-rung %d %s", rung, strings.Join(parts, ", "))
+	a.tell("--min-rung %d %s", minRung, strings.Join(parts, ", "))
 }

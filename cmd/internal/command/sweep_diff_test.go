@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"rungcheck/cmd/internal/sweep"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/fixtures"
 )
 
@@ -34,8 +34,8 @@ func TestSweepThatCouldNotLookHasLostVisibility(t *testing.T) {
 	call.run(t, "diff", "old", "spoilt").want(t, 3, "North (")
 	call.run(t, "diff", "old", "removed").want(t, 0, "Came and went", "North (")
 
-	first, _, _ := strings.Cut(sweepRead(t, "old", sweep.ScorecardsFile), "\n")
-	sweepWrite(t, "old/"+sweep.ScorecardsFile, first+"\n")
+	first, _, _ := strings.Cut(sweepRead(t, "old", sweepdir.ScorecardsFile), "\n")
+	sweepWrite(t, "old/"+sweepdir.ScorecardsFile, first+"\n")
 	call.run(t, "diff", "removed", "old").want(t, 2, "holds 1 scorecard, but the sweep finished with 2")
 }
 
@@ -71,13 +71,13 @@ func TestSweptRowsOfOneAddressStayApart(t *testing.T) {
 	for _, dir := range []string{"all/1", "all/2"} {
 		sweepInto(t, dir, list, map[string]string{"NORTH": "a-token-for-north", "SOUTH": "a-token-for-south"})
 		// South is a rung lower both times, and finishes first only once.
-		lines := slices.Collect(strings.Lines(sweepRead(t, dir, sweep.ScorecardsFile)))
+		lines := slices.Collect(strings.Lines(sweepRead(t, dir, sweepdir.ScorecardsFile)))
 		south := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"South"`) })
 		lines = []string{strings.Replace(lines[south], `"ceiling":4`, `"ceiling":3`, 1), lines[1-south]}
 		if dir == "all/2" {
 			slices.Reverse(lines)
 		}
-		sweepWrite(t, dir+"/"+sweep.ScorecardsFile, strings.Join(lines, ""))
+		sweepWrite(t, dir+"/"+sweepdir.ScorecardsFile, strings.Join(lines, ""))
 	}
 	call.run(t, "diff", "all/1", "all/2").want(t, 0, "Nothing changed at the 2 sellers")
 	call.run(t, "history", "all").want(t, 0, "0 of 2 sellers", "and 0 rose", "North (", "South (")
@@ -92,7 +92,7 @@ func TestSweepRepeatsNoSecretFromItsList(t *testing.T) {
 		strings.TrimPrefix(keyed, "http://"), keyed, farm.url(1), farm.url(2), token, farm.url(3), token+"_2")
 	screen := sweepCall{stdin: list}.run(t, "sweep", "-", "--out", "out", "--allow-private").want(t, 0, "line 4: ", "not the secret itself", "also named")
 	written := screen.out + screen.err
-	for _, name := range []string{sweep.IndexFile, sweep.SummaryFile, sweep.ScorecardsFile, sweep.ManifestFile} {
+	for _, name := range []string{sweepdir.IndexFile, sweepdir.SummaryFile, sweepdir.ScorecardsFile, sweepdir.ManifestFile} {
 		written += sweepRead(t, "out", name)
 	}
 	if strings.Contains(written, key) || strings.Contains(written, token) || !strings.Contains(written, "A/B #1 (") {

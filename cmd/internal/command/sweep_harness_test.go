@@ -14,7 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"rungcheck/cmd/internal/sweep"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/fixtures"
 	"rungcheck/report"
 	"rungcheck/rungs"
@@ -172,17 +172,17 @@ func sweepLines(t *testing.T, text string) (lines []sweepLine) {
 // sweepFinished checks that a folder is whole, with so many sellers once each and nothing left over.
 func sweepFinished(t *testing.T, dir string, count int) map[string]sweepLine {
 	t.Helper()
-	if m, err := sweep.ReadManifest(dir); err != nil || !m.Done() || m.Found.Probed != count {
+	if m, err := sweepdir.ReadManifest(dir); err != nil || !m.Done() || m.Found.Probed != count {
 		t.Fatalf("manifest %+v, %v; want %d sellers", m, err, count)
 	}
-	lines, byTarget := sweepLines(t, sweepRead(t, dir, sweep.ScorecardsFile)), map[string]sweepLine{}
+	lines, byTarget := sweepLines(t, sweepRead(t, dir, sweepdir.ScorecardsFile)), map[string]sweepLine{}
 	for _, line := range lines {
 		byTarget[line.Target] = line
 		sweepRead(t, dir, line.Listing.Evidence)
 	}
-	evidence, _ := os.ReadDir(filepath.Join(dir, sweep.EvidenceFolder))
-	rows := strings.Count(sweepRead(t, dir, sweep.SummaryFile), "\n") - 1
-	indexed := strings.Count(sweepRead(t, dir, sweep.IndexFile), `"evidence/`)
+	evidence, _ := os.ReadDir(filepath.Join(dir, sweepdir.EvidenceFolder))
+	rows := strings.Count(sweepRead(t, dir, sweepdir.SummaryFile), "\n") - 1
+	indexed := strings.Count(sweepRead(t, dir, sweepdir.IndexFile), `"evidence/`)
 	if len(lines) != count || len(byTarget) != count || len(evidence) != count || rows != count || indexed != count {
 		t.Errorf("%d lines for %d sellers, %d evidence files, %d rows and %d in the index; want %d of each", len(lines), len(byTarget), len(evidence), rows, indexed, count)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"rungcheck/cmd/internal/sweep"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/fixtures"
 )
 
@@ -58,9 +58,9 @@ func TestSweepSurvivesBeingKilled(t *testing.T) {
 		}
 	}
 	farm.onArrival(nil)
-	saved := sweepRead(t, dir, sweep.ScorecardsFile)
+	saved := sweepRead(t, dir, sweepdir.ScorecardsFile)
 	saved = saved[:strings.LastIndexByte(saved, '\n')+1]
-	if m, err := sweep.ReadManifest(dir); err != nil || m.Done() || strings.Count(saved, "\n") < 60-8-32 { // less those being probed, and those waiting to be saved
+	if m, err := sweepdir.ReadManifest(dir); err != nil || m.Done() || strings.Count(saved, "\n") < 60-8-32 { // less those being probed, and those waiting to be saved
 		t.Fatalf("after the kill: %+v, %v, and %d sellers saved", m, err, strings.Count(saved, "\n"))
 	}
 	sweepCall{stdin: farm.list(count)}.run(t, args...).want(t, 0, "resuming")
@@ -69,7 +69,7 @@ func TestSweepSurvivesBeingKilled(t *testing.T) {
 			t.Errorf("%s: %s", target, line.Verdict)
 		}
 	}
-	if !strings.HasPrefix(sweepRead(t, dir, sweep.ScorecardsFile), saved) {
+	if !strings.HasPrefix(sweepRead(t, dir, sweepdir.ScorecardsFile), saved) {
 		t.Error("what was saved before the kill was not kept")
 	}
 }
@@ -80,14 +80,14 @@ func TestSweepOnAFullDisk(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it needs ulimit")
 	}
-	for blocks, file := range map[string]string{"4": ".har", "150": sweep.ScorecardsFile} {
+	for blocks, file := range map[string]string{"4": ".har", "150": sweepdir.ScorecardsFile} {
 		farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
 		args := []string{"sweep", "-", "--out", dir, "--allow-private"}
 		child := sweepChild(t, farm.list(20), args, "sh", "-c", "ulimit -f "+blocks+` && exec "$@"`, "sh")
 		output, _ := child.CombinedOutput()
 		sweepScreen{err: string(output), code: child.ProcessState.ExitCode()}.want(t, 2, "cannot write ", file+": file too large", "the same command resumes")
-		sweepLines(t, sweepRead(t, dir, sweep.ScorecardsFile))
-		paths, _ := filepath.Glob(filepath.Join(dir, sweep.EvidenceFolder, "*"))
+		sweepLines(t, sweepRead(t, dir, sweepdir.ScorecardsFile))
+		paths, _ := filepath.Glob(filepath.Join(dir, sweepdir.EvidenceFolder, "*"))
 		for _, path := range paths {
 			sweepCall{}.run(t, "score", path).want(t, 0)
 		}

@@ -2,35 +2,44 @@ package command
 
 import (
 	"fmt"
+	"sync"
 	"time"
 )
 
+const progressInterval = 200 * time.Millisecond
+
+// progress reports how many sellers are done, and how many are still to come.
+type progress func() (done, waiting int)
+
 // showProgress keeps a line up to date on a terminal, until the function it returns is called.
-func (a *app) showProgress(progress func() (done, waiting int)) (stop func()) {
+func (a *app) showProgress(current progress) (stop func()) {
 	if _, isTerminal := terminalWidth(a.Stderr); !isTerminal || a.Getenv("TERM") == "dumb" {
 		return func() {}
 	}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	started := time.Now()
-	earlier, _ := progress()
-	go func() {
-		defer close(stopped)
-		for width := 0; ; {
-			done, waiting := progress()
-			line := progressLine(done, waiting, done-earlier, time.Since(started))
-			width = max(width, len(line))
-			fmt.Fprintf(a.Stderr, "\r%-*s", width, line)
-			select {
-			case <-time.After(200 * time.Millisecond):
-			case <-stopping:
-				fmt.Fprintf(a.Stderr, "\r%*s\r", width+len("^C"), "")
-				return
-			}
-		}
-	}()
+	stopping := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() { a.drawProgress(current, stopping) })
 	return func() {
 		close(stopping)
-		<-stopped
+		drawing.Wait()
+	}
+}
+
+func (a *app) drawProgress(current progress, stopping <-chan struct{}) {
+	started := time.Now()
+	doneEarlier, _ := current()
+	widest := 0
+	for {
+		done, waiting := current()
+		line := progressLine(done, waiting, done-doneEarlier, time.Since(started))
+		widest = max(widest, len(line))
+		fmt.Fprintf(a.Stderr, "\r%-*s", widest, line)
+		select {
+		case <-time.After(progressInterval):
+		case <-stopping:
+			fmt.Fprintf(a.Stderr, "\r%*s\r", widest+len("^C"), "") // clears the line
+			return
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
 
-	"rungcheck/cmd/internal/sweep"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/fixtures"
 	"rungcheck/report"
 	"rungcheck/rungs"
@@ -39,7 +39,7 @@ func TestSweepEvidenceGivesTheSameScorecards(t *testing.T) {
 			t.Errorf("%s:\n%s", target, diff)
 		}
 	}
-	m, _ := sweep.ReadManifest(dir)
+	m, _ := sweepdir.ReadManifest(dir)
 	// The seller that hides its schemas, the one on A2A and the one on AAMP could not be seen.
 	want := report.FieldTally{Name: "paused", Sellers: map[report.Showing]int{report.Published: 6, report.Absent: 1, report.Unseen: 3}}
 	if diff := cmp.Diff(want, m.Found.Fields[5]); diff != "" {
@@ -83,7 +83,7 @@ func TestSweepKeepsEachSecretToItsSeller(t *testing.T) {
 	if strings.Contains(all, token) || strings.Contains(all, key) {
 		t.Error("a secret was printed or saved")
 	}
-	if index := sweepRead(t, dir, sweep.IndexFile); strings.Contains(index, "</script><b>") || !strings.Contains(index, "UNSET is not set") {
+	if index := sweepRead(t, dir, sweepdir.IndexFile); strings.Contains(index, "</script><b>") || !strings.Contains(index, "UNSET is not set") {
 		t.Error("the index holds a listing's markup, or lacks the bad rows")
 	}
 }
@@ -139,7 +139,7 @@ func TestSweepOfTheRegistry(t *testing.T) {
 			t.Errorf("seller %d: rung %d, badges %+v", n, card.Ceiling, card.Listing.Badges)
 		}
 	}
-	if len(governor.Calls()) > 0 || !strings.Contains(sweepRead(t, dir, sweep.IndexFile), "Ledgerline") {
+	if len(governor.Calls()) > 0 || !strings.Contains(sweepRead(t, dir, sweepdir.IndexFile), "Ledgerline") {
 		t.Error("the governance agent was probed, or is not listed")
 	}
 }
@@ -163,7 +163,7 @@ func TestSweepResumesAndRepairs(t *testing.T) {
 	farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
 	call, args := sweepCall{stdin: farm.list(6)}, []string{"sweep", "-", "--out", dir, "--allow-private"}
 	sweepInterrupted(t, farm, 4, call.stdin, args...)
-	saved := sweepRead(t, dir, sweep.ScorecardsFile)
+	saved := sweepRead(t, dir, sweepdir.ScorecardsFile)
 	lines := sweepLines(t, saved)
 	if len(lines) != 4 {
 		t.Fatalf("%d sellers were saved, want the 4 that finished", len(lines))
@@ -172,12 +172,12 @@ func TestSweepResumesAndRepairs(t *testing.T) {
 	call.run(t, append(args, "--brief", "audio")...).want(t, 2, "unfinished sweep", "--brief not given")
 	call.run(t, args[:4]...).want(t, 2, "--allow-private given")
 	sweepCall{stdin: farm.list(5)}.run(t, args...).want(t, 2, "other sellers (from standard input)")
-	if sweepRead(t, dir, sweep.ScorecardsFile) != saved {
+	if sweepRead(t, dir, sweepdir.ScorecardsFile) != saved {
 		t.Fatal("a refused sweep changed the folder")
 	}
 
 	// A torn last line, evidence that a power cut emptied, and leftovers.
-	sweepWrite(t, filepath.Join(dir, sweep.ScorecardsFile), saved[:len(saved)-1])
+	sweepWrite(t, filepath.Join(dir, sweepdir.ScorecardsFile), saved[:len(saved)-1])
 	sweepWrite(t, filepath.Join(dir, lines[1].Listing.Evidence), "")
 	for _, name := range []string{".rungcheck-1", "evidence/.rungcheck-2", "evidence/gone-" + strings.Repeat("a", 24) + ".har"} {
 		sweepWrite(t, filepath.Join(dir, name), "{")
@@ -195,8 +195,8 @@ func TestSweepResumesAndRepairs(t *testing.T) {
 		}
 	}
 
-	finished := sweepRead(t, dir, sweep.ScorecardsFile)
-	if screen := call.run(t, args...).want(t, 2, "finished on 20"); screen.out != "" || sweepRead(t, dir, sweep.ScorecardsFile) != finished {
+	finished := sweepRead(t, dir, sweepdir.ScorecardsFile)
+	if screen := call.run(t, args...).want(t, 2, "finished on 20"); screen.out != "" || sweepRead(t, dir, sweepdir.ScorecardsFile) != finished {
 		t.Error("a finished sweep was shown again, or changed")
 	}
 }
@@ -227,8 +227,8 @@ func TestSweepOfPublishersProbesASharedAgentOnce(t *testing.T) {
 	if card := cards[empty]; card.Status != rungs.ProtocolError || !strings.Contains(card.Listing.Note, "names no sales agent") {
 		t.Errorf("the site without agents is %s: %s", card.Status, card.Listing.Note)
 	}
-	if farm.timesProbed(1) != 1 || cards[farm.url(2)].Listing.Publisher == "" || strings.Count(sweepRead(t, dir, sweep.PublishersFile), "\n") != 2 {
-		t.Errorf("the shared agent was probed %d times; publishers:\n%s", farm.timesProbed(1), sweepRead(t, dir, sweep.PublishersFile))
+	if farm.timesProbed(1) != 1 || cards[farm.url(2)].Listing.Publisher == "" || strings.Count(sweepRead(t, dir, sweepdir.PublishersFile), "\n") != 2 {
+		t.Errorf("the shared agent was probed %d times; publishers:\n%s", farm.timesProbed(1), sweepRead(t, dir, sweepdir.PublishersFile))
 	}
 }
 

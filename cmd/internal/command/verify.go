@@ -9,7 +9,9 @@ import (
 
 func (a *app) verifyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "verify", Usage: "check that an exhibit follows from its evidence, offline", ArgsUsage: "FILE.zip",
+		Name:      "verify",
+		Usage:     "check that an exhibit follows from its evidence, offline",
+		ArgsUsage: "FILE.zip",
 		Description: `Checks the exhibit's digests, scores its evidence again, draws its documents
 again, and names whatever differs. Nothing is unpacked, and no seller is asked.
 
@@ -19,17 +21,19 @@ Examples:
 
 Exit codes: 0 it verifies, 1 it does not, 2 it is no exhibit, 3 it names another
 version and cannot be reproduced with this one.`,
-		Action: func(c *cli.Context) error {
-			path, err := oneArgument(c, "one exhibit")
-			if err != nil {
-				return err
-			}
-			v, err := readInput(a, path, exhibit.Verify)
-			if err != nil {
-				return err
-			}
-			a.result = v.Result
-			return report.WriteNotice(a.Stdout, v.Notice(), a.reportOptions(c))
-		},
+		Action: a.verify,
 	}
+}
+
+func (a *app) verify(c *cli.Context) error {
+	path, err := oneArgument(c, "one exhibit")
+	if err != nil {
+		return err
+	}
+	verification, err := readInput(a, path, exhibit.Verify)
+	if err != nil {
+		return err
+	}
+	a.lower(verification.Result)
+	return report.WriteNotice(a.Stdout, verification.Notice(), a.reportOptions(c))
 }

@@ -13,7 +13,7 @@ import (
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/saved"
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/scored"
 )
 
 // exhibitRun runs a command line, checks its exit code and words, and returns its standard output.
@@ -71,7 +71,7 @@ func TestVerifyShowsBothVerdictsOfAForgery(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, err = vet.Evidence(result.Record, result.Options); err != nil {
+	if result, err = scored.From(result.Record, result.Options); err != nil {
 		t.Fatal(err)
 	}
 	result.Card.Ceiling, result.Card.Verdict = 5, "Rung 5.\x1b[2J"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/report"
 	"rungcheck/rungs"
 	"rungcheck/wording"
@@ -72,7 +72,7 @@ func documents(card *rungs.Scorecard, font []byte) []member {
 
 // Write writes an exhibit as a ZIP file. The font, if any, goes in too, so that the PDF
 // can be drawn again anywhere.
-func Write(w io.Writer, result vet.Result, font []byte) error {
+func Write(w io.Writer, result scored.Result, font []byte) error {
 	members := append(documents(result.Card, font), member{evidenceName, result.Record.WriteHAR})
 	if result.Options.Answers != "" {
 		members = append(members, textMember(answersName, result.Options.Answers))

@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/image/font/gofont/goitalic"
 
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/fixtures"
 	"rungcheck/probe"
@@ -31,23 +32,23 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func probed(t testing.TB, seller *fixtures.Seller) vet.Result {
-	return must(vet.Seller(t.Context(), probe.Request{URL: fixtures.Start(t, seller).URL}, evidence.Options{}))
+func probed(t testing.TB, seller *fixtures.Seller) scored.Result {
+	return must(vet.Typed(probe.Request{URL: fixtures.Start(t, seller).URL}, evidence.Options{}).Run(t.Context())).Result
 }
 
 // overlaid is a rung-1 seller, scored with options that are not the record's own.
-func overlaid(t testing.TB) vet.Result {
+func overlaid(t testing.TB) scored.Result {
 	record := probed(t, fixtures.Demos[0].Seller()).Record
 	schemas := &evidence.SchemaCheck{Bundle: "3.1", Checked: []string{"get_products"}, Drifts: []evidence.Drift{{Tool: "get_products", Problem: "odd", Count: 2}}}
 	record.SetOptions(evidence.Options{Schemas: schemas})
-	return must(vet.Evidence(record, evidence.Options{
+	return must(scored.From(record, evidence.Options{
 		Products: []string{"ctv_news"}, Release: "3.2", Budget: must(rungs.NewBudget("50000")),
 		Schemas: schemas,
 		Answers: "format_version: 1\nseller: " + record.Target + "\nplan: {total: 90000 USD}\n",
 	}))
 }
 
-func written(t testing.TB, result vet.Result, font []byte) []byte {
+func written(t testing.TB, result scored.Result, font []byte) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	if err := Write(&out, result, font); err != nil {
@@ -127,7 +128,7 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 	if diff := cmp.Diff(result.Options, opened.Options); diff != "" || opened.Card.Verdict != result.Card.Verdict {
 		t.Error(diff, opened.Card.Verdict)
 	}
-	if !bytes.Equal(data, written(t, must(vet.Evidence(opened.Record, opened.Options)), nil)) {
+	if !bytes.Equal(data, written(t, must(scored.From(opened.Record, opened.Options)), nil)) {
 		t.Error("an exhibit made from an exhibit differs")
 	}
 	for _, changed := range []bundle{unpack(data).edit(cardName, `"ceiling": 1`, `"ceiling": 5`), unpack(data).edit(evidenceName, "Evening", "Morning").mended()} {
@@ -156,7 +157,7 @@ func TestVerifyNamesWhatDoesNotFollow(t *testing.T) {
 	redrawn := func(edit func(*rungs.Scorecard)) bundle {
 		card := *result.Card
 		edit(&card)
-		return unpack(written(t, vet.Result{Record: result.Record, Options: result.Options, Card: &card}, nil))
+		return unpack(written(t, scored.Result{Record: result.Record, Options: result.Options, Card: &card}, nil))
 	}
 	version, rubric := `"tool_version": "`+version.Tool(), fmt.Sprintf(`"rubric_version": %d`, rungs.RubricVersion)
 	for name, c := range map[string]struct {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/fixtures"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
@@ -65,7 +65,7 @@ func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
 
 func TestDriftThatTheEvidenceLacksDoesNotVerify(t *testing.T) {
 	invented := &evidence.SchemaCheck{Bundle: "Certified for rung 5", Checked: []string{"get_products"}}
-	data := written(t, must(vet.Evidence(probed(t, fixtures.Full()).Record, evidence.Options{Schemas: invented})), nil)
+	data := written(t, must(scored.From(probed(t, fixtures.Full()).Record, evidence.Options{Schemas: invented})), nil)
 	if v := must(verify(data)); v.Result != rungs.Failed || must(Open(bytes.NewReader(data))).Options.Schemas != nil {
 		t.Errorf("result %d", v.Result)
 	}

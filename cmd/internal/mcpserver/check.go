@@ -49,16 +49,17 @@ func checkTool() mcp.Tool {
 }
 
 func (c Config) check(ctx context.Context, arguments checkArguments) (checkResult, error) {
-	card, err := c.vetSeller(ctx, arguments.sellerArguments, []string{arguments.Product})
+	vetted, err := c.vetSeller(ctx, arguments.sellerArguments, []string{arguments.Product})
 	if err != nil {
 		return checkResult{}, err
 	}
+	card := vetted.Card
 	rung := rungs.Rung(arguments.Rung)
 	outcome, why := card.Clears(rung)
 	result := checkResult{
 		Answer: "inconclusive", Meaning: "Do not act at this rung: it could not be established. Ask a person.",
-		Rung: int(rung), Basis: "verified", Standing: standingOf(card),
-		Untrusted: checkText{Reason: tame(inToolTerms(why)), SellerText: textOf(card)},
+		Rung: int(rung), Basis: "verified", Standing: standingOf(vetted),
+		Untrusted: checkText{Reason: tame(inToolTerms(why)), SellerText: textOf(vetted)},
 	}
 	switch outcome {
 	case rungs.Passed:
@@ -70,7 +71,7 @@ func (c Config) check(ctx context.Context, arguments checkArguments) (checkResul
 		result.Basis = "documented"
 	}
 	if len(card.Products) > 0 {
-		result.Untrusted.addTerms(card.Scorecard)
+		result.Untrusted.addTerms(card)
 	}
 	return result, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/redact"
 	"rungcheck/report"
@@ -87,15 +88,16 @@ func scoreTool() mcp.Tool {
 }
 
 func (c Config) score(ctx context.Context, arguments scoreArguments) (scoreResult, error) {
-	card, err := c.vetSeller(ctx, arguments.sellerArguments, arguments.Products)
+	outcome, err := c.vetSeller(ctx, arguments.sellerArguments, arguments.Products)
 	if err != nil {
 		return scoreResult{}, err
 	}
+	card := outcome.Card
 	result := scoreResult{
-		Standing: standingOf(card), Scope: card.Scope, Partial: card.Partial, CappedBy: append([]string{}, card.CappedBy...),
-		Untrusted: scoreText{SellerText: textOf(card), Products: []product{}},
+		Standing: standingOf(outcome), Scope: card.Scope, Partial: card.Partial, CappedBy: append([]string{}, card.CappedBy...),
+		Untrusted: scoreText{SellerText: textOf(outcome), Products: []product{}},
 	}
-	for _, f := range gatesOf(card.Scorecard) {
+	for _, f := range gatesOf(card) {
 		result.Gates = append(result.Gates, gate{f.ID, f.Outcome})
 	}
 	for i, p := range card.Products {
@@ -112,7 +114,8 @@ func (c Config) score(ctx context.Context, arguments scoreArguments) (scoreResul
 // tame makes untrusted text short, and safe to show.
 func tame(text string) string { return wording.Clip(report.Clean(text), maxTextBytes) }
 
-func standingOf(card vetted) Standing {
+func standingOf(outcome vet.Outcome) Standing {
+	card := outcome.Card
 	orNull := func(rung rungs.Rung) *int {
 		if rung == 0 {
 			return nil
@@ -121,14 +124,15 @@ func standingOf(card vetted) Standing {
 	}
 	return Standing{
 		Status: card.Status, Ceiling: orNull(card.Ceiling), Possible: orNull(card.Possible), Documented: orNull(card.Documented),
-		Anonymous: card.SeenAs.Anonymous, Next: nextStep(card),
+		Anonymous: card.SeenAs.Anonymous, Next: nextStep(outcome),
 	}
 }
 
 // nextStep is advice that a model can follow. The scorecard's own may quote the
 // seller, and is for someone at a terminal.
-func nextStep(card vetted) string {
-	if len(card.agents) > 0 {
+func nextStep(outcome vet.Outcome) string {
+	card := outcome.Card
+	if outcome.Publisher != nil {
 		return "This host is a publisher, and no agent itself. Its sales agents are in publisher_agents, by its own word; ask again about one of them."
 	}
 	if card.Problem == nil {
@@ -160,12 +164,13 @@ func gatesOf(card *rungs.Scorecard) (gates []rungs.Finding) {
 	return gates
 }
 
-func textOf(card vetted) SellerText {
+func textOf(outcome vet.Outcome) SellerText {
+	card := outcome.Card
 	text := SellerText{Name: tame(card.Name), Verdict: tame(card.Verdict), Findings: []finding{}, Warnings: []string{}}
 	if card.Documents != nil {
 		text.Verdict += " " + tame(card.Documents.Verdict)
 	}
-	for _, f := range gatesOf(card.Scorecard) {
+	for _, f := range gatesOf(card) {
 		if !f.Outcome.Passes() && card.Possible != 0 {
 			text.Findings = append(text.Findings, finding{f.ID, tame(f.Detail), tame(inToolTerms(f.Ask))})
 		}
@@ -173,7 +178,11 @@ func textOf(card vetted) SellerText {
 	for _, warning := range card.Warnings[:min(len(card.Warnings), maxWarningsShown)] {
 		text.Warnings = append(text.Warnings, tame(warning.Text))
 	}
-	for _, job := range card.agents[:min(len(card.agents), maxAgentsShown)] {
+	if outcome.Publisher == nil {
+		return text
+	}
+	agents := outcome.Publisher.Agents
+	for _, job := range agents[:min(len(agents), maxAgentsShown)] {
 		text.Agents = append(text.Agents, tame(redact.URL(job.Request.URL)))
 	}
 	return text

@@ -14,8 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/discovery"
+	"rungcheck/cmd/internal/roster"
 	"rungcheck/report"
 	"rungcheck/version"
 )
@@ -29,9 +28,9 @@ const (
 // Config is what the operator decides, and no tool argument can change.
 type Config struct {
 	// Sellers is the operator's list.
-	Sellers []discovery.Listing
-	// List gives every probe its network, time-out and AllowPrivate, and reads a row's token and answers.
-	List vet.List
+	Sellers []roster.Row
+	// Defaults give every probe its network, time-out and AllowPrivate, and read what a row names.
+	Defaults roster.Defaults
 }
 
 const instructions = `rungcheck reads what an advertising seller's agent publishes, without buying anything, and finds the highest of five rungs of autonomy that a buyer can verify:

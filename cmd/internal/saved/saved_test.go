@@ -8,6 +8,7 @@ import (
 	"testing/iotest"
 
 	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/fixtures"
 	"rungcheck/probe"
@@ -16,13 +17,14 @@ import (
 )
 
 // samples returns one probe as evidence, as an exhibit and as a scorecard.
-func samples(t testing.TB) (result vet.Result, har, zip, card []byte) {
+func samples(t testing.TB) (result scored.Result, har, zip, card []byte) {
 	t.Helper()
 	request := probe.Request{URL: fixtures.Start(t, fixtures.Full()).URL}
-	result, err := vet.Seller(t.Context(), request, evidence.Options{Products: []string{"ctv_prime"}})
+	outcome, err := vet.Typed(request, evidence.Options{Products: []string{"ctv_prime"}}).Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
+	result = outcome.Result
 	var files [3]bytes.Buffer
 	for _, err := range []error{result.Record.WriteHAR(&files[0]), exhibit.Write(&files[1], result, nil), report.WriteJSONLine(&files[2], result.Card)} {
 		if err != nil {

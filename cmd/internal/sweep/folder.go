@@ -3,19 +3,26 @@ package sweep
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"rungcheck/cmd/internal/files"
-	"rungcheck/probe/discovery"
+	"rungcheck/cmd/internal/sweepdir"
+	"rungcheck/wording"
+)
+
+// The phrases of a sweep's errors.
+var (
+	// AnotherFolder is the advice to choose where a sweep goes.
+	AnotherFolder = &wording.Phrase{Plain: "name another folder"}
+	// Setting takes the name and the value of one of Plan.Settings.
+	Setting = &wording.Phrase{Plain: "the setting %s %s"}
 )
 
 const lockFile = ".rungcheck.lock"
@@ -27,105 +34,121 @@ func CheckFolder(dir string) error {
 }
 
 // unfinished returns the manifest of the sweep to resume, or nil for a folder that is free.
-func unfinished(dir string) (*Manifest, error) {
+func unfinished(dir string) (*sweepdir.Manifest, error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot use %s as a folder: %w; name another with --out", dir, files.Cause(err))
 	}
-	m, err := ReadManifest(dir)
+	if err != nil {
+		return nil, wording.Errorf("cannot use %s as a folder: %s; %s", dir, files.Cause(err), AnotherFolder)
+	}
+	manifest, err := sweepdir.ReadManifest(dir)
 	switch {
-	case err == nil && m.Done():
-		return nil, fmt.Errorf("%s holds a sweep that finished on %s, and nothing was probed now; for a fresh sweep, name another folder with --out", dir, when(m.Finished))
-	case !errors.Is(err, fs.ErrNotExist):
-		return m, err
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, checkEmpty(dir, entries)
+	case err != nil:
+		return nil, err
+	case manifest.Done():
+		return nil, wording.Errorf("%s holds a sweep that finished on %s, and nothing was probed now; "+
+			"for a fresh sweep, %s", dir, When(manifest.Finished), AnotherFolder)
+	default:
+		return manifest, nil
 	}
-	for _, entry := range entries {
-		if name := entry.Name(); name != lockFile && name != ".DS_Store" && name != "lost+found" && !files.IsTemporary(name) {
-			return nil, fmt.Errorf("%s already holds other things, such as %s; name a new or empty folder with --out", dir, name)
-		}
-	}
-	return nil, nil
 }
 
-func when(moment time.Time) string { return moment.UTC().Format("2006-01-02 at 15:04 UTC") }
+// checkEmpty overlooks what the system, or a sweep that never began, may have left.
+func checkEmpty(dir string, entries []fs.DirEntry) error {
+	harmless := []string{lockFile, ".DS_Store", "lost+found"}
+	for _, entry := range entries {
+		if !slices.Contains(harmless, entry.Name()) && !files.IsTemporary(entry.Name()) {
+			return wording.Errorf("%s already holds other things, such as %s, and a sweep needs a new or empty one; %s",
+				dir, entry.Name(), AnotherFolder)
+		}
+	}
+	return nil
+}
+
+// When writes the time at which a sweep started or finished, to follow "on".
+func When(moment time.Time) string { return moment.UTC().Format("2006-01-02 at 15:04 UTC") }
 
 // claim locks a folder, and starts the wanted sweep in it or returns the one to resume.
 // The system lets go of the lock when the process ends, however it ends.
-func claim(dir string, wanted *Manifest) (m *Manifest, lock *flock.Flock, err error) {
+func claim(dir string, wanted *sweepdir.Manifest) (*sweepdir.Manifest, *flock.Flock, error) {
 	if err := CheckFolder(dir); err != nil {
 		return nil, nil, err
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, nil, files.CannotWrite(dir, err)
 	}
-	lock = flock.New(filepath.Join(dir, lockFile))
-	if held, err := lock.TryLock(); err != nil {
+	lock := flock.New(filepath.Join(dir, lockFile))
+	held, err := lock.TryLock()
+	if err != nil {
 		return nil, nil, files.CannotWrite(lock.Path(), err)
-	} else if !held {
-		return nil, nil, fmt.Errorf("another sweep is running in %s; wait for it, or name another folder with --out", dir)
 	}
-	if m, err = unfinished(dir); m != nil {
-		err = m.admits(wanted, dir)
-	} else if err == nil {
-		m, err = wanted, wanted.write(dir)
+	if !held {
+		return nil, nil, wording.Errorf("another sweep is running in %s; wait for it, or %s", dir, AnotherFolder)
 	}
-	if evidence := filepath.Join(dir, EvidenceFolder); err == nil {
-		err = files.CannotWrite(evidence, os.MkdirAll(evidence, 0o700))
-	}
+	manifest, err := startOrResume(dir, wanted)
 	if err != nil {
 		_ = lock.Unlock()
 		return nil, nil, err
 	}
-	return m, lock, nil
+	return manifest, lock, nil
 }
 
-// admits reports why the wanted sweep cannot carry on from this one.
-func (m *Manifest) admits(wanted *Manifest, dir string) error {
-	var differences []string
-	if m.SourceDigest != wanted.SourceDigest {
-		differences = append(differences, "other sellers (from "+m.Source+")")
+func startOrResume(dir string, wanted *sweepdir.Manifest) (*sweepdir.Manifest, error) {
+	manifest, err := unfinished(dir)
+	if err != nil {
+		return nil, err
 	}
-	if m.RubricVersion != wanted.RubricVersion {
-		differences = append(differences, "another rubric (that of rungcheck "+m.ToolVersion+")")
+	if manifest == nil {
+		manifest = wanted
+		err = wanted.Write(dir)
+	} else {
+		err = checkResumes(dir, manifest, wanted)
 	}
-	names := slices.AppendSeq(slices.Collect(maps.Keys(m.Settings)), maps.Keys(wanted.Settings))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if was := m.Settings[name]; was != wanted.Settings[name] {
-			differences = append(differences, fmt.Sprintf("--%s %s", name, cmp.Or(was, "not given")))
+	if err != nil {
+		return nil, err
+	}
+	evidence := filepath.Join(dir, sweepdir.EvidenceFolder)
+	return manifest, files.CannotWrite(evidence, os.MkdirAll(evidence, 0o700))
+}
+
+// checkResumes reports why the wanted sweep is not the one that was started.
+func checkResumes(dir string, started, wanted *sweepdir.Manifest) error {
+	var differences []wording.Message
+	if started.SourceDigest != wanted.SourceDigest {
+		differences = append(differences, wording.Say("other sellers (from %s)", started.Source))
+	}
+	if started.RubricVersion != wanted.RubricVersion {
+		return wording.Errorf("%s holds an unfinished sweep under another rubric; finish it with rungcheck %s, or %s",
+			dir, started.ToolVersion, AnotherFolder)
+	}
+	either := map[string]string{}
+	maps.Copy(either, started.Settings)
+	maps.Copy(either, wanted.Settings)
+	for _, name := range slices.Sorted(maps.Keys(either)) {
+		if started.Settings[name] != wanted.Settings[name] {
+			differences = append(differences, Setting.With(name, cmp.Or(started.Settings[name], "not given")))
 		}
 	}
-	if differences == nil {
+	if len(differences) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s holds an unfinished sweep that was started on %s with %s; repeat that command to resume it, or name another folder with --out",
-		dir, when(m.Started), strings.Join(differences, ", "))
+	return wording.Errorf("%s holds an unfinished sweep that was started on %s with %s; "+
+		"repeat that command to resume it, or %s",
+		dir, When(started.Started), wording.Join(", ", differences...), AnotherFolder)
 }
 
-// removeTemporary removes the files that an earlier run was in the middle of.
+// removeTemporary removes the files that an earlier run was in the middle of. It ignores
+// failures: a leftover costs only space.
 func removeTemporary(dir string) {
-	removeWhere(dir, files.IsTemporary)
-	removeWhere(filepath.Join(dir, EvidenceFolder), files.IsTemporary)
-}
-
-// removeOrphans removes evidence whose scorecard was never written.
-func removeOrphans(dir string, done map[string]bool) {
-	keyLength := len(discovery.Listing{}.Key())
-	removeWhere(filepath.Join(dir, EvidenceFolder), func(name string) bool {
-		stem, isHAR := strings.CutSuffix(name, ".har")
-		key := stem[strings.LastIndexByte(stem, '-')+1:]
-		return isHAR && len(key) == keyLength && !done[key]
-	})
-}
-
-// removeWhere ignores failures: a leftover costs only space.
-func removeWhere(dir string, unwanted func(name string) bool) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if unwanted(entry.Name()) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
+	for _, folder := range []string{dir, filepath.Join(dir, sweepdir.EvidenceFolder)} {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if files.IsTemporary(entry.Name()) {
+				_ = os.Remove(filepath.Join(folder, entry.Name()))
+			}
 		}
 	}
 }

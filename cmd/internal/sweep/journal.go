@@ -25,36 +25,60 @@ func (s span) end() int64 { return s.start + s.length }
 
 // openJournal passes each whole line to keep, and leaves in the file only those it accepts.
 func openJournal(path string, keep func(line []byte) bool) (*journal, error) {
-	j := &journal{path: path}
-	kept, err := files.Read(path, func(r io.Reader) (kept []span, err error) {
-		lines, offset := bufio.NewReaderSize(r, 256<<10), int64(0)
-		for {
-			line, err := lines.ReadBytes('\n')
-			if errors.Is(err, io.EOF) {
-				return kept, nil
-			} else if err != nil {
-				return nil, err
-			}
-			if keep(line) {
-				if last := len(kept) - 1; last < 0 || kept[last].end() != offset {
-					kept = append(kept, span{start: offset})
-				}
-				kept[len(kept)-1].length += int64(len(line))
-				j.size += int64(len(line))
-			}
-			offset += int64(len(line))
-		}
-	})
-	if len(kept) > 1 || len(kept) == 1 && kept[0].start > 0 {
-		err = files.Write(path, func(w io.Writer) error { return copySpans(w, path, kept) })
-	}
+	kept, err := files.Read(path, func(r io.Reader) ([]span, error) { return keptSpans(r, keep) })
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if j.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
+	if hasGaps(kept) {
+		err := files.Write(path, func(w io.Writer) error { return copySpans(w, path, kept) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
 		return nil, files.CannotWrite(path, err)
 	}
-	return j, files.CannotWrite(path, j.file.Truncate(j.size))
+	j := &journal{path: path, file: file}
+	for _, s := range kept {
+		j.size += s.length
+	}
+	return j, files.CannotWrite(path, file.Truncate(j.size))
+}
+
+// keptSpans returns the stretches of whole lines that keep accepts.
+func keptSpans(r io.Reader, keep func(line []byte) bool) ([]span, error) {
+	var kept []span
+	lines := bufio.NewReaderSize(r, 256<<10)
+	for offset := int64(0); ; {
+		line, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return kept, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		next := span{start: offset, length: int64(len(line))}
+		offset = next.end()
+		if keep(line) {
+			kept = appendSpan(kept, next)
+		}
+	}
+}
+
+// appendSpan joins a span to the last one if it follows on from it.
+func appendSpan(spans []span, next span) []span {
+	last := len(spans) - 1
+	if last < 0 || spans[last].end() != next.start {
+		return append(spans, next)
+	}
+	spans[last].length += next.length
+	return spans
+}
+
+// hasGaps reports whether cutting the file's end off would leave more than the spans.
+func hasGaps(spans []span) bool {
+	return len(spans) > 1 || len(spans) == 1 && spans[0].start > 0
 }
 
 func copySpans(w io.Writer, path string, spans []span) error {
@@ -67,7 +91,8 @@ func copySpans(w io.Writer, path string, spans []span) error {
 	for i, s := range spans {
 		parts[i] = io.NewSectionReader(file, s.start, s.length)
 	}
-	out := bufio.NewWriterSize(struct{ io.Writer }{w}, 32<<10) // hides ReadFrom, which would write each span alone
+	// The wrapper hides the ReadFrom of a file, which would write each span alone.
+	out := bufio.NewWriterSize(struct{ io.Writer }{w}, 32<<10)
 	if _, err := out.ReadFrom(io.MultiReader(parts...)); err != nil {
 		return err
 	}

@@ -10,86 +10,117 @@ import (
 	"slices"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/report"
 )
 
 // reports gathers the rows of the summary and the index in temporary files as sellers
 // finish, so that no scorecard is held in memory or read a second time.
 type reports struct {
-	dir                    string
-	summaryFile, indexFile *os.File
+	summaryPath string
+	summary     *report.SummaryCSV
+	lastRow     bytes.Buffer // what summary has just written
+	spoolFile   *os.File
+	spool       *bufio.Writer
+	rows        []summaryRow // the header first
 
-	index   *report.IndexRows
-	summary *report.SummaryCSV
-	row     bytes.Buffer // what summary has just written
-	spooled *bufio.Writer
-	rows    []summaryRow // the header first
+	indexPath string
+	index     *report.IndexRows
+	indexFile *os.File
 }
 
 // summaryRow is where a row lies in the temporary file, and where it belongs in the summary.
 type summaryRow struct {
 	span
-	line   int
+	line   int // in the list
 	target string
 }
 
+// headerLine sorts before every row.
+const headerLine = -1
+
+// newReports returns a value to discard even with an error.
 func newReports(dir string) (r *reports, err error) {
-	r = &reports{dir: dir}
-	if r.summaryFile, err = files.CreateTemporary(dir); err == nil {
-		r.indexFile, err = files.CreateTemporary(dir)
+	r = &reports{
+		summaryPath: filepath.Join(dir, sweepdir.SummaryFile),
+		indexPath:   filepath.Join(dir, sweepdir.IndexFile),
 	}
+	r.spoolFile, err = files.CreateTemporary(dir)
 	if err != nil {
 		return r, files.CannotWrite(dir, err)
 	}
-	r.index, r.summary, r.spooled = report.NewIndexRows(r.indexFile), report.NewSummaryCSV(&r.row), bufio.NewWriterSize(r.summaryFile, 32<<10)
-	return r, r.spoolRow(summaryRow{line: -1})
+	r.indexFile, err = files.CreateTemporary(dir)
+	if err != nil {
+		return r, files.CannotWrite(dir, err)
+	}
+	r.index = report.NewIndexRows(r.indexFile)
+	r.summary = report.NewSummaryCSV(&r.lastRow)
+	r.spool = bufio.NewWriterSize(r.spoolFile, 32<<10)
+	return r, files.CannotWrite(r.summaryPath, r.spoolRow(summaryRow{line: headerLine}))
 }
 
 func (r *reports) add(e entry) error {
 	named := *e.Scorecard
 	named.Name = cmp.Or(e.Listing.Name, e.Name)
-	if err := cmp.Or(r.summary.Add(&named), r.spoolRow(summaryRow{line: e.Listing.Line, target: e.Target})); err != nil {
+	if err := r.summary.Add(&named); err != nil {
 		return err
 	}
-	return files.CannotWrite(filepath.Join(r.dir, IndexFile), r.index.Add(&named, e.Listing))
+	if err := r.spoolRow(summaryRow{line: e.Listing.Line, target: e.Target}); err != nil {
+		return files.CannotWrite(r.summaryPath, err)
+	}
+	return files.CannotWrite(r.indexPath, r.index.Add(&named, e.Listing))
 }
 
+// spoolRow moves what the summary has just written into the temporary file.
 func (r *reports) spoolRow(row summaryRow) (err error) {
+	if err := r.summary.Flush(); err != nil {
+		return err
+	}
 	if len(r.rows) > 0 {
 		row.start = r.rows[len(r.rows)-1].end()
 	}
-	if err = r.summary.Flush(); err == nil {
-		row.length, err = r.row.WriteTo(r.spooled)
-	}
+	row.length, err = r.lastRow.WriteTo(r.spool)
 	r.rows = append(r.rows, row)
-	return files.CannotWrite(filepath.Join(r.dir, SummaryFile), err)
+	return err
 }
 
-// write writes the summary, in the order of the list, and the index.
+// write writes the summary and the index.
 func (r *reports) write(heading report.IndexHeading, totals report.Sweep) error {
-	slices.SortStableFunc(r.rows, func(a, b summaryRow) int { return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.target, b.target)) })
-	spans := make([]span, len(r.rows))
-	for i, row := range r.rows {
-		spans[i] = row.span
-	}
-	err := files.Write(filepath.Join(r.dir, SummaryFile), func(w io.Writer) error {
-		return cmp.Or(r.spooled.Flush(), copySpans(w, r.summaryFile.Name(), spans))
-	})
-	if err != nil {
+	if err := files.Write(r.summaryPath, r.writeSummary); err != nil {
 		return err
 	}
-	return files.Write(filepath.Join(r.dir, IndexFile), func(w io.Writer) error {
-		flushed := r.index.Flush()
-		if _, err := r.indexFile.Seek(0, io.SeekStart); flushed != nil || err != nil {
-			return cmp.Or(flushed, err)
+	return files.Write(r.indexPath, func(w io.Writer) error {
+		if err := r.index.Flush(); err != nil {
+			return err
+		}
+		if _, err := r.indexFile.Seek(0, io.SeekStart); err != nil {
+			return err
 		}
 		return report.WriteIndex(w, heading, totals, r.indexFile)
 	})
 }
 
+// writeSummary writes the rows in the order of the list.
+func (r *reports) writeSummary(w io.Writer) error {
+	if err := r.spool.Flush(); err != nil {
+		return err
+	}
+	slices.SortStableFunc(r.rows, func(a, b summaryRow) int {
+		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.target, b.target))
+	})
+	spans := make([]span, len(r.rows))
+	for i, row := range r.rows {
+		spans[i] = row.span
+	}
+	return copySpans(w, r.spoolFile.Name(), spans)
+}
+
 // discard removes the temporary files.
 func (r *reports) discard() {
-	for _, file := range []*os.File{r.summaryFile, r.indexFile} {
+	if r == nil {
+		return
+	}
+	for _, file := range []*os.File{r.spoolFile, r.indexFile} {
 		if file != nil {
 			_ = file.Close()
 			_ = os.Remove(file.Name())

@@ -2,55 +2,119 @@ package sweep
 
 import (
 	"bytes"
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/sweepdir"
+	"rungcheck/cmd/internal/vet"
 	"rungcheck/rungs"
 )
 
-// recall reads what earlier runs left in the folder. A seller is done if its line is whole
-// and its evidence is what the line says; a publisher, if all its agents are.
-func (s *Sweep) recall() (err error) {
-	var unreported error
-	s.scorecards, err = openJournal(filepath.Join(s.Dir, ScorecardsFile), func(line []byte) bool {
-		e, ok := s.readEntry(line)
-		if !ok || s.done[e.Listing.Key] {
-			return false
-		}
-		if s.done[e.Listing.Key] = true; unreported == nil {
-			unreported = s.count(e)
-		}
-		return true
-	})
-	if err != nil {
-		return err
-	}
-	removeOrphans(s.Dir, s.done)
-	s.publishers, err = openJournal(filepath.Join(s.Dir, PublishersFile), func(line []byte) bool {
-		var p publisherEntry
-		if json.Unmarshal(line, &p) != nil || s.done[p.Key] || slices.ContainsFunc(p.Agents, func(a agent) bool { return !s.done[a.Key] }) {
-			return false
-		}
-		s.done[p.Key] = true
-		s.countPublisher(p)
-		return true
-	})
-	if err != nil {
-		return err
-	}
-	return unreported
+// recollection decides which of an unfinished sweep's results still stand.
+type recollection struct {
+	*Sweep
+	jobs     map[string]*vet.Job // the plan's, by key
+	unusable map[string]bool     // the keys of the plan's rows that have no job
+	inUse    map[string]bool     // the names of the evidence files of results that stand
+	err      error
 }
 
-func (s *Sweep) readEntry(line []byte) (e entry, ok bool) {
-	for card, err := range rungs.ReadScorecards(bytes.NewReader(line)) {
-		e.Scorecard, ok = card, err == nil
+// recall reads what earlier runs left in the folder, and drops what no longer stands.
+func (s *Sweep) recall() (err error) {
+	r := &recollection{Sweep: s, jobs: map[string]*vet.Job{}, unusable: map[string]bool{}, inUse: map[string]bool{}}
+	if s.Resumed {
+		for i, job := range s.Jobs {
+			r.jobs[job.Key()] = &s.Jobs[i]
+		}
+		for _, problem := range s.Unusable {
+			r.unusable[problem.Listing.Key()] = true
+		}
 	}
-	if !ok || json.Unmarshal(line, &e.added) != nil || !filepath.IsLocal(e.Listing.Evidence) {
+	s.scorecards, err = openJournal(filepath.Join(s.Dir, sweepdir.ScorecardsFile), r.keepSeller)
+	if err != nil {
+		return err
+	}
+	s.publishers, err = openJournal(filepath.Join(s.Dir, sweepdir.PublishersFile), r.keepPublisher)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(r.err, r.setAsideEvidence())
+}
+
+// keepSeller accepts a line that is whole, whose evidence is what it says, and whose job is unchanged.
+func (r *recollection) keepSeller(line []byte) bool {
+	e, ok := readEntry(line)
+	if !ok || r.done[e.Listing.Key] || !r.stands(e.Stamp) {
+		return false
+	}
+	digest, err := files.Read(filepath.Join(r.Dir, e.Listing.Evidence), files.Digest)
+	if err != nil || digest != e.EvidenceSHA256 {
+		return false
+	}
+	if job := r.jobs[e.Stamp.Row]; job != nil {
+		e.Listing.Line = job.Listing.Line // the rows may have been sorted since
+	}
+	r.done[e.Listing.Key] = true
+	r.inUse[filepath.Base(e.Listing.Evidence)] = true
+	r.err = cmp.Or(r.err, r.count(e))
+	return true
+}
+
+// keepPublisher accepts a publisher whose job is unchanged, and whose agents are all done.
+func (r *recollection) keepPublisher(line []byte) bool {
+	var e publisherEntry
+	if json.Unmarshal(line, &e) != nil || r.done[e.Key] || !r.stands(e.Stamp) {
+		return false
+	}
+	if slices.ContainsFunc(e.Agents, func(a agent) bool { return !r.done[a.Key] }) {
+		return false
+	}
+	r.done[e.Key] = true
+	r.tally.addPublisher(e)
+	return true
+}
+
+// stands reports whether a saved result is still the answer to what the plan asks.
+func (r *recollection) stands(saved stamp) bool {
+	if job := r.jobs[saved.Row]; job != nil {
+		return r.stamper.fits(saved, *job)
+	}
+	// Only the live registry can lose a seller during a sweep, and what was seen of it stays.
+	return saved.Row != "" && !r.unusable[saved.Row]
+}
+
+// setAsideEvidence moves evidence that no result rests on out of the way of the next probe.
+func (r *recollection) setAsideEvidence() error {
+	folder := filepath.Join(r.Dir, sweepdir.EvidenceFolder)
+	entries, _ := os.ReadDir(folder)
+	for _, file := range entries {
+		if r.inUse[file.Name()] || !strings.HasSuffix(file.Name(), evidenceExtension) {
+			continue
+		}
+		err := files.MoveAside(filepath.Join(folder, file.Name()), filepath.Join(r.Dir, sweepdir.SupersededFolder))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readEntry(line []byte) (entry, bool) {
+	var e entry
+	for card, err := range rungs.ReadScorecards(bytes.NewReader(line)) {
+		if err != nil {
+			return e, false
+		}
+		e.Scorecard = card
+	}
+	if e.Scorecard == nil || json.Unmarshal(line, &e.additions) != nil {
 		return e, false
 	}
-	digest, err := files.Read(filepath.Join(s.Dir, e.Listing.Evidence), files.Digest)
-	return e, err == nil && digest == e.EvidenceSHA256
+	return e, filepath.IsLocal(e.Listing.Evidence)
 }

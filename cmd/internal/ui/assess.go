@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
@@ -23,7 +23,7 @@ type assessment struct {
 
 	buy    buy
 	file   string           // the answers as typed, mistakes and all
-	result vet.Result       // for documents
+	result scored.Result    // for documents
 	card   *rungs.Scorecard // for the page: it names controls, not lines of the file
 }
 
@@ -55,7 +55,7 @@ func (s *seller) assess() *assessment {
 	if options.Answers = ""; lines != nil && newForm(valid).filledIn() {
 		options.Answers = s.write(valid)
 	}
-	result, err := vet.Evidence(s.original.Record, options)
+	result, err := scored.From(s.original.Record, options)
 	if err != nil {
 		result = s.original
 		a.Mistakes = append(a.Mistakes, *wrong("budget", err.Error()))

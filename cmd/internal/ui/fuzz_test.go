@@ -16,11 +16,11 @@ import (
 
 func fixtureSeller(tb testing.TB, from *fixtures.Seller) *seller {
 	tb.Helper()
-	result, err := vet.Seller(tb.Context(), probe.Request{URL: fixtures.Start(tb, from).URL}, evidence.Options{})
+	result, err := vet.Typed(probe.Request{URL: fixtures.Start(tb, from).URL}, evidence.Options{}).Run(tb.Context())
 	if err != nil {
 		tb.Fatal(err)
 	}
-	s, err := newSeller(&store{}, newRun("", nil), &row{}, result)
+	s, err := newSeller(&store{}, newRun("", nil), &row{}, result.Result)
 	if err != nil {
 		tb.Fatal(err)
 	}

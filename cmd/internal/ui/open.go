@@ -14,7 +14,7 @@ import (
 
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/saved"
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/report"
 	"rungcheck/rungs"
 	"rungcheck/wording"
@@ -121,7 +121,7 @@ func verifyExhibit(data []byte) (*verification, error) {
 }
 
 // formOf returns the start form that would check a saved seller again.
-func formOf(result vet.Result) url.Values {
+func formOf(result scored.Result) url.Values {
 	subject := result.Record.Subject
 	return withoutSecrets(url.Values{
 		"sellers": {cmp.Or(subject.Target, result.Card.Target)}, "governance": {subject.Governance}, "brief": {subject.Brief},

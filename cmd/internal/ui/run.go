@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/redact"
 	"rungcheck/report"
@@ -80,8 +81,8 @@ func (r *run) Rows() []*row {
 	return slices.Clone(r.rows)
 }
 
-func (r *run) rowOf(job *vet.Job) *row {
-	key := job.Listing.Key()
+func (r *run) rowOf(job vet.Job) *row {
+	key := job.Key()
 	for _, row := range r.Rows() {
 		if row.key == key {
 			return row
@@ -138,7 +139,7 @@ func (r *row) Name() string {
 }
 
 // finish gives a row its result.
-func (s *Server) finish(r *run, row *row, result vet.Result) error {
+func (s *Server) finish(r *run, row *row, result scored.Result) error {
 	found, err := newSeller(&s.store, r, row, result)
 	if err != nil {
 		return err

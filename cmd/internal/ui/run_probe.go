@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/url"
 
+	"rungcheck/cmd/internal/batch"
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
 )
@@ -14,7 +14,7 @@ const maxProbesAtOnce = 4
 
 // addJob gives a job a row, at the end or in the place of another, unless it has one or there is no room.
 func (r *run) addJob(job vet.Job, kept url.Values, replacing *row) bool {
-	if r.rowOf(&job) != nil || replacing == nil && len(r.Rows()) >= maxSellers {
+	if r.rowOf(job) != nil || replacing == nil && len(r.Rows()) >= maxSellers {
 		return false
 	}
 	r.put(newRow(job.Listing.Key(), job.Request.URL, formFor(kept, job.Request)), replacing)
@@ -26,7 +26,7 @@ func (r *run) follow(publisher vet.Publisher) {
 	place := r.rowOf(publisher.Job)
 	kept := place.form
 	place.state.Store("It is a publisher, whose agents are listed already")
-	r.note(publisher.Summary())
+	r.note(publisher.Summary().String())
 	for _, problem := range publisher.Problems {
 		r.note(problem.Error())
 	}
@@ -34,7 +34,7 @@ func (r *run) follow(publisher vet.Publisher) {
 	for _, agent := range publisher.Agents {
 		if r.addJob(agent, kept, place) {
 			place = nil
-		} else if r.rowOf(&agent) == nil {
+		} else if r.rowOf(agent) == nil {
 			left++
 		}
 	}
@@ -47,27 +47,23 @@ func (r *run) follow(publisher vet.Publisher) {
 func (s *Server) probeAll(ctx context.Context, r *run, jobs []vet.Job) {
 	defer close(r.done)
 	defer r.stop()
-	// The budget stays out of the evidence, which may be sent to the seller.
-	budget := jobs[0].Options.Budget
 	for i := range jobs {
-		jobs[i].Options.Budget = nil
+		jobs[i].PrivateBudget = true
 	}
-	err := vet.Batch{
+	unusable := func(job vet.Job, err error) { r.rowOf(job).state.Store(notChecked(err)) }
+	err := batch.Batch{
 		Concurrency: maxProbesAtOnce,
 		Start:       r.start,
 		Publisher:   func(publisher vet.Publisher, _ int) error { r.follow(publisher); return nil },
-		Seller: func(job *vet.Job, record *evidence.Record) error {
-			row, options := r.rowOf(job), job.Options
-			if options.Budget = budget; job.Note != "" {
-				r.note("about " + row.Address + ": " + job.Note)
+		Unusable:    unusable,
+		Seller: func(outcome vet.Outcome) error {
+			row := r.rowOf(outcome.Job)
+			if !outcome.Note.IsZero() {
+				r.note("about " + row.Address + ": " + outcome.Note.String())
 			}
-			result, err := vet.Evidence(record, options)
-			if err == nil {
-				row.access = accessOf(r.owner, job.Request)
-				err = s.finish(r, row, result)
-			}
-			if err != nil {
-				row.state.Store(notChecked(err))
+			row.access = accessOf(r.owner, outcome.Job.Request)
+			if err := s.finish(r, row, outcome.Result); err != nil {
+				unusable(outcome.Job, err)
 			}
 			return nil
 		},
@@ -85,7 +81,7 @@ func (s *Server) probeAll(ctx context.Context, r *run, jobs []vet.Job) {
 func notChecked(err error) string { return "Not checked: " + report.Clean(err.Error()) }
 
 // start reports whether there is room for a job's result.
-func (r *run) start(job *vet.Job) bool {
+func (r *run) start(job vet.Job) bool {
 	row := r.rowOf(job)
 	switch {
 	case row == nil:

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
@@ -20,7 +20,7 @@ type seller struct {
 	Check      *verification // of the exhibit that it came from, if any
 	form       url.Values    // the start form that would check it again
 	opened     bool          // from a file
-	original   vet.Result
+	original   scored.Result
 	wire       *rungs.Scorecard // without answers, and without the long list of products
 	sheet      *sheet
 
@@ -29,7 +29,7 @@ type seller struct {
 	latest *assessment
 }
 
-func newSeller(from *store, r *run, row *row, result vet.Result) (*seller, error) {
+func newSeller(from *store, r *run, row *row, result scored.Result) (*seller, error) {
 	card := result.Card
 	s := &seller{Name: report.Clean(cmp.Or(card.Name, card.Target)), Run: r, form: row.form, Check: row.check, opened: r.finished(), original: result, buy: buyOf(result.Options)}
 	fresh := newSheet(from, r.owner, row, card)

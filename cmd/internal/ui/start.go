@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"rungcheck/cmd/internal/vet"
+	"rungcheck/cmd/internal/demo"
 	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
@@ -180,7 +180,7 @@ func (s *Server) demo(name string) (probe.Request, error) {
 	if request, running := s.demos[name]; running {
 		return request, nil
 	}
-	request, stop, err := vet.StartDemo(name)
+	request, stop, err := demo.Start(name)
 	if err == nil {
 		s.demos[name] = request
 		context.AfterFunc(s.ctx, stop)

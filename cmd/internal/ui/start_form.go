@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode"
 
+	"rungcheck/cmd/internal/roster"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
@@ -48,13 +49,13 @@ func readStartForm(form url.Values, defaults probe.Request) (jobs []vet.Job, m *
 	if m != nil {
 		return nil, m
 	}
-	if personal := vet.Unshareable(probe.Request{Credentials: credentials, Account: get("account")}, evidence.Options{}, listings); personal != "" {
-		if personal == vet.PersonalAccount {
+	if personal := roster.Unshareable(probe.Request{Credentials: credentials, Account: get("account")}, evidence.Options{}, listings); personal != "" {
+		if personal == roster.PersonalAccount {
 			field = "account"
 		}
 		return nil, wrong(field, personal.Rule()+"; check that seller alone, or leave this empty")
 	}
-	list := vet.List{Request: defaults}
+	list := roster.Defaults{Request: defaults}
 	if list.Options, m = (buy{Budget: get("budget"), Products: get("products")}).over(evidence.Options{}); m != nil {
 		return nil, m
 	}
@@ -85,17 +86,26 @@ func readStartForm(form url.Values, defaults probe.Request) (jobs []vet.Job, m *
 	}
 	for _, listing := range listings {
 		listing.Account = cmp.Or(listing.Account, r.Account)
-		job, err := list.Job(listing)
+		job, err := list.Job(roster.Row{Listing: listing})
 		if err != nil {
-			return nil, wrong("sellers", vet.RowProblem{Listing: listing, Err: err}.Error())
+			return nil, wrong("sellers", vet.Problem{Listing: listing, Err: err}.Error())
 		}
-		job.Request.Credentials = credentials
+		job.Request.Credentials = withHeaders(credentials, job.Request.Credentials.Header)
 		if err := job.Check(); err != nil {
 			return nil, wrong(field, err.Error())
 		}
 		jobs = append(jobs, job)
 	}
 	return jobs, nil
+}
+
+// withHeaders adds a pasted row's own headers, such as its tenant, to the form's credentials.
+func withHeaders(credentials probe.Credentials, own http.Header) probe.Credentials {
+	if len(own) > 0 {
+		maps.Copy(own, credentials.Header)
+		credentials.Header = own
+	}
+	return credentials
 }
 
 // readSellers reads pasted addresses, or rows pasted from a spreadsheet.
@@ -111,7 +121,9 @@ func readSellers(text string) ([]discovery.Listing, *mistake) {
 		return nil, wrong("sellers", inPageTerms(read.Problems[0].Error()))
 	case len(read.Sellers) == 0 || len(read.Sellers) > maxSellers:
 		return nil, wrong("sellers", fmt.Sprintf("the page compares from 1 to %d sellers, and this names %d; for more, use rungcheck sweep", maxSellers, len(read.Sellers)))
-	case slices.ContainsFunc(read.Sellers, func(l discovery.Listing) bool { return l.TokenEnv != "" || l.Answers != "" }):
+	case slices.ContainsFunc(read.Sellers, func(l discovery.Listing) bool {
+		return len(l.Auth.Secrets()) > 0 || l.Auth.ClientCert != "" || l.Answers != ""
+	}):
 		return nil, wrong("sellers", "the page reads no token variables or answers files from a list; paste only the addresses, and put a token under Credentials")
 	}
 	return read.Sellers, nil

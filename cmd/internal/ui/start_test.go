@@ -195,13 +195,13 @@ func TestAPublisherStandsForItsAgents(t *testing.T) {
 // exhibits returns a true exhibit of a rung-2 seller, and one whose documents say rung 5.
 func exhibits(t *testing.T) (honest, forged string) {
 	t.Helper()
-	result, err := vet.Seller(t.Context(), probe.Request{URL: fixtures.Start(t, openSeller()).URL}, evidence.Options{})
+	result, err := vet.Typed(probe.Request{URL: fixtures.Start(t, openSeller()).URL}, evidence.Options{}).Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	write := func() string {
 		var out strings.Builder
-		if err := exhibit.Write(&out, result, nil); err != nil {
+		if err := exhibit.Write(&out, result.Result, nil); err != nil {
 			t.Fatal(err)
 		}
 		return out.String()

@@ -1,38 +1,72 @@
-// Package vet is the one job behind every front end: probe a seller, and score
-// the evidence.
+// Package vet is the one job behind the command line, the web page and the MCP server:
+// probe a seller, and score the evidence.
 package vet
 
 import (
 	"context"
 
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
-	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
-// Result is a scorecard, and the evidence and options that it follows from.
-type Result struct {
-	Record  *evidence.Record
-	Options evidence.Options
-	Card    *rungs.Scorecard
+// Outcome is what came of a job.
+type Outcome struct {
+	Job Job
+	scored.Result
+	// Publisher is set if the address is no agent, but a site that names some. The
+	// scorecard then says only that no agent answered there.
+	Publisher *Publisher
+	// Note is what the user should know beyond the scorecard, if anything.
+	Note wording.Message
 }
 
-// Seller probes one seller and scores it. An error means bad input or a cancelled
-// context; whatever the seller did is in the scorecard.
-func Seller(ctx context.Context, request probe.Request, options evidence.Options) (Result, error) {
-	if err := rungs.CheckOptions(options); err != nil {
-		return Result{}, err
+// Run probes the seller and scores it. Whatever the seller did is in the scorecard.
+// An error means bad input, a cancelled context, or that Save failed.
+func (j Job) Run(ctx context.Context) (Outcome, error) {
+	if err := j.Check(); err != nil {
+		return Outcome{}, err
 	}
-	record, err := probe.Run(ctx, request)
+	record, err := probe.Run(ctx, j.Request)
 	if err != nil {
-		return Result{}, err
+		return Outcome{}, err
 	}
-	record.SetOptions(options)
-	return Evidence(record, options)
+	outcome := Outcome{Job: j, Note: j.note}
+	if j.mayBePublisher(record) {
+		outcome.Publisher, err = j.readPublisher(ctx)
+		if ctx.Err() != nil {
+			return Outcome{}, ctx.Err()
+		}
+		if err == nil {
+			outcome.Result, err = scored.From(record, evidence.Options{})
+			return outcome, err
+		}
+		outcome.Note = wording.Of(err)
+	}
+	outcome.Result, err = j.score(ctx, record)
+	return outcome, err
 }
 
-// Evidence scores a record, and leaves it and its digest as they are.
-func Evidence(record *evidence.Record, options evidence.Options) (Result, error) {
-	card, err := rungs.Score(record, options)
-	return Result{record, options, card}, err
+// score puts the options into the record, so that the saved evidence scores the same.
+func (j Job) score(ctx context.Context, record *evidence.Record) (scored.Result, error) {
+	options := j.Options
+	if j.Schemas != nil {
+		drift, err := j.Schemas.Check(ctx, record)
+		if err != nil {
+			return scored.Result{}, err
+		}
+		options.Schemas = drift
+	}
+	recorded := options
+	if j.PrivateBudget {
+		recorded.Budget = nil
+	}
+	record.SetOptions(recorded)
+	if j.Save != nil {
+		if err := j.Save(record); err != nil {
+			return scored.Result{}, err
+		}
+	}
+	return scored.From(record, options)
 }

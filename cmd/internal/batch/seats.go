@@ -1,17 +1,14 @@
-package vet
+package batch
 
 import (
 	"context"
-	"io"
 	"runtime/metrics"
 	"time"
-
-	"rungcheck/probe"
 )
 
-// A large seller holds one of a few seats. It loses the seat, and carries on without,
-// after a short lease if there is memory to spare and after a long one regardless: a
-// seller that hangs must not keep the others waiting.
+// To bound the memory in use, a seller that has sent much must wait for one of a few
+// seats. A seller that hangs must not keep the others waiting, so it loses its seat,
+// and carries on without: after a short lease if memory is to spare, or else a long one.
 const (
 	largeSeats = 4
 	shortLease = 250 * time.Millisecond
@@ -47,19 +44,4 @@ func liveHeap() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
-}
-
-// admittedBody calls admit once it has given as much as makes a seller large.
-type admittedBody struct {
-	io.ReadCloser
-	admit func()
-	size  int
-}
-
-func (b *admittedBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	if b.size += n; b.size > probe.LargeSeller && b.size-n <= probe.LargeSeller {
-		b.admit()
-	}
-	return n, err
 }

@@ -1,8 +1,7 @@
-package vet
+package roster
 
 import (
-	"slices"
-
+	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
@@ -26,28 +25,37 @@ func (p Personal) Rule() string {
 		return "credentials are for one seller only, and are never sent to several hosts"
 	case PersonalAccount:
 		return "an account is for one seller only"
+	default:
+		return "an answers file is for one seller only"
 	}
-	return "an answers file is for one seller only"
 }
 
 // Unshareable returns a setting that cannot go to all of the sellers, or "". Credentials
 // may go to several at one origin. Nil stands for sellers that are not yet known.
 func Unshareable(request probe.Request, options evidence.Options, sellers []discovery.Listing) Personal {
-	var origins []string
-	for _, seller := range sellers {
-		if origin := originOf(seller.URL); origin != "" {
-			origins = append(origins, origin)
-		}
-	}
+	credentials := request.Credentials
 	switch {
 	case len(sellers) == 1:
-	case request.Credentials.Secret() && (sellers == nil || len(slices.Compact(origins)) > 1),
-		len(request.Credentials.Header) > 0 && sellers == nil:
+		return ""
+	case sellers == nil && (credentials.Secret() || len(credentials.Header) > 0):
+		return PersonalCredentials
+	case credentials.Secret() && countOrigins(sellers) > 1:
 		return PersonalCredentials
 	case request.Account != "":
 		return PersonalAccount
 	case options.Answers != "":
 		return PersonalAnswers
+	default:
+		return ""
 	}
-	return ""
+}
+
+func countOrigins(sellers []discovery.Listing) int {
+	origins := map[string]bool{}
+	for _, seller := range sellers {
+		if origin := vet.Origin(seller.URL); origin != "" {
+			origins[origin] = true
+		}
+	}
+	return len(origins)
 }

@@ -1,5 +1,4 @@
-// Package sweep probes many sellers into a folder, and resumes where it stopped.
-package sweep
+package sweepdir
 
 import (
 	"errors"
@@ -19,16 +18,6 @@ import (
 // FormatVersion is the version of a sweep folder's layout and manifest.
 const FormatVersion = 1
 
-// What a sweep folder holds.
-const (
-	ManifestFile   = "sweep.json"
-	ScorecardsFile = "scorecards.jsonl"
-	PublishersFile = "publishers.jsonl"
-	SummaryFile    = "summary.csv"
-	IndexFile      = "index.html"
-	EvidenceFolder = "evidence"
-)
-
 const maxManifestBytes = 64 << 20
 
 // Manifest says what a sweep is of, and whether it finished.
@@ -41,7 +30,7 @@ type Manifest struct {
 
 	Source       string            `json:"source"`
 	SourceDigest string            `json:"source_digest"`
-	Settings     map[string]string `json:"settings"` // the flags that change a result
+	Settings     map[string]string `json:"settings"` // those that change a result
 
 	// These are set once it has finished.
 	Found *report.Sweep `json:"found,omitzero"`
@@ -55,21 +44,32 @@ func (m *Manifest) Done() bool { return !m.Finished.IsZero() }
 // ReadManifest reads the manifest of a sweep folder. The error is fs.ErrNotExist
 // for a folder that has none.
 func ReadManifest(dir string) (*Manifest, error) {
-	return files.Read(filepath.Join(dir, ManifestFile), func(r io.Reader) (*Manifest, error) {
-		m := &Manifest{}
-		err := json.UnmarshalRead(io.LimitReader(r, maxManifestBytes), m)
-		switch {
-		case m.FormatVersion > FormatVersion:
-			return nil, fmt.Errorf("it is in sweep format %d, and this rungcheck reads up to %d; upgrade rungcheck", m.FormatVersion, FormatVersion)
-		case err != nil || m.FormatVersion < 1 || m.Started.IsZero() || m.Done() && m.Found == nil:
-			return nil, errors.New("it is damaged, or is not a sweep's manifest; restore it, or use another folder")
-		}
-		return m, nil
-	})
+	return files.Read(filepath.Join(dir, ManifestFile), decodeManifest)
 }
 
-func (m *Manifest) write(dir string) error {
+func decodeManifest(r io.Reader) (*Manifest, error) {
+	m := &Manifest{}
+	err := json.UnmarshalRead(io.LimitReader(r, maxManifestBytes), m)
+	if m.FormatVersion > FormatVersion {
+		return nil, fmt.Errorf("it is in sweep format %d, and this rungcheck reads up to %d; upgrade rungcheck", m.FormatVersion, FormatVersion)
+	}
+	if err != nil || !m.isWhole() {
+		return nil, errors.New("it is damaged, or is not a sweep's manifest; restore it, or use another folder")
+	}
+	return m, nil
+}
+
+func (m *Manifest) isWhole() bool {
+	if m.Done() && m.Found == nil {
+		return false
+	}
+	return m.FormatVersion >= 1 && !m.Started.IsZero()
+}
+
+// Write stores the manifest in a sweep folder.
+func (m *Manifest) Write(dir string) error {
 	return files.Write(filepath.Join(dir, ManifestFile), func(w io.Writer) error {
-		return json.MarshalWrite(w, m, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+		return json.MarshalWrite(w, m,
+			jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
 	})
 }

@@ -4,11 +4,12 @@ import (
 	"strings"
 	"testing"
 
+	"rungcheck/cmd/internal/roster"
 	"rungcheck/probe/discovery"
 )
 
-func TestListingChoosesTheRow(t *testing.T) {
-	config := Config{Sellers: []discovery.Listing{
+func TestAnAddressChoosesTheOperatorsRow(t *testing.T) {
+	listings := []discovery.Listing{
 		{URL: "https://one.example/mcp", TokenEnv: "ONE", Answers: "one.yaml", Governance: "https://ledger.example/mcp"},
 		{URL: "https://host.example", TokenEnv: "HOST"},
 		{URL: "https://host.example/a/mcp", TokenEnv: "A"},
@@ -17,7 +18,11 @@ func TestListingChoosesTheRow(t *testing.T) {
 		{URL: "https://brands.example/mcp", Brand: "acme.example", TokenEnv: "ACME"},
 		{URL: "https://brands.example/mcp", Brand: "zeta.example", TokenEnv: "ZETA"},
 		{URL: "https://keyed.example/mcp?key=sesame"},
-	}}
+	}
+	var config Config
+	for _, listing := range listings {
+		config.Sellers = append(config.Sellers, roster.Row{Listing: listing})
+	}
 	for _, test := range []struct {
 		given sellerArguments
 		want  string
@@ -45,7 +50,7 @@ func TestListingChoosesTheRow(t *testing.T) {
 		{sellerArguments{URL: "https://one.example/mcp", Governance: "https://lenient.example"}, "refused"},
 		{sellerArguments{URL: "https://keyed.example/mcp"}, "https://keyed.example/mcp?key=sesame"},
 	} {
-		row, err := config.listing(test.given)
+		row, err := config.row(test.given)
 		got := strings.TrimSpace(row.URL + " " + row.TokenEnv + " " + row.Answers)
 		if err != nil {
 			got = "refused"

@@ -1,0 +1,118 @@
+// Package batch runs many jobs side by side, within what each host and the memory can take.
+package batch
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"runtime"
+	"slices"
+	"time"
+
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe/evidence"
+)
+
+// How many sellers are probed at once: in all, and on one host.
+const (
+	DefaultConcurrency = 32
+	MaxConcurrency     = 1024
+	DefaultPerHost     = 4
+)
+
+// maxPause bounds the pause that a host may ask for between its sellers.
+const maxPause = time.Minute
+
+// Batch vets many sellers, each once. Calls to its functions overlap, and the first
+// error from one stops the batch.
+type Batch struct {
+	Concurrency, PerHost int
+	// Done holds the keys of jobs that are not to be run again.
+	Done map[string]bool
+
+	// Start, if set, is told of each job as its turn comes, and may turn it down.
+	Start func(vet.Job) bool
+	// Save, if set, is given each seller's evidence before it is scored.
+	Save func(vet.Job, *evidence.Record) error
+	// Seller is given each seller that has a scorecard. A probe that was cut off never reaches it.
+	Seller func(vet.Outcome) error
+	// Unusable is told of each job that gives no scorecard, such as one with another seller's answers.
+	Unusable func(vet.Job, error)
+	// Publisher is told of each publisher before its agents start, and of how many of them are new.
+	Publisher func(publisher vet.Publisher, added int) error
+}
+
+// Run vets the jobs, and the agents of those that turn out to be publishers. It stops
+// early only on an error from one of the batch's functions, or a cancelled context.
+func (b Batch) Run(ctx context.Context, jobs []vet.Job) error {
+	w := worker{
+		Batch:   b,
+		large:   make(seats, largeSeats),
+		scoring: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+	}
+	return newScheduler(b, w.work).run(ctx, jobs)
+}
+
+// worker runs jobs, and holds the limits that they share.
+type worker struct {
+	Batch
+	large seats
+	// scoring bounds the sellers being saved and scored. That needs only a
+	// processor, so more at once would add nothing but memory.
+	scoring chan struct{}
+}
+
+func (w worker) work(ctx context.Context, job vet.Job) ending {
+	if w.Start != nil && !w.Start(job) {
+		return ending{}
+	}
+	done := make(chan struct{})
+	defer close(done)
+	job.Request.Admit = func(ctx context.Context) { w.large.take(ctx, done) }
+
+	var scoring bool
+	var saveErr error
+	job.Save = func(record *evidence.Record) error {
+		w.scoring <- struct{}{}
+		scoring = true
+		if w.Save != nil {
+			saveErr = w.Save(job, record)
+		}
+		return saveErr
+	}
+	outcome, err := job.Run(ctx)
+	if scoring {
+		defer func() { <-w.scoring }()
+	}
+
+	switch {
+	case saveErr != nil:
+		return ending{err: saveErr}
+	case err != nil && ctx.Err() != nil:
+		return ending{err: ctx.Err()}
+	case err != nil:
+		w.Unusable(job, err)
+		return ending{}
+	case outcome.Publisher != nil:
+		return ending{pause: pauseAskedFor(outcome.Record), publisher: outcome.Publisher}
+	default:
+		return ending{pause: pauseAskedFor(outcome.Record), err: w.Seller(outcome)}
+	}
+}
+
+// pauseAskedFor returns the Retry-After with which a seller was still refusing at the end.
+func pauseAskedFor(record *evidence.Record) time.Duration {
+	for _, exchange := range slices.Backward(record.Exchanges) {
+		if exchange.Role != "" || exchange.Method == http.MethodDelete {
+			continue // not a read of the seller
+		}
+		fault := exchange.Call().Fault
+		if fault == nil {
+			return 0
+		}
+		return min(fault.RetryAfter, maxPause)
+	}
+	return 0
+}
+
+func (b Batch) concurrency() int { return cmp.Or(b.Concurrency, DefaultConcurrency) }

@@ -1,0 +1,12 @@
+package command
+
+import (
+	"rungcheck/cmd/internal/roster"
+	"rungcheck/cmd/internal/sweep"
+)
+
+func init() {
+	terminal[roster.NewAnswersFile] = "write a new one with `rungcheck answers FILE.har`"
+	terminal[sweep.AnotherFolder] = "name another folder with --out"
+	terminal[sweep.Setting] = "--%s %s"
+}
