@@ -94,7 +94,7 @@ func Run(ctx context.Context, request Request) (*evidence.Record, error) {
 		record.Governance = shared.redactor.URL(governor.url.String())
 	}
 	record.Add(exchanges...)
-	evidence.WithholdCreatives(record.Exchanges, evidence.RoleStranger)
+	record.Scrub()
 	return record, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 var syncGovernanceGate = Rule{
@@ -34,6 +35,8 @@ var enforcementGate = Rule{
 	seller: func(f *facts) Finding {
 		const subject = "A promise to consult your governance agent before spending"
 		switch caps := &f.Capabilities; {
+		case len(caps.EnforcedTasks) > 0:
+			return met(caps.EnforcedPlace, "The seller declares that it consults your governance agent before spending")
 		case caps.GovernanceAware != nil:
 			return met(*caps.GovernanceAware, "The seller declares that it consults your governance agent before spending")
 		case caps.Damaged:
@@ -67,7 +70,7 @@ var aggregationGate = Rule{
 		case lacksTools && g.Tools.Complete:
 			return finding(Unmet, ReasonAbsent, g.Tools.Place, "The governance agent does not list both sync_plans and check_governance")
 		case lacksTools || !g.Capabilities.Read:
-			fault := cmp.Or(g.Fault, g.Tools.Fault, g.Capabilities.Fault, &evidence.Fault{Message: "its tool list is not whole"})
+			fault := cmp.Or(g.Fault, g.Tools.Fault, g.Capabilities.Fault, &evidence.Fault{Cause: wording.Say("its tool list is not whole")})
 			return finding(Unknown, ReasonGovernance, fault.Place, "The governance agent could not be read (%s)", describeFault(fault))
 		case window.Shows == "":
 			return finding(Unmet, ReasonAbsent, g.Capabilities.Place, "The governance agent declares no running total of spend (aggregation_window_days)")

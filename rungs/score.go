@@ -9,6 +9,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/version"
+	"rungcheck/wording"
 )
 
 // Score judges a record; with record.Options it gives the live run's scorecard. It
@@ -36,7 +37,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 	products := f.chooseProducts(card)
 	membership := f.groupProducts(products, answers)
 	if len(membership) < len(products) {
-		f.Catalogue.Cut = fmt.Sprintf("its products' terms come to more than the limit of %d MiB", maxTermsBytes>>20)
+		f.Catalogue.Cut = wording.Say("its products' terms come to more than the limit of %d MiB", maxTermsBytes>>20)
 	}
 	wire := f.judge()
 	card.Checks = wire.checks
@@ -131,7 +132,7 @@ func (f *facts) conclude(card *Scorecard) {
 	if card.Possible == 0 {
 		card.DocumentedPossible = 0
 	}
-	card.Partial = f.Catalogue.Cut != "" && len(f.Catalogue.Products) > 0
+	card.Partial = !f.Catalogue.Cut.IsZero() && len(f.Catalogue.Products) > 0
 	card.Scope, card.ScopeNote = f.scope(card)
 	card.Ladder, card.Dials, card.Fields = ladder(card), dials(card), f.fields(card)
 
@@ -171,7 +172,7 @@ func (f *facts) scope(card *Scorecard) (scope Scope, note string) {
 	case len(card.Products) == 0:
 		return scope, "No products."
 	case card.Partial:
-		note += " Partial: " + f.Catalogue.Cut + "."
+		note += " Partial: " + f.Catalogue.Cut.String() + "."
 	}
 	return scope, note
 }

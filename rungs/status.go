@@ -10,6 +10,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
 // Status says whether a seller could be scored, and if not, why.
@@ -80,10 +81,10 @@ var diagnoses = map[evidence.FaultKind]diagnosis{
 
 // diagnose says why there is nothing to score.
 func (f *facts) diagnose(missing []string) (Status, *Problem) {
-	fault := cmp.Or(f.Fault, f.Catalogue.Fault, f.Tools.Fault, &evidence.Fault{Kind: evidence.FaultFailed, Message: "no catalogue was asked for"})
+	fault := cmp.Or(f.Fault, f.Catalogue.Fault, f.Tools.Fault, &evidence.Fault{Kind: evidence.FaultFailed, Cause: wording.Say("no catalogue was asked for")})
 	switch {
 	case len(f.Catalogue.Products) > 0:
-		fault = &evidence.Fault{Kind: NoSuchProduct, Message: list(missing, 5), Place: f.Catalogue.Place}
+		fault = &evidence.Fault{Kind: NoSuchProduct, Said: list(missing, 5), Place: f.Catalogue.Place}
 	case f.sellsNothing():
 		detail, next := "This is a working agent, but it has no product catalogue", "Ask the company for the address of its sales agent."
 		if f.Identity.Anonymous() {
@@ -151,13 +152,4 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) string {
 	return "Check that they are current, and meant for this address. " + advice
 }
 
-func describeFault(fault *evidence.Fault) string {
-	said := strings.TrimSuffix(fault.Message, ".")
-	if fault.Code != "" && fault.Code != said {
-		said = strings.TrimSuffix(fault.Code+": "+said, ": ")
-	}
-	if fault.Call != "" && !fault.Unreachable() {
-		return fault.Call + ", " + said
-	}
-	return said
-}
+func describeFault(fault *evidence.Fault) string { return fault.Describe().String() }

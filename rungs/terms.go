@@ -123,7 +123,7 @@ func readTerms(p *observe.Product, currencies []string, sameActions *terms) *ter
 // where the way in which we asked could have hidden it.
 func (f *facts) missingFromProduct(place evidence.Place, since adcp.Line, subject string) Finding {
 	switch {
-	case f.Catalogue.Projected:
+	case len(f.Catalogue.Fields) > 0:
 		return finding(Unknown, ReasonNotSeen, place, "%s could not be seen, as the recording asked for only some fields", subject)
 	case f.served != 0 && f.served < since && !f.Capabilities.Read && (f.Tools.Has(adcp.GetCapabilities) || !f.Tools.Complete):
 		return finding(Unknown, ReasonOlderRelease, place, "%s could not be seen, as the seller answered in AdCP %s and its newer releases could not be read", subject, f.served)

@@ -5,38 +5,73 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"rungcheck/probe/internal/lenient"
 	"rungcheck/wording"
 )
 
-// Error prose is read only to choose a retry or to explain a missing catalogue,
-// never to score.
-var prosePatterns = sync.OnceValue(func() (p struct{ echo, noTool, credentials, account, arguments, unexpected *regexp.Regexp }) {
-	p.echo = regexp.MustCompile(`input_value=.*?input_type`) // pydantic repeats the whole input
-	p.noTool = regexp.MustCompile(`(?i)unknown (tool|skill)|(tool|skill|method)\b.{0,60}\bnot (found|supported)|no such tool`)
-	p.credentials = regexp.MustCompile(`(?i)\bauth(entication|orization)?[ _-](is[ _])?(required|error|failed|missing|invalid)|requires?[ _]auth|unauthori[sz]ed|unauthenticated|not authenticated|permission[ _]denied|(missing|invalid|expired)\b.{0,30}\b(token|api[ _-]key|credentials|x-adcp-auth)|(token|api[ _-]key|credentials)\b.{0,12}\b(required|invalid|expired)`)
-	// The official SDK's sellers fail on "ctx_metadata" when no account is sent.
-	p.account = regexp.MustCompile(`(?is)\b(brand|brand_manifest|account)\b.{0,24}\brequired|\b(missing|requires?|required)\b.{0,30}\b(brand|brand_manifest|account)\b|account resolution failed|reading 'ctx_metadata'`)
-	p.arguments = regexp.MustCompile(`(?i)validation error|invalid (argument|param|request|input)|unexpected (keyword|argument|field)|(unknown|unrecognized|unsupported) (argument|field|key|param|propert)|additional propert|extra (inputs|fields)|-32602`)
-	p.unexpected = regexp.MustCompile(`(?i)unexpected|(unknown|unrecogni[sz]ed|unsupported|invalid) (keyword|argument|field|key|param|propert)|additional ?propert|extra (inputs|fields)|not (allowed|accepted|supported)`)
-	return p
-})
+// maxDetail bounds the error text that is searched for clues.
+const maxDetail = 8 << 10
+
+// anyOf returns a pattern that ignores case, and is compiled when it is first needed.
+func anyOf(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)` + strings.Join(alternatives, "|"))
+	})
+}
+
+// A seller's error prose is read only to choose a retry or to explain a missing
+// catalogue, never to score.
+var (
+	echoedInput = anyOf(`input_value=.*?input_type`) // pydantic repeats the whole input
+
+	saysNoTool = anyOf(
+		`unknown (tool|skill)`,
+		`(tool|skill|method)\b.{0,60}\bnot (found|supported)`,
+		`no such tool`,
+	)
+	wantsCredentials = anyOf(
+		`\bauth(entication|orization)?[ _-](is[ _])?(required|error|failed|missing|invalid)`,
+		`requires?[ _]auth|unauthori[sz]ed|unauthenticated|not authenticated|permission[ _]denied`,
+		`(missing|invalid|expired)\b.{0,30}\b(token|api[ _-]key|credentials|x-adcp-auth)`,
+		`(token|api[ _-]key|credentials)\b.{0,12}\b(required|invalid|expired)`,
+	)
+	wantsAccount = anyOf(
+		`\b(brand|brand_manifest|account)\b(?s:.){0,24}\brequired`,
+		`\b(missing|requires?|required)\b(?s:.){0,30}\b(brand|brand_manifest|account)\b`,
+		`account resolution failed`,
+		`reading 'ctx_metadata'`, // how the official SDK's sellers fail when no account is sent
+	)
+	rejectsArguments = anyOf(
+		`validation error|invalid (argument|param|request|input)|-32602`,
+		`unexpected (keyword|argument|field)`,
+		`(unknown|unrecognized|unsupported) (argument|field|key|param|propert)`,
+		`additional propert|extra (inputs|fields)`,
+	)
+	takesNoSuchArgument = anyOf(
+		`unexpected`,
+		`(unknown|unrecogni[sz]ed|unsupported|invalid) (keyword|argument|field|key|param|propert)`,
+		`additional ?propert|extra (inputs|fields)`,
+		`not (allowed|accepted|supported)`,
+	)
+)
 
 // proseFault classifies a failure that came with no code that we know.
 func (c *Call) proseFault(prose string, otherwise FaultKind) *Fault {
-	patterns := prosePatterns()
-	prose = patterns.echo.ReplaceAllString(wording.Clip(prose, maxDetail), "input_type")
-	fault := c.NewFault(otherwise, prose)
+	prose = echoedInput().ReplaceAllString(wording.Clip(prose, maxDetail), "input_type")
+	fault := &Fault{Kind: otherwise, Call: c.Label(), Said: lenient.OneLine(prose), Place: c.Place, detail: prose}
+	fault.Place.Shows = fault.Said
 	switch {
-	case patterns.credentials.MatchString(prose):
+	case wantsCredentials().MatchString(prose):
 		fault.Kind = FaultCredentials
 	case otherwise == FaultProse:
-	case patterns.noTool.MatchString(prose):
+		// It is an answer and no error, so its words mean nothing more.
+	case saysNoTool().MatchString(prose):
 		fault.Kind = FaultNoTool
-	case patterns.account.MatchString(prose):
+	case wantsAccount().MatchString(prose):
 		fault.Kind = FaultAccount
-	case patterns.arguments.MatchString(prose):
+	case rejectsArguments().MatchString(prose):
 		fault.Kind = FaultArguments
 	}
 	c.recogniseUnknownBuyer(fault)
@@ -46,7 +81,7 @@ func (c *Call) proseFault(prose string, otherwise FaultKind) *Fault {
 // recogniseUnknownBuyer tells a refusal of this brand or account from a seller that takes
 // no such argument. Only the second may be asked again without it.
 func (c *Call) recogniseUnknownBuyer(fault *Fault) {
-	if fault.Kind != FaultArguments || prosePatterns().unexpected.MatchString(fault.detail) {
+	if fault.Kind != FaultArguments || takesNoSuchArgument().MatchString(fault.detail) {
 		return
 	}
 	for _, argument := range []string{"brand", "account"} {
@@ -58,5 +93,8 @@ func (c *Call) recogniseUnknownBuyer(fault *Fault) {
 
 // Names reports whether the error mentions an argument, as a whole word.
 func (f *Fault) Names(argument string) bool {
-	return slices.Contains(strings.FieldsFunc(strings.ToLower(f.detail), func(r rune) bool { return r > 127 || !lenient.IsWordByte(byte(r)) || r == '-' }), argument)
+	words := strings.FieldsFunc(strings.ToLower(f.detail), func(char rune) bool {
+		return char > unicode.MaxASCII || char == '-' || !lenient.IsWordByte(byte(char))
+	})
+	return slices.Contains(words, argument)
 }

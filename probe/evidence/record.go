@@ -2,8 +2,7 @@
 package evidence
 
 import (
-	"net/http"
-	"time"
+	"slices"
 
 	"rungcheck/probe/redact"
 )
@@ -14,7 +13,7 @@ type Record struct {
 	Options   Options
 	Exchanges []*Exchange
 
-	file   []byte // the HAR that a record of ours was read from
+	file   []byte // the HAR that a record of ours was read from, while it still matches
 	digest string
 }
 
@@ -28,7 +27,7 @@ type Subject struct {
 	Recorder   string   `json:"recorder,omitzero"` // another tool that made the recording
 }
 
-// Identity is who the seller saw.
+// Identity describes a caller.
 type Identity struct {
 	Credentials string `json:"credentials,omitzero"` // their kind, such as "bearer token"
 	Tenant      string `json:"tenant,omitzero"`
@@ -48,6 +47,10 @@ type Options struct {
 	Budget   *Budget      `json:"budget,omitzero"`
 	Answers  string       `json:"answers,omitzero"` // the text of an answers file
 	Schemas  *SchemaCheck `json:"schemas,omitzero"`
+
+	// StoredAnswers are the answers that came inside a saved file. They are used even
+	// if this release finds mistakes in them.
+	StoredAnswers string `json:"-"`
 }
 
 // Budget describes the buy in hand, to price the undo.
@@ -77,63 +80,19 @@ type Drift struct {
 	Pointer  string `json:"pointer"` // the first occurrence
 }
 
-// Role says what an exchange was for. The seller's own have none.
-type Role string
-
-// The roles of exchanges that are kept apart from the seller's.
-const (
-	RoleGovernance Role = "governance"
-	RoleStranger   Role = "hygiene:stranger" // a session without credentials
-	RoleFilter     Role = "hygiene:filter"
-	RolePlainGet   Role = "hygiene:get"
-)
-
-// Exchange is one HTTP request and what came back.
-type Exchange struct {
-	Number  int // its position in the record, from 1
-	Role    Role
-	Started time.Time
-	Elapsed time.Duration
-
-	Method        string
-	URL           string
-	RequestHeader http.Header
-	RequestBody   string
-
-	Status int // 0 when nothing came back
-	Proto  string
-	Header http.Header
-	Body   string
-
-	Failure  *Failure
-	Withheld *Withheld
-
-	call *Call
-}
-
-// Failure is why an exchange ended without a whole reply.
-type Failure struct {
-	Kind    FaultKind `json:"kind"`
-	Message string    `json:"message"`
-}
-
-// Withheld stands in for a body that may hold another tenant's data.
-type Withheld struct {
-	Items int       `json:"items"`
-	Fault FaultKind `json:"fault,omitzero"`
-}
-
 // Add appends exchanges and numbers them.
 func (r *Record) Add(exchanges ...*Exchange) {
 	for _, x := range exchanges {
 		r.Exchanges = append(r.Exchanges, x)
 		x.Number = len(r.Exchanges)
 	}
-	r.file, r.digest = nil, ""
+	r.changed()
 }
 
-// AddGovernance takes a recording of a governance agent as this seller's.
+// AddGovernance takes a recording of a governance agent as this seller's, in the
+// place of any that the record had.
 func (r *Record) AddGovernance(agent *Record) {
+	r.remove(func(x *Exchange) bool { return x.Role == RoleGovernance })
 	for _, x := range agent.Exchanges {
 		if x.Role == "" {
 			x.Role = RoleGovernance
@@ -141,34 +100,40 @@ func (r *Record) AddGovernance(agent *Record) {
 		}
 	}
 	r.Governance = agent.Target
+	r.changed()
 }
 
 // SetOptions replaces the scoring options, and with them the record's digest.
+// Addresses in the answers lose their secrets, since the record is shared.
 func (r *Record) SetOptions(options Options) {
-	r.Options, r.file, r.digest = options, nil, ""
+	options.Answers = redact.URLsIn(options.Answers)
+	options.StoredAnswers = redact.URLsIn(options.StoredAnswers)
+	r.Options = options
+	r.changed()
 }
 
-// Place points at the part of a reply that a fact was read from.
-type Place struct {
-	In *Exchange
-	// Pointer is a JSON pointer into the reply. Where the payload is JSON inside
-	// a string, "#" separates the pointer to that string from the one within it.
-	Pointer string
-	Shows   string // what stands there
-}
-
-// At returns the place of a value below this one.
-func (p Place) At(path, shows string) Place {
-	return Place{In: p.In, Pointer: p.Pointer + path, Shows: shows}
-}
-
-// Redact removes secrets from every part of a finished exchange.
-func (x *Exchange) Redact(r *redact.Redactor) {
-	x.URL, x.Proto = r.URL(x.URL), r.Text(x.Proto)
-	x.RequestHeader, x.Header = r.Header(x.RequestHeader), r.Header(x.Header)
-	x.RequestBody, x.Body = r.Text(x.RequestBody), r.Text(x.Body)
-	if x.Failure != nil {
-		x.Failure.Message = r.Text(x.Failure.Message)
+// remove deletes exchanges, and numbers the rest again.
+func (r *Record) remove(unwanted func(*Exchange) bool) {
+	count := len(r.Exchanges)
+	r.Exchanges = slices.DeleteFunc(r.Exchanges, unwanted)
+	if len(r.Exchanges) == count {
+		return
 	}
-	x.call = nil
+	newNumber := map[int]int{}
+	for i, x := range r.Exchanges {
+		newNumber[x.Number] = i + 1
+		x.Number = i + 1
+	}
+	if check := r.Options.Schemas; check != nil {
+		for i, drift := range check.Drifts {
+			check.Drifts[i].Exchange = newNumber[drift.Exchange]
+		}
+	}
+	r.changed()
+}
+
+// changed notes that the record no longer matches its file or its digest.
+func (r *Record) changed() {
+	r.file = nil
+	r.digest = ""
 }

@@ -4,11 +4,6 @@ import (
 	"iter"
 	"net/http"
 	"strings"
-
-	"github.com/tidwall/gjson"
-
-	"rungcheck/probe/internal/lenient"
-	"rungcheck/wording"
 )
 
 // Event is one server-sent event.
@@ -25,70 +20,67 @@ func IsEventStream(header http.Header) bool {
 // line still counts, as it does in the MCP SDKs.
 func Events(stream string) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
-		var event Event
-		var more strings.Builder // the data, once it spans lines
-		flush := func() bool {
-			if more.Len() > 0 {
-				event.Data = more.String()
-				more.Reset()
-			}
-			done := event
-			event = Event{}
-			return done == Event{} || yield(done)
-		}
+		var pending eventReader
 		for line := range strings.Lines(strings.TrimPrefix(stream, "\ufeff")) {
 			line = strings.TrimRight(line, "\r\n")
-			if line == "" && !flush() {
+			if line != "" {
+				pending.read(line)
+			} else if event, ok := pending.take(); ok && !yield(event) {
 				return
 			}
-			field, value, _ := strings.Cut(line, ":")
-			value = strings.TrimPrefix(value, " ")
-			switch {
-			case field == "event":
-				event.Name = value
-			case field == "id":
-				event.ID = value
-			case field == "retry":
-				event.Retry = value
-			case field == "data" && event.Data == "":
-				event.Data = value
-			case field == "data":
-				if more.Len() == 0 {
-					more.WriteString(event.Data)
-				}
-				more.WriteByte('\n')
-				more.WriteString(value)
-			}
 		}
-		flush()
+		if event, ok := pending.take(); ok {
+			yield(event)
+		}
 	}
 }
 
-// Message is one JSON-RPC message.
-type Message struct {
-	ID     string // as written, without quotes; empty when null or absent
-	Method string // set on a request or notification
-
-	params, result, failure gjson.Result
-	isReply                 bool
+// eventReader gathers the lines of one event.
+type eventReader struct {
+	event Event
+	lines strings.Builder // the data, once it spans lines; one line is not copied
 }
 
-// ReadMessage parses a JSON-RPC message.
-func ReadMessage(text string) (Message, error) {
-	root, err := lenient.Parse(text)
-	return messageOf(root), err
+func (r *eventReader) read(line string) {
+	field, value, _ := strings.Cut(line, ":")
+	value = strings.TrimPrefix(value, " ")
+	switch field {
+	case "event":
+		r.event.Name = value
+	case "id":
+		r.event.ID = value
+	case "retry":
+		r.event.Retry = value
+	case "data":
+		r.addData(value)
+	}
 }
 
-func messageOf(root gjson.Result) (m Message) {
-	var id, method, version gjson.Result
-	lenient.Pick(root, lenient.Fields{"jsonrpc": &version, "id": &id, "method": &method, "params": &m.params, "result": &m.result, "error": &m.failure})
-	m.ID, m.Method = wording.Clip(strings.Trim(id.Raw, `"`), lenient.MaxName), lenient.Name(method)
-	m.isReply = m.Method == "" && (version.Exists() || id.Exists()) && (m.result.Exists() || m.failure.Exists())
-	return m
+func (r *eventReader) addData(line string) {
+	if r.event.Data == "" {
+		r.event.Data = line
+		return
+	}
+	if r.lines.Len() == 0 {
+		r.lines.WriteString(r.event.Data)
+	}
+	r.lines.WriteByte('\n')
+	r.lines.WriteString(line)
+	r.event.Data = r.lines.String()
 }
 
-// Answers reports whether m is the reply to the request with this id. A server
-// that could not read a request answers with an error and no id of ours.
-func (m Message) Answers(id string) bool {
-	return m.isReply && (m.ID == id || m.failure.Exists() && (m.ID == "" || m.ID == "server-error"))
+// take returns the event that was gathered, if any, and starts on the next.
+func (r *eventReader) take() (Event, bool) {
+	event := r.event
+	*r = eventReader{}
+	return event, event != Event{}
+}
+
+// text writes the event's name and data as a stream holds them.
+func (e Event) text() string {
+	data := "data: " + strings.ReplaceAll(e.Data, "\n", "\ndata: ") + "\n\n"
+	if e.Name == "" {
+		return data
+	}
+	return "event: " + e.Name + "\n" + data
 }

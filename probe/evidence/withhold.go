@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -9,34 +10,82 @@ import (
 	"rungcheck/probe/internal/lenient"
 )
 
-// WithholdCreatives replaces the replies to a role's list_creatives calls with a
-// count, because they may hold another tenant's data.
-func WithholdCreatives(exchanges []*Exchange, role Role) {
-	for _, c := range ReadCalls(exchanges, role) {
-		if c.Tool != adcp.ListCreatives || c.Exchange.Withheld != nil {
-			continue
+// withholdOtherClients cuts down the replies that describe the seller's other clients.
+func (r *Record) withholdOtherClients() {
+	for _, role := range []Role{"", RoleStranger, RoleGovernance} {
+		var cursors cursorNames
+		onStreams := map[string]bool{}
+		for _, c := range ReadCalls(r.Exchanges, role) {
+			x := c.Exchange
+			if x.Withheld != nil || x.Reduced || c.Tool != adcp.ListAccounts && c.Tool != adcp.ListCreatives {
+				continue
+			}
+			if c.mayBeAnsweredOnStream() {
+				onStreams[c.ID] = true
+			}
+			if c.Tool == adcp.ListAccounts {
+				reduceAccounts(c, &cursors)
+			} else {
+				withholdCreatives(c)
+			}
+			r.changed()
 		}
-		withheld := &Withheld{}
-		if c.Fault != nil {
-			withheld.Fault = c.Fault.Kind
-		} else if creatives := lenient.Get(c.Result, "creatives"); !creatives.IsArray() && strings.Contains(c.Result.Raw, "[{") {
-			withheld.Fault = FaultMalformed // it holds something, in a shape that cannot be counted
+		if len(onStreams) > 0 {
+			r.filterStreams(role, func(id string) bool { return !onStreams[id] })
 		}
-		lenient.Items(lenient.Get(c.Result, "creatives"), func(int, gjson.Result) bool { withheld.Items++; return true })
-		if stream := c.Place.In; stream != c.Exchange {
-			stream.Body = withoutReply(stream.Body, c.ID)
-		}
-		c.Exchange.Withheld, c.Exchange.Body, c.Exchange.call = withheld, "", nil
 	}
 }
 
-// withoutReply returns a stream with only its endpoint and its replies to other requests.
-func withoutReply(stream, id string) string {
-	var kept strings.Builder
-	for event := range Events(stream) {
-		if message, _ := ReadMessage(event.Data); event.Name == "endpoint" || message.isReply && message.ID != id {
-			kept.WriteString("event: " + event.Name + "\ndata: " + strings.ReplaceAll(event.Data, "\n", "\ndata: ") + "\n\n")
+// withholdCreatives replaces a list_creatives reply with a count.
+func withholdCreatives(c *Call) {
+	creatives := lenient.Get(c.Result, "creatives")
+	var withheld Withheld
+	lenient.Items(creatives, func(int, gjson.Result) bool {
+		withheld.Items++
+		return true
+	})
+	switch {
+	case c.Fault != nil:
+		withheld.Fault = c.Fault.Kind
+	case !creatives.IsArray() && strings.Contains(c.Result.Raw, "[{"):
+		withheld.Fault = FaultMalformed // it holds something, in a shape that cannot be counted
+	}
+	c.Exchange.withhold(withheld)
+}
+
+func (x *Exchange) withhold(withheld Withheld) {
+	x.Withheld = &withheld
+	x.setBody("")
+}
+
+// mayBeAnsweredOnStream reports whether the call's reply is on a separate stream, or may
+// have come there after we gave up waiting.
+func (c *Call) mayBeAnsweredOnStream() bool {
+	x := c.Exchange
+	if c.Place.In != x || x.Status == http.StatusAccepted || x.Failure != nil {
+		return true
+	}
+	return c.Fault != nil && c.Fault.Kind == FaultUnanswered
+}
+
+// filterStreams leaves a session's separate streams with only their endpoints, and
+// their replies to the requests that are wanted.
+func (r *Record) filterStreams(role Role, wanted func(id string) bool) {
+	for _, x := range r.Exchanges {
+		if !x.opensStream() || x.Role.session() != role {
+			continue
+		}
+		var kept strings.Builder
+		for event := range Events(x.Body) {
+			message, _ := ReadMessage(event.Data)
+			if event.Name == "endpoint" || message.isReply && wanted(message.ID) {
+				kept.WriteString(event.text())
+			}
+		}
+		if kept.String() != x.Body {
+			x.setBody(kept.String())
+			r.changed()
 		}
 	}
-	return kept.String()
+	r.forgetStreamedAnswers()
 }

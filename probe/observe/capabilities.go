@@ -9,14 +9,16 @@ import (
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/internal/lenient"
+	"rungcheck/wording"
 )
 
 // Capabilities is the usable part of a get_adcp_capabilities reply.
 type Capabilities struct {
-	Read  bool
-	Fault *evidence.Fault // why not
-	Place evidence.Place
-	Reply *evidence.Call
+	Read    bool
+	Fault   *evidence.Fault // why not
+	Damaged bool            // it reports errors, or its media_buy block is malformed
+	Place   evidence.Place
+	Reply   *evidence.Call
 
 	Majors       []int
 	Releases     []adcp.Release // those advertised, highest first
@@ -24,110 +26,100 @@ type Capabilities struct {
 	Protocols    []string
 	Specialisms  []string
 	Experimental []string
-	BuyingModes  []string
-	Lifecycle    []string // the 3.2 tools that it offers
+	Idempotent   *bool // adcp.idempotency.supported
 
-	Damaged         bool // it reports errors, or its media_buy block is malformed
-	Proposals       bool
-	NeedsAccount    bool  // account.required_for_products
-	Idempotent      *bool // adcp.idempotency.supported
+	BuyingModes        []string
+	Lifecycle          []string // the 3.2 tools that it offers
+	Proposals          bool
+	NeedsAccount       bool  // account.required_for_products
+	AnonymousDiscovery *bool // whether a stranger may read the catalogue, if it says
+
+	// GovernanceAware is where it declares media_buy.governance_aware, or the specialism.
 	GovernanceAware *evidence.Place
-	Window          evidence.Place // governance.aggregation_window_days; Shows is empty when absent
+	// EnforcedTasks are the tasks named in adcp.governance_enforcement.tasks. That list is
+	// at EnforcedPlace, whose Shows is empty when there is none.
+	EnforcedTasks []string
+	EnforcedPlace evidence.Place
+	// Window is governance.aggregation_window_days. Its Shows is empty when absent.
+	Window evidence.Place
 }
 
 // ReadCapabilities keeps whatever is usable in a reply, which may be nil.
-func ReadCapabilities(c *evidence.Call) (caps Capabilities) {
+func ReadCapabilities(c *evidence.Call) Capabilities {
 	if c == nil {
-		return caps
+		return Capabilities{}
 	}
-	var protocol, mediaBuy, protocols, specialisms, experimental, governance, account, echo gjson.Result
+	var protocol, mediaBuy, protocols, specialisms, experimental, governance, account, echo, failures gjson.Result
 	lenient.Pick(c.Result, lenient.Fields{
-		"adcp": &protocol, "media_buy": &mediaBuy, "supported_protocols": &protocols, "specialisms": &specialisms,
-		"experimental_features": &experimental, "governance": &governance, "account": &account, "adcp_version": &echo,
+		"adcp":                  &protocol,
+		"media_buy":             &mediaBuy,
+		"supported_protocols":   &protocols,
+		"specialisms":           &specialisms,
+		"experimental_features": &experimental,
+		"governance":            &governance,
+		"account":               &account,
+		"adcp_version":          &echo,
+		"errors":                &failures,
 	})
-	caps.Read = protocol.IsObject() || mediaBuy.IsObject() || governance.IsObject() || protocols.IsArray() || specialisms.IsArray()
-	if !caps.Read {
-		caps.Fault = cmp.Or(c.Fault, c.NewFault(evidence.FaultMalformed, "the reply holds no capabilities"))
-		caps.Place = caps.Fault.Place
-		return caps
+	hasBlock := protocol.IsObject() || mediaBuy.IsObject() || governance.IsObject()
+	if !hasBlock && !protocols.IsArray() && !specialisms.IsArray() {
+		fault := cmp.Or(c.Fault, c.NewFault(evidence.FaultMalformed, wording.Say("the reply holds no capabilities")))
+		return Capabilities{Fault: fault, Place: fault.Place}
 	}
-	caps.Reply, caps.Place = c, c.Place.At("", Keys(c.Result.Raw))
+	window := lenient.Get(governance, "aggregation_window_days")
+	caps := Capabilities{
+		Read:         true,
+		Damaged:      !mediaBuy.IsObject() && (mediaBuy.Exists() || lenient.Present(failures)),
+		Place:        c.Place.At("", Keys(c.Result.Raw)),
+		Reply:        c,
+		Echo:         releaseIn(echo),
+		Protocols:    lenient.Names(protocols),
+		Specialisms:  lenient.Names(specialisms),
+		Experimental: lenient.Names(experimental),
+		NeedsAccount: lenient.IsTrue(lenient.Get(account, "required_for_products")),
+		Window:       c.Place.At("/governance/aggregation_window_days", window.Raw),
+	}
+	if slices.Contains(caps.Specialisms, "governance-aware-seller") {
+		caps.GovernanceAware = new(c.Place.At("/specialisms", specialisms.Raw))
+	}
+	caps.readProtocol(protocol)
+	caps.readMediaBuy(mediaBuy)
+	return caps
+}
+
+func (caps *Capabilities) readProtocol(protocol gjson.Result) {
 	lenient.Items(lenient.Get(protocol, "major_versions"), func(i int, major gjson.Result) bool {
-		if len(major.Raw) == 1 && major.Type == gjson.Number {
+		if major.Type == gjson.Number && len(major.Raw) == 1 {
 			caps.Majors = append(caps.Majors, int(major.Num))
 		}
 		return i < lenient.MaxListLength
 	})
-	caps.Releases, caps.Echo = adcp.Releases(lenient.Names(lenient.Get(protocol, "supported_versions"))), releaseIn(echo)
-	caps.Protocols, caps.Specialisms, caps.Experimental = lenient.Names(protocols), lenient.Names(specialisms), lenient.Names(experimental)
-	caps.BuyingModes, caps.Lifecycle = lenient.Names(lenient.Get(mediaBuy, "buying_modes")), lenient.Names(lenient.Get(mediaBuy, "lifecycle_tools"))
-	caps.Damaged = !mediaBuy.IsObject() && (mediaBuy.Exists() || lenient.Present(lenient.Get(c.Result, "errors")))
-	caps.Proposals = lenient.IsTrue(lenient.Get(mediaBuy, "supports_proposals"))
-	caps.NeedsAccount = lenient.IsTrue(lenient.Get(account, "required_for_products"))
-	if supported := lenient.Get(protocol, "idempotency", "supported"); supported.IsBool() {
-		caps.Idempotent = new(supported.Bool())
-	}
-	caps.Window = c.Place.At("/governance/aggregation_window_days", lenient.Get(governance, "aggregation_window_days").Raw)
+	caps.Releases = adcp.Releases(lenient.Names(lenient.Get(protocol, "supported_versions")))
+	caps.Idempotent = lenient.Flag(lenient.Get(protocol, "idempotency", "supported"))
 
-	switch tasks := lenient.Get(protocol, "governance_enforcement", "tasks"); {
-	case lenient.IsTrue(lenient.Get(mediaBuy, "governance_aware")):
-		caps.GovernanceAware = new(c.Place.At("/media_buy/governance_aware", "true"))
-	case slices.Contains(caps.Specialisms, "governance-aware-seller"):
-		caps.GovernanceAware = new(c.Place.At("/specialisms", specialisms.Raw))
-	case lenient.Present(lenient.First(tasks)):
-		caps.GovernanceAware = new(c.Place.At("/adcp/governance_enforcement/tasks", tasks.Raw))
+	tasks := lenient.Get(protocol, "governance_enforcement", "tasks")
+	caps.EnforcedPlace = caps.Place.At("/adcp/governance_enforcement/tasks", rawIfPresent(tasks))
+	lenient.Items(tasks, func(i int, entry gjson.Result) bool {
+		// An entry that names no task still counts, so that a garbled list is not taken for none.
+		caps.EnforcedTasks = append(caps.EnforcedTasks, cmp.Or(lenient.Name(lenient.Get(entry, "task")), lenient.Name(entry)))
+		return i < lenient.MaxListLength
+	})
+}
+
+func (caps *Capabilities) readMediaBuy(mediaBuy gjson.Result) {
+	caps.BuyingModes = lenient.Names(lenient.Get(mediaBuy, "buying_modes"))
+	caps.Lifecycle = lenient.Names(lenient.Get(mediaBuy, "lifecycle_tools"))
+	caps.Proposals = lenient.IsTrue(lenient.Get(mediaBuy, "supports_proposals"))
+	caps.AnonymousDiscovery = lenient.Flag(lenient.Get(mediaBuy, "anonymous_discovery"))
+	if lenient.IsTrue(lenient.Get(mediaBuy, "governance_aware")) {
+		caps.GovernanceAware = new(caps.Place.At("/media_buy/governance_aware", "true"))
 	}
-	return caps
 }
 
 func releaseIn(value gjson.Result) adcp.Release {
-	if release := adcp.Release(lenient.Name(value)); release.Line() != 0 {
-		return release
+	release := adcp.Release(lenient.Name(value))
+	if release.Line() == 0 {
+		return ""
 	}
-	return ""
-}
-
-// Accounts is what list_accounts shows of the caller's own permissions.
-type Accounts struct {
-	Read  bool
-	Fault *evidence.Fault
-	Place evidence.Place
-	List  []Authorization
-}
-
-// Authorization is the scope that a credential has on one account.
-type Authorization struct {
-	Account      string
-	ReadOnly     bool
-	AllowedTasks []string
-	Place        evidence.Place
-}
-
-func readAccounts(c *evidence.Call) (accounts Accounts) {
-	if c == nil {
-		return accounts
-	}
-	list := lenient.Get(c.Result, "accounts")
-	accounts = Accounts{Read: list.IsArray(), Fault: c.Fault, Place: c.Place.At("/accounts", "")}
-	lenient.Items(list, func(i int, account gjson.Result) bool {
-		scope := lenient.Get(account, "authorization")
-		accounts.List = append(accounts.List, Authorization{
-			Account: lenient.Name(lenient.Get(account, "account_id")), ReadOnly: lenient.IsTrue(lenient.Get(scope, "read_only")), AllowedTasks: lenient.Names(lenient.Get(scope, "allowed_tasks")),
-			Place: accounts.Place.At(lenient.Index(i)+"/authorization", scope.Raw),
-		})
-		return i < lenient.MaxListLength
-	})
-	return accounts
-}
-
-// bestCall returns the first call of a task that worked, else the last that failed.
-func bestCall(calls []*evidence.Call, tool string) (best *evidence.Call) {
-	for _, c := range calls {
-		if c.Tool == tool {
-			if best = c; c.Fault == nil {
-				break
-			}
-		}
-	}
-	return best
+	return release
 }

@@ -27,53 +27,91 @@ type Card struct {
 
 // ReadCard returns the card in a reply, or nil if it holds none.
 func ReadCard(c *evidence.Call) *Card {
-	var title, version, address, skills, interfaces, additional, transport, schemes, capabilities gjson.Result
-	lenient.Pick(c.Result, lenient.Fields{
-		"name": &title, "version": &version, "url": &address, "skills": &skills, "supportedInterfaces": &interfaces,
-		"additionalInterfaces": &additional, "preferredTransport": &transport, "securitySchemes": &schemes, "capabilities": &capabilities,
-	})
+	skills := lenient.Get(c.Result, "skills")
 	if !skills.IsArray() {
 		return nil
 	}
-	card := &Card{Protocol: A2A, Name: lenient.Name(title), Version: lenient.Name(version), Place: c.Place.At("", Keys(c.Result.Raw))}
-	card.Skills = Toolset{Seen: true, Complete: true, Place: c.Place.At("/skills", "")}
-	lenient.Items(skills, func(i int, skill gjson.Result) bool {
-		// Some 0.3 cards put the task's name in "name" and a label in "id".
-		id, label := lenient.Name(lenient.Get(skill, "id")), lenient.Name(lenient.Get(skill, "name"))
-		if id == "" || !strings.Contains(id, "_") && strings.Contains(label, "_") {
-			id = label
-		}
-		place := card.Skills.Place.At(lenient.Index(i), id)
-		card.Skills.Tools = append(card.Skills.Tools, &Tool{Name: id, Place: place, inputPlace: place})
-		card.Skills.Complete = i < MaxTools
-		return card.Skills.Complete
-	})
-	card.Skills.describe()
+	card := &Card{
+		Protocol: A2A,
+		Name:     c.Text("name"),
+		Version:  c.Text("version"),
+		Skills:   readSkills(skills, c.Place.At("/skills", "")),
+		Place:    c.Place.At("", Keys(c.Result.Raw)),
+	}
+	capabilities := lenient.Get(c.Result, "capabilities")
 	// An extended card, for callers who have signed in, may have more skills.
-	if lenient.IsTrue(lenient.Get(c.Result, "supportsAuthenticatedExtendedCard")) || lenient.IsTrue(lenient.Get(capabilities, "extendedAgentCard")) {
+	if lenient.IsTrue(lenient.Get(c.Result, "supportsAuthenticatedExtendedCard")) ||
+		lenient.IsTrue(lenient.Get(capabilities, "extendedAgentCard")) {
 		card.Skills.Complete = false
 	}
-	if slices.Contains(lenient.Names(lenient.Get(capabilities, "protocols")), "opendirect21") && !card.Skills.Has(adcp.GetProducts) {
+	protocols := lenient.Names(lenient.Get(capabilities, "protocols"))
+	if slices.Contains(protocols, "opendirect21") && !card.Skills.Has(adcp.GetProducts) {
 		card.Protocol = AAMP
 		return card
 	}
-
-	isJSONRPC := func(binding gjson.Result) bool { return strings.EqualFold(cmp.Or(binding.Str, "JSONRPC"), "JSONRPC") }
-	choose := func(_ int, entry gjson.Result) bool {
-		if card.URL == "" && isJSONRPC(lenient.Get(entry, "protocolBinding")) && isJSONRPC(lenient.Get(entry, "transport")) {
-			card.URL, card.Tenant = lenient.Get(entry, "url").Str, lenient.Name(lenient.Get(entry, "tenant"))
-			card.V1 = lenient.Get(entry, "protocolBinding").Exists() && !strings.HasPrefix(lenient.Get(entry, "protocolVersion").Str, "0.")
-		}
-		return card.URL == ""
-	}
-	lenient.Items(interfaces, choose)
-	if card.URL == "" && isJSONRPC(transport) {
-		card.URL = address.Str
-	}
-	lenient.Items(additional, choose)
-	lenient.Members(schemes, func(_ string, scheme gjson.Result) {
-		kind, _ := lenient.LoneMember(scheme)
-		card.Scheme = cmp.Or(card.Scheme, lenient.Name(lenient.Get(scheme, "scheme")), lenient.Name(lenient.Get(scheme, "httpAuthSecurityScheme", "scheme")), lenient.Name(lenient.Get(scheme, "type")), wording.Clip(kind, lenient.MaxName))
+	card.chooseEndpoint(c.Result)
+	lenient.Members(lenient.Get(c.Result, "securitySchemes"), func(_ string, scheme gjson.Result) {
+		card.Scheme = cmp.Or(card.Scheme, schemeName(scheme))
 	})
 	return card
+}
+
+func readSkills(skills gjson.Result, place evidence.Place) Toolset {
+	set := Toolset{Seen: true, Complete: true, Place: place}
+	lenient.Items(skills, func(i int, skill gjson.Result) bool {
+		name := skillName(skill)
+		at := place.At(lenient.Index(i), name)
+		set.Tools = append(set.Tools, &Tool{Name: name, Place: at, inputPlace: at})
+		set.Complete = i < MaxTools
+		return set.Complete
+	})
+	set.describe()
+	return set
+}
+
+// skillName allows for 0.3 cards that put the task's name in "name" and a label in "id".
+func skillName(skill gjson.Result) string {
+	id := lenient.Name(lenient.Get(skill, "id"))
+	name := lenient.Name(lenient.Get(skill, "name"))
+	if id == "" || !strings.Contains(id, "_") && strings.Contains(name, "_") {
+		return name
+	}
+	return id
+}
+
+// chooseEndpoint takes the first JSON-RPC interface: of 1.0's list, 0.3's main one, or its others.
+func (card *Card) chooseEndpoint(document gjson.Result) {
+	card.chooseAmong(lenient.Get(document, "supportedInterfaces"))
+	if card.URL == "" && isJSONRPC(lenient.Get(document, "preferredTransport")) {
+		card.URL = lenient.Get(document, "url").Str
+	}
+	card.chooseAmong(lenient.Get(document, "additionalInterfaces"))
+}
+
+func (card *Card) chooseAmong(interfaces gjson.Result) {
+	lenient.Items(interfaces, func(_ int, entry gjson.Result) bool {
+		binding := lenient.Get(entry, "protocolBinding")
+		if card.URL == "" && isJSONRPC(binding) && isJSONRPC(lenient.Get(entry, "transport")) {
+			card.URL = lenient.Get(entry, "url").Str
+			card.Tenant = lenient.Name(lenient.Get(entry, "tenant"))
+			card.V1 = binding.Exists() && !strings.HasPrefix(lenient.Get(entry, "protocolVersion").Str, "0.")
+		}
+		return card.URL == ""
+	})
+}
+
+// isJSONRPC reports whether a binding is JSON-RPC, which is the default.
+func isJSONRPC(binding gjson.Result) bool {
+	return binding.Str == "" || strings.EqualFold(binding.Str, "JSONRPC")
+}
+
+// schemeName reads a security scheme. A2A 1.0 wraps it in a member that names its kind.
+func schemeName(scheme gjson.Result) string {
+	kind, _ := lenient.LoneMember(scheme)
+	return cmp.Or(
+		lenient.Name(lenient.Get(scheme, "scheme")),
+		lenient.Name(lenient.Get(scheme, "httpAuthSecurityScheme", "scheme")),
+		lenient.Name(lenient.Get(scheme, "type")),
+		wording.Clip(kind, lenient.MaxName),
+	)
 }

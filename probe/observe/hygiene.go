@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -16,19 +17,20 @@ type Hygiene struct {
 	PlainGet *evidence.Call
 }
 
-func readHygiene(exchanges []*evidence.Exchange) (h Hygiene) {
-	last := func(role evidence.Role, match func(*evidence.Call) bool) *evidence.Call {
+func readHygiene(exchanges []*evidence.Exchange) Hygiene {
+	last := func(role evidence.Role, matches func(*evidence.Call) bool) *evidence.Call {
 		for _, c := range slices.Backward(evidence.ReadCalls(exchanges, role)) {
-			if match(c) {
+			if matches(c) {
 				return c
 			}
 		}
 		return nil
 	}
-	if h.Stranger = last(evidence.RoleStranger, func(c *evidence.Call) bool { return c.Tool == adcp.ListCreatives }); h.Stranger == nil {
-		h.Stranger = last(evidence.RoleStranger, func(c *evidence.Call) bool { return c.Fault != nil && c.Exchange.Method != http.MethodDelete })
+	listsCreatives := func(c *evidence.Call) bool { return c.Tool == adcp.ListCreatives }
+	wasRefused := func(c *evidence.Call) bool { return c.Fault != nil && c.Exchange.Method != http.MethodDelete }
+	return Hygiene{
+		Stranger: cmp.Or(last(evidence.RoleStranger, listsCreatives), last(evidence.RoleStranger, wasRefused)),
+		Filter:   last(evidence.RoleFilter, func(c *evidence.Call) bool { return c.Tool == adcp.GetCapabilities }),
+		PlainGet: last(evidence.RolePlainGet, func(*evidence.Call) bool { return true }),
 	}
-	h.Filter = last(evidence.RoleFilter, func(c *evidence.Call) bool { return c.Tool == adcp.GetCapabilities })
-	h.PlainGet = last(evidence.RolePlainGet, func(*evidence.Call) bool { return true })
-	return h
 }

@@ -39,7 +39,7 @@ func TestAnotherToolsRecordingIsCutDownAndRedacted(t *testing.T) {
 		t.Errorf("%v, and saved %s", err, saved.String())
 	}
 	seen := Observe(record)
-	if seen.Target != "https://sales.example/mcp" || seen.Identity.Anonymous() || !seen.Catalogue.Projected || seen.At.Hour() != 9 {
+	if seen.Target != "https://sales.example/mcp" || seen.Identity.Anonymous() || seen.Catalogue.Asked("allowed_actions") || seen.At.Hour() != 9 {
 		t.Errorf("observed %+v", seen)
 	}
 }

@@ -43,8 +43,11 @@ func IsStorefront(introduction string, tools *Toolset) bool {
 	if !tools.Seen {
 		return lenient.ContainsAny(introduction, "iab tech lab", "aamp", "publisher's seller agent")
 	}
-	return !tools.Has(adcp.GetProducts) && !tools.Has(adcp.GetCapabilities) &&
-		len(tools.Among("request_quote", "create_deal_from_template", "set_approval_gates", "create_curated_deal")) > 0
+	if tools.Has(adcp.GetProducts) || tools.Has(adcp.GetCapabilities) {
+		return false
+	}
+	consoleTools := tools.Among("request_quote", "create_deal_from_template", "set_approval_gates", "create_curated_deal")
+	return len(consoleTools) > 0
 }
 
 // DescribesStorefront reports whether a reply is an AAMP seller's OpenAPI document.
@@ -53,41 +56,68 @@ func DescribesStorefront(c *evidence.Call) bool {
 }
 
 func readStorefront(calls []*evidence.Call) (*Storefront, Catalogue) {
-	document := func(path string) *evidence.Call {
-		return pagesByCursor(calls, func(c *evidence.Call) (gjson.Result, bool) { return gjson.Result{}, c.AsksFor(path) })[""]
+	var openAPI, mediaKit *evidence.Call
+	var products recordedPages
+	for _, c := range calls {
+		switch {
+		case c.AsksFor(evidence.PathOpenAPI):
+			openAPI = betterTry(openAPI, c)
+		case c.AsksFor(evidence.PathMediaKit):
+			mediaKit = betterTry(mediaKit, c)
+		case c.AsksFor(evidence.PathProducts):
+			products.add(c, offsetOf(c))
+		}
 	}
 	s := &Storefront{}
-	if c := document(evidence.PathOpenAPI); c != nil {
-		s.readOpenAPI(c)
+	if openAPI != nil {
+		s.readOpenAPI(openAPI)
 	}
-	if c := document(evidence.PathMediaKit); c != nil && c.Fault == nil {
-		total := lenient.Get(c.Result, "total_packages")
-		s.KitRead, s.Packages = total.Type == gjson.Number, lenient.Count(total)
-		s.KitPlace = c.Place.At("/total_packages", total.Raw)
+	if mediaKit != nil && mediaKit.Fault == nil {
+		s.readMediaKit(mediaKit)
 	}
-
-	pages := pagesByCursor(calls, func(c *evidence.Call) (offset gjson.Result, ok bool) {
-		if u, err := url.Parse(c.Exchange.URL); err == nil && strings.Trim(u.Query().Get("offset"), "0") != "" {
-			offset = gjson.Result{Type: gjson.String, Str: u.Query().Get("offset")}
-		}
-		return offset, c.AsksFor(evidence.PathProducts)
-	})
-	if pages[""] == nil {
+	if products.first == nil {
 		return s, Catalogue{}
 	}
-	cat := ReadCatalogue(pages[""], func(offset string) *evidence.Call { return pages["="+offset] })
+	cat := ReadCatalogue(products.first, products.fetch)
 	for _, p := range cat.Products {
-		product := gjson.Parse(p.Place.Shows)
-		for _, path := range []string{"ext/floor_cpm", "floor_cpm", "floor_price"} {
-			if floor := lenient.Get(product, strings.Split(path, "/")...); floor.Exists() {
-				if s.Floors++; s.Floors == 1 {
-					s.FloorPlace = p.Place.At("/"+path, floor.Raw)
-				}
-				break
-			}
-		}
+		s.noteFloor(p)
 	}
 	return s, cat
+}
+
+// offsetOf returns the offset that serves an AAMP page as its cursor. The first page has none.
+func offsetOf(c *evidence.Call) gjson.Result {
+	u, err := url.Parse(c.Exchange.URL)
+	if err != nil {
+		return gjson.Result{}
+	}
+	offset := u.Query().Get("offset")
+	if strings.Trim(offset, "0") == "" {
+		return gjson.Result{}
+	}
+	return gjson.Result{Type: gjson.String, Str: offset}
+}
+
+func (s *Storefront) readMediaKit(c *evidence.Call) {
+	total := lenient.Get(c.Result, "total_packages")
+	s.KitRead = total.Type == gjson.Number
+	s.Packages = lenient.Count(total)
+	s.KitPlace = c.Place.At("/total_packages", total.Raw)
+}
+
+func (s *Storefront) noteFloor(p Product) {
+	product := gjson.Parse(p.Place.Shows)
+	for _, path := range [][]string{{"ext", "floor_cpm"}, {"floor_cpm"}, {"floor_price"}} {
+		floor := lenient.Get(product, path...)
+		if !floor.Exists() {
+			continue
+		}
+		if s.Floors == 0 {
+			s.FloorPlace = p.Place.At("/"+strings.Join(path, "/"), floor.Raw)
+		}
+		s.Floors++
+		return
+	}
 }
 
 func (s *Storefront) readOpenAPI(c *evidence.Call) {
@@ -95,29 +125,37 @@ func (s *Storefront) readOpenAPI(c *evidence.Call) {
 		s.Place = c.Fault.Place
 		return
 	}
-	walker := &schemaWalker{root: c.Result, place: c.Place, bytes: schemaRereads * len(c.Result.Raw)}
-	paths := walker.children(walker.children(c.Result, "")["paths"], "/paths")
-	s.Described, s.Place = len(paths) > 0, c.Place.At("/paths", "")
-	operation := func(path string) Operation {
-		post := lenient.Get(paths[lenient.Step(path)[1:]], "post")
-		place := s.Place.At(lenient.Step(path)+"/post", "POST "+path)
-		body := func(within string, holder gjson.Result) *Schema {
-			schema := &walker.read(lenient.Get(holder, "content", "application/json", "schema"), place.At(within+"/content/application~1json/schema", "")).Schema
-			schema.Place.Shows = "fields: " + strings.Join(schema.Names(), ", ")
-			return schema
-		}
-		return Operation{
-			Listed: post.Exists(), Place: place,
-			Request: body("/requestBody", lenient.Get(post, "requestBody")), Reply: body("/responses/200", lenient.Get(post, "responses", "200")),
-		}
-	}
-	s.Negotiate, s.Quote = operation("/api/v1/negotiations/messages"), operation("/api/v1/quotes")
-	s.Book, s.ChangeRequest = operation("/api/v1/deals"), operation("/api/v1/change-requests")
-	s.OneStepBooking = operation("/api/v1/deals/from-template").Listed || operation("/deals").Listed
+	document := newSchemaWalker(c.Result, c.Place)
+	s.Described = len(document.children(document.find("/paths"), "/paths")) > 0
+	s.Place = c.Place.At("/paths", "")
+	s.Negotiate = readOperation(document, "/api/v1/negotiations/messages")
+	s.Quote = readOperation(document, "/api/v1/quotes")
+	s.Book = readOperation(document, "/api/v1/deals")
+	s.ChangeRequest = readOperation(document, "/api/v1/change-requests")
+	s.OneStepBooking = readOperation(document, "/api/v1/deals/from-template").Listed ||
+		readOperation(document, "/deals").Listed
 	if action, ok := s.Negotiate.Request.Find("action"); ok {
 		s.Actions = s.Negotiate.Request.flatten(action).choices
 	}
-	s.QuotesExpire = s.Quote.Reply.Has("expires_at") || slices.ContainsFunc(s.Quote.Reply.Arguments, func(a Argument) bool {
-		return s.Quote.Reply.flatten(a).Has("expires_at")
-	})
+	quote := s.Quote.Reply
+	holdsExpiry := func(a Argument) bool { return quote.flatten(a).Has("expires_at") }
+	s.QuotesExpire = quote.Has("expires_at") || slices.ContainsFunc(quote.Arguments, holdsExpiry)
+}
+
+func readOperation(document *schemaWalker, path string) Operation {
+	pointer := "/paths" + lenient.Step(path) + "/post"
+	post := document.find(pointer)
+	place := document.place.At(pointer, "POST "+path)
+	readBody := func(holder gjson.Result, at string) *Schema {
+		node := lenient.Get(holder, "content", "application/json", "schema")
+		flat := document.read(node, place.At(at+"/content/application~1json/schema", ""))
+		flat.Place.Shows = "fields: " + strings.Join(flat.Names(), ", ")
+		return &flat.Schema
+	}
+	return Operation{
+		Listed:  post.IsObject(),
+		Request: readBody(lenient.Get(post, "requestBody"), "/requestBody"),
+		Reply:   readBody(lenient.Get(post, "responses", "200"), "/responses/200"),
+		Place:   place,
+	}
 }

@@ -1,0 +1,142 @@
+package evidence
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/wording"
+)
+
+// httpFault classifies a reply whose status is no success.
+func (c *Call) httpFault() *Fault {
+	x := c.Exchange
+	root, _ := lenient.Parse(x.Body)
+	message := messageOf(root)
+	fault := c.payloadFault(root, "")
+	if message.failure.IsObject() {
+		fault = c.rpcFault(message.failure)
+	}
+	hasError := fault != nil
+	if !hasError {
+		fault = c.bodyFault(root)
+	}
+	if x.Status >= 500 && fault.Code == "" {
+		fault.Kind = FaultFailed // a server's own trouble with its database is no refusal of us
+	}
+	fault.Status = x.Status
+	fault.Scheme = challengeScheme(x.Header)
+	wait, _ := RetryAfter(x.Header, x.Started)
+	fault.RetryAfter = max(fault.RetryAfter, wait)
+
+	if refusal := c.refusal(fault); refusal != nil {
+		fault = refusal
+	} else {
+		fault.Kind = c.kindByStatus(fault, hasError, message.isReply)
+	}
+	fault.Transient = fault.Kind == FaultServer || fault.Kind == FaultRateLimit
+	return fault
+}
+
+// bodyFault reads a body that holds neither a JSON-RPC error nor an AdCP one.
+func (c *Call) bodyFault(root gjson.Result) *Fault {
+	x := c.Exchange
+	if detail := cmp.Or(lenient.Get(root, "detail").Raw, lenient.Get(root, "message").Str); detail != "" {
+		return c.proseFault(detail, FaultFailed)
+	}
+	if !root.Exists() && !isHTML(x) && strings.TrimSpace(x.Body) != "" {
+		return c.proseFault(x.Body, FaultFailed)
+	}
+	return c.NewFault(FaultFailed, wording.Verbatim(http.StatusText(x.Status)))
+}
+
+// refusal returns the fault if the status says that the request never reached the agent.
+func (c *Call) refusal(fault *Fault) *Fault {
+	x := c.Exchange
+	forbidden := x.Status == http.StatusForbidden
+	asksToSignIn := x.Header.Get("Www-Authenticate") != "" || fault.Kind == FaultCredentials
+	switch {
+	case x.Status == http.StatusUnauthorized, forbidden && asksToSignIn:
+		fault.Kind = FaultCredentials
+	case isChallenge(x), forbidden && isHTML(x):
+		return fault.Reinterpreted(FaultBotFilter, wording.Say("a bot filter or firewall turned the request away"))
+	case forbidden && fault.Kind != FaultAccount:
+		fault.Kind = FaultCredentials
+	case x.Status == http.StatusTooManyRequests:
+		fault.Kind = FaultRateLimit
+	case x.Status == http.StatusProxyAuthRequired:
+		return fault.Reinterpreted(FaultConnect, wording.Say("the proxy wants credentials"))
+	case x.redirects():
+		location := wording.Clip(x.Header.Get("Location"), lenient.MaxName)
+		return fault.Reinterpreted(FaultRedirect, wording.Say("it redirects to %s", location))
+	default:
+		return nil
+	}
+	return fault
+}
+
+// kindByStatus classifies the remaining statuses. HasError says that the body holds
+// an error of some form, and isReply that it is a JSON-RPC reply.
+func (c *Call) kindByStatus(fault *Fault, hasError, isReply bool) FaultKind {
+	status := c.Exchange.Status
+	inSession := c.Exchange.RequestHeader.Get(sessionHeader) != ""
+	switch {
+	case fault.Kind == FaultCredentials, fault.Kind == FaultAccount, fault.Kind == FaultVersion:
+		return fault.Kind
+	case status >= 500 && status != http.StatusNotImplemented:
+		return FaultServer
+	case inSession && (status == http.StatusNotFound || lenient.ContainsAny(fault.Said, "session")):
+		return FaultSession
+	case c.Tool == "" && !isReply && status != http.StatusBadRequest:
+		return FaultNotHere
+	case !hasError && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
+		return FaultNotHere
+	}
+	return fault.Kind
+}
+
+func challengeScheme(header http.Header) string {
+	scheme, _, _ := strings.Cut(header.Get("Www-Authenticate"), " ")
+	return wording.Clip(strings.Trim(scheme, ","), lenient.MaxName)
+}
+
+// RetryAfter reads how long a reply asks us to wait. A date is measured against the
+// reply's own clock, or against now if it shows none.
+func RetryAfter(header http.Header, now time.Time) (time.Duration, bool) {
+	value := strings.TrimSpace(header.Get("Retry-After"))
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second, true
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0, false
+	}
+	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
+		now = sent
+	}
+	return max(until.Sub(now), 0), true
+}
+
+func isHTML(x *Exchange) bool {
+	return lenient.ContainsAny(x.Header.Get("Content-Type"), "html") ||
+		strings.HasPrefix(strings.TrimSpace(x.Body), "<")
+}
+
+// isChallenge recognises the pages that bot filters put in an agent's place.
+func isChallenge(x *Exchange) bool {
+	if x.Header.Get("Cf-Mitigated") != "" || x.Header.Get("X-Amzn-Waf-Action") != "" {
+		return true
+	}
+	page := wording.Clip(x.Body, maxDetail)
+	plainRefusal := x.Status == http.StatusForbidden && !strings.HasPrefix(page, "{")
+	if plainRefusal && lenient.ContainsAny(page, "error code: 10", "captcha", "bot detected", "blocked") {
+		return true
+	}
+	return isHTML(x) && lenient.ContainsAny(page,
+		"<title>just a moment", "checking your browser", "attention required", "are you a robot", "verify you are human")
+}

@@ -1,0 +1,165 @@
+package evidence
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"rungcheck/probe/redact"
+)
+
+// maxFoundSecrets bounds how many of the secrets found in a record are searched for in
+// every exchange, and how many more in their own. Each search is a pass over the text.
+const maxFoundSecrets = 32
+
+// Redact removes known secrets from every part of a finished exchange, and reports
+// whether it held any.
+func (x *Exchange) Redact(r *redact.Redactor) bool {
+	x.issued = append(x.issued, x.issuedInHeaders()...)
+	changed := false
+	replace := func(text *string, clean string) {
+		changed = changed || clean != *text
+		*text = clean
+	}
+	replace(&x.URL, r.URL(x.URL))
+	replace(&x.Proto, r.Text(x.Proto))
+	replace(&x.RequestBody, r.Text(x.RequestBody))
+	replace(&x.Body, r.Text(x.Body))
+	if x.Failure != nil {
+		replace(&x.Failure.Message, r.Text(x.Failure.Message))
+	}
+	for _, header := range []*http.Header{&x.RequestHeader, &x.Header} {
+		clean := r.Header(*header)
+		changed = changed || !maps.EqualFunc(clean, *header, slices.Equal)
+		*header = clean
+	}
+	if changed {
+		x.call = nil
+	}
+	return changed
+}
+
+// issuedInHeaders returns the session id and the cookies that the seller gave us.
+func (x *Exchange) issuedInHeaders() []string {
+	secrets := slices.Concat(x.Header[sessionHeader], x.RequestHeader[sessionHeader])
+	for _, line := range x.Header["Set-Cookie"] {
+		if cookie, err := http.ParseSetCookie(line); err == nil {
+			secrets = append(secrets, redact.KeysInHeader(cookie.Value)...)
+		}
+	}
+	return secrets
+}
+
+// Scrub makes a finished record fit to share. It removes what belongs to the seller's
+// other clients, and the secrets that the record itself gives away: keys in its
+// addresses, session ids, and tokens in redirects and errors. Scrubbing again
+// changes nothing.
+func (r *Record) Scrub() {
+	found := r.findSecrets()
+	if r.Recorder != "" {
+		r.keepScoredReads()
+	}
+	r.withholdOtherClients()
+	for _, x := range r.Exchanges {
+		if x.redirects() && x.Body != "" {
+			x.setBody("") // it only repeats the address, with any token in it
+			r.changed()
+		}
+	}
+	r.removeSecrets(found)
+}
+
+// foundSecrets are the secrets in a record that no one registered before it was made.
+type foundSecrets struct {
+	first []string               // searched for in every exchange
+	rest  map[*Exchange][]string // searched for only where they were found
+}
+
+func (r *Record) findSecrets() foundSecrets {
+	found := foundSecrets{rest: map[*Exchange][]string{}}
+	for _, x := range r.Exchanges {
+		secrets := slices.Concat(x.issued, x.issuedInHeaders(), x.secretsInReply())
+		if r.Recorder != "" {
+			secrets = append(secrets, redact.SecretsInJSON(x.RequestBody)...)
+		}
+		for _, secret := range secrets {
+			found.add(x, secret)
+		}
+	}
+	return found
+}
+
+func (f *foundSecrets) add(x *Exchange, secret string) {
+	switch {
+	case strings.Contains(secret, redact.Redacted), slices.Contains(f.first, secret):
+	case len(f.first) < maxFoundSecrets:
+		f.first = append(f.first, secret)
+	case len(f.rest[x]) < maxFoundSecrets:
+		f.rest[x] = append(f.rest[x], secret)
+	}
+}
+
+// secretsInReply finds the session id in a legacy stream's endpoint, and tokens in an error.
+func (x *Exchange) secretsInReply() []string {
+	var secrets []string
+	switch {
+	case x.opensStream():
+		for event := range Events(x.Body) {
+			if event.Name == "endpoint" {
+				return redact.SecretsInURL(event.Data)
+			}
+		}
+	case x.Status >= 400 && len(x.Body) <= maxDetail:
+		for _, value := range redact.SecretsInJSON(x.Body) {
+			secrets = append(secrets, redact.KeysInHeader(value)...) // not "token": "missing"
+		}
+	}
+	return secrets
+}
+
+func (r *Record) removeSecrets(found foundSecrets) {
+	everywhere := issuedRedactor(found.first)
+	everywhere.AddURL(r.Target)
+	everywhere.AddURL(r.Governance)
+	changed := false
+	for _, x := range r.Exchanges {
+		changed = x.Redact(everywhere) || changed
+		if own := found.rest[x]; len(own) > 0 {
+			changed = x.Redact(issuedRedactor(own)) || changed
+		}
+		x.issued = nil
+	}
+	subject := r.Subject
+	subject.Target = redact.URL(r.Target)
+	subject.Governance = redact.URL(r.Governance)
+	answers := redact.URLsIn(r.Options.Answers)
+	if changed || subject != r.Subject || answers != r.Options.Answers {
+		r.Subject = subject
+		r.Options.Answers = answers
+		r.forgetStreamedAnswers()
+		r.changed()
+	}
+}
+
+func issuedRedactor(secrets []string) *redact.Redactor {
+	var redactor redact.Redactor
+	for _, secret := range secrets {
+		redactor.AddIssued(secret)
+	}
+	return &redactor
+}
+
+// forgetStreamedAnswers makes calls that were answered on a stream read it again.
+func (r *Record) forgetStreamedAnswers() {
+	for _, x := range r.Exchanges {
+		if x.call != nil && x.call.Place.In != x {
+			x.call = nil
+		}
+	}
+}
+
+func (x *Exchange) setBody(body string) {
+	x.Body = body
+	x.call = nil
+}
