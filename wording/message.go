@@ -4,6 +4,7 @@ package wording
 
 import (
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -34,8 +35,8 @@ func Verbatim(text string) Message {
 	return Say("%s", text)
 }
 
-// Sentence gives a clause its capital and its full stop. A value at the start, such
-// as a tool's name, keeps its spelling.
+// Sentence gives a clause its capital and, unless it is a question, its full stop.
+// A value at the start, such as a tool's name, keeps its spelling.
 func Sentence(clause Message) Message {
 	if !clause.IsZero() {
 		clause.sentence = true
@@ -104,10 +105,11 @@ func (r Reader) word(m Message, capital bool) string {
 		startsText := i == 0 && len(format) > 0 && format[0] == '%'
 		values[i] = r.wordValue(value, capital && startsText)
 	}
-	if m.sentence {
-		format += "."
+	text := fmt.Sprintf(format, values...)
+	if m.sentence && !strings.HasSuffix(text, "?") {
+		text += "."
 	}
-	return fmt.Sprintf(format, values...)
+	return text
 }
 
 func (r Reader) formatOf(m Message) string {
