@@ -1,11 +1,14 @@
 package command
 
 import (
+	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/roster"
 	"rungcheck/cmd/internal/sweep"
 )
 
 func init() {
+	terminal[exhibit.MakeOne] = "make an exhibit with --exhibit FILE.zip"
+	terminal[exhibit.SeeChanges] = "see `rungcheck verify`"
 	terminal[roster.NewAnswersFile] = "write a new one with `rungcheck answers FILE.har`"
 	terminal[sweep.AnotherFolder] = "name another folder with --out"
 	terminal[sweep.Setting] = "--%s %s"

@@ -6,14 +6,17 @@ import (
 	"archive/zip"
 	"compress/flate"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"rungcheck/cmd/internal/scored"
+	"rungcheck/plaintext"
 	"rungcheck/report"
 	"rungcheck/rungs"
 	"rungcheck/wording"
@@ -70,9 +73,8 @@ func documents(card *rungs.Scorecard, font []byte) []member {
 	return members
 }
 
-// Write writes an exhibit as a ZIP file. The font, if any, goes in too, so that the PDF
-// can be drawn again anywhere.
-func Write(w io.Writer, result scored.Result, font []byte) error {
+// contents returns every member but the list of digests.
+func contents(result scored.Result, font []byte) []member {
 	members := append(documents(result.Card, font), member{evidenceName, result.Record.WriteHAR})
 	if result.Options.Answers != "" {
 		members = append(members, textMember(answersName, result.Options.Answers))
@@ -80,73 +82,62 @@ func Write(w io.Writer, result scored.Result, font []byte) error {
 	if font != nil {
 		members = append(members, textMember(fontName, string(font)))
 	}
-	var sums strings.Builder
-	members = append(members,
-		member{manifestName, func(w io.Writer) error { return json.MarshalWrite(w, manifest{FormatVersion, runtime.Version()}) }},
-		member{sumsName, func(w io.Writer) error { return textMember(sumsName, sums.String()).write(w) }},
-	)
+	return append(members, member{manifestName, func(w io.Writer) error {
+		return json.MarshalWrite(w, manifest{FormatVersion: FormatVersion, Go: runtime.Version()})
+	}})
+}
 
+// Write writes an exhibit as a ZIP file. The font, if any, goes in too, so that the PDF
+// can be drawn again anywhere.
+func Write(w io.Writer, result scored.Result, font []byte) error {
 	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
-	for _, m := range members {
-		header := &zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: result.Card.ObservedAt.UTC()}
-		header.SetMode(0o600)
-		file, err := archive.CreateHeader(header)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestSpeed)
+	})
+	observed := result.Card.ObservedAt.UTC()
+	var sums strings.Builder
+	for _, m := range contents(result, font) {
+		digest, err := m.addTo(archive, observed)
 		if err != nil {
 			return err
 		}
-		hash := sha256.New()
-		if err := m.write(io.MultiWriter(&capped{name: m.name}, file, hash)); err != nil {
-			return err
-		}
-		fmt.Fprintf(&sums, "%x  %s\n", hash.Sum(nil), m.name)
+		fmt.Fprintf(&sums, "%s  %s\n", digest, m.name)
+	}
+	if _, err := textMember(sumsName, sums.String()).addTo(archive, observed); err != nil {
+		return err
 	}
 	return archive.Close()
 }
 
-// capped fails once a member has grown too large to be verified.
-type capped struct {
-	name string
-	size uint64
+// addTo writes the member into an archive, and returns its digest.
+func (m member) addTo(archive *zip.Writer, modified time.Time) (string, error) {
+	header := &zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: modified}
+	header.SetMode(0o600)
+	file, err := archive.CreateHeader(header)
+	if err != nil {
+		return "", err
+	}
+	return m.copyTo(io.MultiWriter(&sizeGuard{name: m.name}, file))
 }
 
-func (c *capped) Write(p []byte) (int, error) {
-	if c.size += uint64(len(p)); c.size > sizeLimit(c.name) {
-		return 0, fmt.Errorf("its %s would be past the limit of %s; narrow the scope with --product or --brief", c.name, describeLimit(c.name))
+// copyTo writes the member, and returns its SHA-256 in hexadecimal.
+func (m member) copyTo(w io.Writer) (string, error) {
+	hash := sha256.New()
+	err := m.write(io.MultiWriter(w, hash))
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// sizeGuard fails once a member has grown too large to be verified.
+type sizeGuard struct {
+	name string
+	size int64
+}
+
+func (g *sizeGuard) Write(p []byte) (int, error) {
+	g.size += int64(len(p))
+	if limit := sizeLimit(g.name); g.size > limit {
+		return 0, wording.Errorf("its %s would be past the limit of %s; narrow the scope with %s or %s",
+			g.name, plaintext.Size(limit), wording.Products, wording.Brief)
 	}
 	return len(p), nil
-}
-
-func readme(card *rungs.Scorecard) string {
-	return fmt.Sprintf(`This is a rungcheck exhibit: a score of what a seller's agent published,
-with the evidence that the score follows from.
-
-  Agent     %s
-  Observed  %s
-
-Start with scorecard.pdf or scorecard.html. Nothing was bought or changed.
-
-  scorecard.json  the same result, for programs
-  evidence.har    the requests and replies, without secrets; a browser's
-                  developer tools can open it
-  answers.yaml    if present, written answers as the buyer recorded them
-  font.ttf        if present, a font that the PDF needs
-  exhibit.json    the version of this bundle's layout
-  SHA256SUMS      a digest of each file
-
-To check it, with no network:
-
-  rungcheck verify FILE.zip
-
-That checks the digests, scores the evidence again, draws the documents
-again, and names anything that does not follow. It was made by rungcheck
-%s, with rubric %d. Without rungcheck, unpack it and check the digests:
-
-  sha256sum -c SHA256SUMS
-
-A digest shows that a file is unchanged. It does not show that the seller
-really said what is recorded. If you are the seller and disagree, compare
-evidence.har with your own logs, or run "rungcheck probe" on your agent
-with --exhibit and send the result back.
-`, report.Clean(wording.Clip(card.Target, 2000)), card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), report.Clean(card.ToolVersion), card.RubricVersion)
 }

@@ -140,11 +140,14 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 }
 
 // Never make this file again: it stands for the exhibits that users have stored.
-func TestAnExhibitInFormat1StillOpens(t *testing.T) {
+func TestAnExhibitInTheFirstFormatStillOpens(t *testing.T) {
 	data := must(os.ReadFile("testdata/format-1.zip"))
 	opened, v := must(Open(bytes.NewReader(data))), must(verify(data))
-	if opened.Card.Documented != 4 || opened.Options.Budget.Amount != "50000" || v.Result == rungs.Failed || v.Card.Ceiling != 2 {
-		t.Errorf("documented %d, ceiling now %d, %v", opened.Card.Documented, v.Card.Ceiling, v.Faults)
+	if opened.Card.Documented != 4 || opened.Options.Budget.Amount != "50000" || opened.Options.Answers == "" {
+		t.Errorf("it was stored with documented rung 4, a budget and answers; got %+v", opened.Options)
+	}
+	if v.Result == rungs.Failed || v.Card.Status != rungs.Scored {
+		t.Errorf("result %d: %v %v", v.Result, v.Faults, v.Differences)
 	}
 }
 
@@ -216,8 +219,8 @@ func TestWhatIsNoExhibitIsAnError(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"cut short": data[:len(data)/2], "not a ZIP": nil, "not a rungcheck exhibit": bundle{"word/document.xml": ""}.pack(),
 		"more than 64 files": crowd.pack(), "limit of 384 MiB": bomb.Bytes(),
-		"exhibit format 2":         unpack(data).edit(manifestName, ":1", ":2").pack(),
-		"scorecard is in format 2": unpack(data).edit(cardName, `"format_version": 1`, `"format_version": 2`).mended().pack(),
+		"exhibit format 2":   unpack(data).edit(manifestName, ":1", ":2").pack(),
+		"scorecard format 2": unpack(data).edit(cardName, `"format_version": 1`, `"format_version": 2`).mended().pack(),
 	} {
 		if _, err := verify(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -33,7 +33,9 @@ const (
 )
 
 // harmlessFields are the extra fields that common tools write: sizes, times, owners and padding.
-var harmlessFields = []uint64{zip64Field, 0x000a, 0x4453, 0x5455, 0x5855, 0x7855, 0x7875, 0xa220, 0xcafe, 0xd935}
+var harmlessFields = []uint64{
+	zip64Field, 0x000a, 0x4453, 0x5455, 0x5855, 0x7855, 0x7875, 0xa220, 0xcafe, 0xd935,
+}
 
 // cursor reads a ZIP file's records. Past the end it gives nothing, and zeros.
 type cursor struct {
@@ -66,62 +68,109 @@ func (c *cursor) skip(signature string) bool {
 
 // checkLayout walks the file from its first byte to its last.
 func (a *archive) checkLayout(data []byte, members []*zip.File) {
-	const whole, consequence = "The ZIP file", ", so programs may differ on what they unpack"
-	dataOffset := func(file *zip.File) int64 { offset, _ := file.DataOffset(); return offset }
-	c, starts := &cursor{data: data}, map[*zip.File]uint64{}
-	for _, file := range slices.SortedFunc(slices.Values(members), func(a, b *zip.File) int { return cmp.Compare(dataOffset(a), dataOffset(b)) }) {
-		if starts[file] = c.at; !c.member(file, uint64(dataOffset(file))) {
-			a.fault(whole, "has data or headers that its directory does not account for"+consequence)
+	const consequence = "so programs may differ on what they unpack"
+	inFileOrder := slices.SortedFunc(slices.Values(members), func(a, b *zip.File) int {
+		return cmp.Compare(dataOffset(a), dataOffset(b))
+	})
+	c := &cursor{data: data}
+	starts := map[*zip.File]uint64{}
+	for _, file := range inFileOrder {
+		starts[file] = c.at
+		if !c.member(file) {
+			a.fault("The ZIP file", "has data or headers that its directory does not account for, %s", consequence)
 			return
 		}
 	}
 	if !c.directory(members, starts) {
-		a.fault(whole, "has more than its members and their directory"+consequence)
+		a.fault("The ZIP file", "has more than its members and their directory, %s", consequence)
 	}
 }
 
-// member reads a local header and what follows, and reports whether they agree with the directory.
-func (c *cursor) member(file *zip.File, dataOffset uint64) bool {
-	signed := c.skip(localSignature)
+func dataOffset(file *zip.File) uint64 {
+	offset, _ := file.DataOffset() // 0 matches no header
+	return uint64(offset)
+}
+
+// sizes is what a header or a descriptor says of a member's data.
+type sizes struct{ crc, packed, unpacked uint64 }
+
+// sizes reads a checksum, and two sizes of the given width in bytes.
+func (c *cursor) sizes(width uint64) sizes {
+	return sizes{crc: c.number(4), packed: c.number(width), unpacked: c.number(width)}
+}
+
+// localHeader is what stands before a member's data.
+type localHeader struct {
+	signed        bool
+	flags, method uint64
+	sizes         sizes
+	name, extra   []byte
+}
+
+func (c *cursor) localHeader() localHeader {
+	var h localHeader
+	h.signed = c.skip(localSignature)
 	c.take(2) // the version needed
-	flags, method := c.number(2), c.number(2)
+	h.flags = c.number(2)
+	h.method = c.number(2)
 	c.take(4) // the time
-	crc, packed, size := c.number(4), c.number(4), c.number(4)
-	nameSize, extraSize := c.number(2), c.number(2)
-	name, extra := c.take(nameSize), c.take(extraSize)
-	local, localOK := extraFields(extra, file.Name)
-	_, listedOK := extraFields(file.Extra, file.Name)
-	if !signed || !localOK || !listedOK || c.at != dataOffset || string(name) != file.Name || flags != uint64(file.Flags) || method != uint64(file.Method) {
+	h.sizes = c.sizes(4)
+	nameSize := c.number(2)
+	extraSize := c.number(2)
+	h.name = c.take(nameSize)
+	h.extra = c.take(extraSize)
+	return h
+}
+
+func (h localHeader) describes(file *zip.File) bool {
+	return h.signed && string(h.name) == file.Name && h.flags == uint64(file.Flags) && h.method == uint64(file.Method)
+}
+
+// member reads a local header and what follows, and reports whether they agree with the directory.
+func (c *cursor) member(file *zip.File) bool {
+	header := c.localHeader()
+	extra, localHarmless := extraFields(header.extra, file.Name)
+	_, listedHarmless := extraFields(file.Extra, file.Name)
+	if !header.describes(file) || !localHarmless || !listedHarmless || c.at != dataOffset(file) {
 		return false
 	}
-	width := uint64(4)
-	if sizes, wide := local[zip64Field]; wide {
-		if width = 8; packed == inZip64 && size == inZip64 {
-			field := cursor{data: sizes}
-			size, packed = field.number(8), field.number(8)
-		}
+	stated := header.sizes
+	wideSizes, isZip64 := extra[zip64Field]
+	if isZip64 && stated.packed == inZip64 && stated.unpacked == inZip64 {
+		field := cursor{data: wideSizes}
+		stated.unpacked = field.number(8)
+		stated.packed = field.number(8)
 	}
-	content := c.take(file.CompressedSize64)
-	if flags&sizesFollow != 0 {
-		// With no size to go by, a program looks for the next header in stored data.
-		if packed != 0 && packed != file.CompressedSize64 || size != 0 && size != file.UncompressedSize64 ||
-			file.Method == zip.Store && bytes.Contains(content, []byte(localSignature)) {
-			return false
-		}
-		c.skip(descriptorSignature)
-		crc, packed, size = c.number(4), c.number(width), c.number(width)
+	listed := sizes{crc: uint64(file.CRC32), packed: file.CompressedSize64, unpacked: file.UncompressedSize64}
+	content := c.take(listed.packed)
+	if header.flags&sizesFollow == 0 {
+		return stated == listed
 	}
-	return crc == uint64(file.CRC32) && packed == file.CompressedSize64 && size == file.UncompressedSize64
+
+	// The header may leave its sizes out, but must not give others.
+	if cmp.Or(stated.packed, listed.packed) != listed.packed ||
+		cmp.Or(stated.unpacked, listed.unpacked) != listed.unpacked {
+		return false
+	}
+	// With no size to go by, a program looks for the next header in stored data.
+	if file.Method == zip.Store && bytes.Contains(content, []byte(localSignature)) {
+		return false
+	}
+	c.skip(descriptorSignature)
+	if isZip64 {
+		return c.sizes(8) == listed
+	}
+	return c.sizes(4) == listed
 }
 
 // extraFields splits a header's extra fields, and reports whether they leave the member as it is named.
 func extraFields(extra []byte, name string) (fields map[uint64][]byte, harmless bool) {
 	fields = map[uint64][]byte{}
-	for c := (cursor{data: extra}); !c.done(); {
+	c := cursor{data: extra}
+	for !c.done() {
 		id := c.number(2)
 		fields[id] = c.take(c.number(2))
-		const beforeName = 5 // a version and a checksum
-		sameName := id == unicodePathField && string(fields[id][min(beforeName, len(fields[id])):]) == name
+		sameName := id == unicodePathField && unicodePath(fields[id]) == name
 		if !sameName && !slices.Contains(harmlessFields, id) {
 			return nil, false
 		}
@@ -129,33 +178,65 @@ func extraFields(extra []byte, name string) (fields map[uint64][]byte, harmless 
 	return fields, true
 }
 
-// directory reports whether the rest of the file is the members' directory and its end record.
+func unicodePath(field []byte) string {
+	c := cursor{data: field}
+	c.take(5) // a version and a checksum
+	return string(field[c.at:])
+}
+
+// directory reports whether the rest of the file is the members' directory and its end records.
 func (c *cursor) directory(members []*zip.File, starts map[*zip.File]uint64) bool {
 	start := c.at
 	for _, file := range members {
-		signed := c.skip(directorySignature)
-		c.take(24)
-		nameSize, extraSize, commentSize := c.number(2), c.number(2), c.number(2)
-		c.take(8)
-		offset := c.number(4)
-		name, extra := c.take(nameSize), c.take(extraSize)
-		if !signed || commentSize != 0 || offset != starts[file] && offset != inZip64 || string(name) != file.Name || !bytes.Equal(extra, file.Extra) {
+		if !c.directoryEntry(file, starts[file]) {
 			return false
 		}
 	}
 	size := c.at - start
-	if end64 := c.at; c.skip(end64Signature) {
-		c.take(36)
-		if c.number(8) != size || c.number(8) != start || !c.skip(locator64Signature) || c.number(4) != 0 || c.number(8) != end64 {
-			return false
-		}
-		c.take(4)
-	}
-	signed := c.skip(endSignature)
-	c.take(8)
-	statedSize, statedStart, commentSize := c.number(4), c.number(4), c.number(2)
-	return signed && (statedSize == size || statedSize == inZip64) && (statedStart == start || statedStart == inZip64) && commentSize == 0 && c.done()
+	return c.zip64End(start, size) && c.end(start, size) && c.done()
 }
+
+func (c *cursor) directoryEntry(file *zip.File, start uint64) bool {
+	signed := c.skip(directorySignature)
+	c.take(24) // versions, flags, method, time, checksum and sizes, which archive/zip has read
+	nameSize := c.number(2)
+	extraSize := c.number(2)
+	commentSize := c.number(2)
+	c.take(8) // the disk and the attributes
+	offset := c.number(4)
+	name := c.take(nameSize)
+	extra := c.take(extraSize)
+	sameFile := string(name) == file.Name && bytes.Equal(extra, file.Extra)
+	return signed && commentSize == 0 && gives(offset, start) && sameFile
+}
+
+// zip64End reads the ZIP64 end record and its locator, if they are there.
+func (c *cursor) zip64End(directoryStart, directorySize uint64) bool {
+	start := c.at
+	if !c.skip(end64Signature) {
+		return true
+	}
+	c.take(36) // its size, versions, disks and counts
+	statedSize := c.number(8)
+	statedStart := c.number(8)
+	located := c.skip(locator64Signature)
+	disk := c.number(4)
+	locatedAt := c.number(8)
+	c.take(4) // the count of disks
+	return statedSize == directorySize && statedStart == directoryStart && located && disk == 0 && locatedAt == start
+}
+
+func (c *cursor) end(directoryStart, directorySize uint64) bool {
+	signed := c.skip(endSignature)
+	c.take(8) // disks and counts
+	statedSize := c.number(4)
+	statedStart := c.number(4)
+	commentSize := c.number(2)
+	return signed && gives(statedSize, directorySize) && gives(statedStart, directoryStart) && commentSize == 0
+}
+
+// gives reports whether a 32-bit field has a value, or leaves it to a ZIP64 record.
+func gives(field, value uint64) bool { return field == value || field == inZip64 }
 
 // exactInflater fails if the compressed stream ends before the member does: a program
 // that reads from the start would take the rest for further members.

@@ -30,7 +30,7 @@ func repacked(data []byte, edit func(header *zip.FileHeader, packed []byte) []by
 
 func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
 	original := written(t, overlaid(t), nil)
-	unicodePath := func(name string) []byte {
+	withUnicodePath := func(name string) []byte {
 		return repacked(original, func(h *zip.FileHeader, packed []byte) []byte {
 			if h.Name == pdfName {
 				field := binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, byte(5 + len(name)), 0, 1}, crc32.ChecksumIEEE([]byte(h.Name)))
@@ -44,8 +44,8 @@ func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
 		want rungs.Result
 	}{
 		"sizes in the headers":    {repacked(original, func(h *zip.FileHeader, p []byte) []byte { h.Flags = 0; return p }), rungs.Passed},
-		"its own name in Unicode": {unicodePath(pdfName), rungs.Passed},
-		"another name in Unicode": {unicodePath(fontName), rungs.Failed},
+		"its own name in Unicode": {withUnicodePath(pdfName), rungs.Passed},
+		"another name in Unicode": {withUnicodePath(fontName), rungs.Failed},
 		// archive/zip reads the first of two archives of one size, and the second after a tiny one.
 		"an exhibit after":     {slices.Concat(original, original), rungs.Failed},
 		"an archive before":    {slices.Concat(bundle{cardName: "{}"}.pack(), original), rungs.Failed},

@@ -1,11 +1,11 @@
 package exhibit
 
 import (
-	"fmt"
 	"io"
 
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // Exhibit is what a bundle holds.
@@ -22,36 +22,41 @@ func Open(r io.Reader) (*Exhibit, error) {
 		return nil, err
 	}
 	if len(a.faults) > 0 {
-		return nil, fmt.Errorf("the exhibit has been changed: %s; see `rungcheck verify`, and ask for the original", a.faults[0])
+		return nil, wording.Errorf("the exhibit has been changed: %s; %s, and ask for the original",
+			a.faults[0], SeeChanges)
 	}
-	e := &Exhibit{}
-	if e.Record, err = a.record(); err != nil {
-		return nil, fmt.Errorf("%s: %w", evidenceName, err)
-	}
-	err = a.read(cardName, func(r io.Reader) (err error) {
-		for e.Card, err = range rungs.ReadScorecards(r) {
-			return err
-		}
-		return rungs.ErrNotScorecard
-	})
+	record, err := readMember(a, evidenceName, evidence.ReadHAR)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cardName, err)
+		return nil, wording.Errorf("%s: %s", evidenceName, err)
 	}
-	if e.Card.EvidenceSHA256 != a.digests[evidenceName] {
-		return nil, fmt.Errorf("the exhibit has been changed: %s is not the evidence that %s names; ask for the original", evidenceName, cardName)
+	card, err := readMember(a, cardName, readScorecard)
+	if err != nil {
+		return nil, wording.Errorf("%s: %s", cardName, err)
 	}
-	e.Options = a.options(e.Card.Options, e.Record)
-	return e, nil
+	if card.EvidenceSHA256 != a.digests[evidenceName] {
+		return nil, wording.Errorf("the exhibit has been changed: %s is not the evidence that %s names; "+
+			"ask for the original", evidenceName, cardName)
+	}
+	return &Exhibit{Record: record, Options: a.options(card.Options, record), Card: card}, nil
 }
 
-func (a *archive) record() (record *evidence.Record, err error) {
-	err = a.read(evidenceName, func(r io.Reader) (err error) { record, err = evidence.ReadHAR(r); return err })
-	return record, err
+// readScorecard returns the first scorecard in a file.
+func readScorecard(r io.Reader) (*rungs.Scorecard, error) {
+	for card, err := range rungs.ReadScorecards(r) {
+		return card, err
+	}
+	return nil, rungs.ErrNotScorecard
 }
 
-// options returns what the scorecard says that it was made with. Flags may have been
-// laid over the record's own options, so those are not used. Drift is free text that
+// options returns what the scorecard says that it was made with. Other choices may have
+// been laid over the record's own options, so those are not used. Drift is free text that
 // cannot be worked out again, so it counts only under the evidence's digest.
 func (a *archive) options(chosen rungs.Choices, record *evidence.Record) evidence.Options {
-	return evidence.Options{Products: chosen.Products, Release: chosen.Release, Budget: chosen.Budget, Schemas: record.Options.Schemas, Answers: string(a.bytes(answersName))}
+	return evidence.Options{
+		Products: chosen.Products,
+		Release:  chosen.Release,
+		Budget:   chosen.Budget,
+		Schemas:  record.Options.Schemas,
+		Answers:  string(a.bytes(answersName)),
+	}
 }

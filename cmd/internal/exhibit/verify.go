@@ -1,8 +1,6 @@
 package exhibit
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"runtime"
@@ -10,8 +8,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 	"rungcheck/version"
+	"rungcheck/wording"
 )
 
 // Claim is what an exhibit's scorecard says of itself.
@@ -56,75 +56,101 @@ func Verify(r io.Reader) (*Verification, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &Verification{}
-	if v.Claim, err = a.claim(); err != nil {
+	claim, err := a.claim()
+	if err != nil {
 		return nil, err
 	}
-	if v.Claim != nil && a.has(evidenceName) {
+	v := &Verification{Claim: claim}
+	if claim != nil && a.has(evidenceName) {
 		v.reproduce(a)
 	}
-	if v.Faults = a.faults; len(v.Differences) == 1 && v.Differences[0].Member == pdfName && a.Go != runtime.Version() {
+	v.Faults = a.faults
+	onlyPDFDiffers := len(v.Differences) == 1 && v.Differences[0].Member == pdfName
+	if onlyPDFDiffers && a.Go != runtime.Version() {
 		v.OtherGo = a.Go
 	}
-	switch {
-	case len(v.Faults) > 0:
-		v.Result = rungs.Failed
-	case len(v.Differences) == 0:
-		v.Result = rungs.Passed
-	case v.Claim.OtherVersion() || v.OtherGo != "":
-		v.Result = rungs.Inconclusive
-	default:
-		v.Result = rungs.Failed
-	}
+	v.Result = v.judge()
 	return v, nil
 }
 
+func (v *Verification) judge() rungs.Result {
+	switch {
+	case len(v.Faults) > 0:
+		return rungs.Failed
+	case len(v.Differences) == 0:
+		return rungs.Passed
+	case v.Claim.OtherVersion() || v.OtherGo != "":
+		return rungs.Inconclusive
+	default:
+		return rungs.Failed
+	}
+}
+
+// claim returns nil, and no error, for a scorecard that is among the archive's faults.
 func (a *archive) claim() (*Claim, error) {
 	if !a.has(cardName) {
 		return nil, nil
 	}
-	claim := &Claim{}
-	err := a.read(cardName, func(r io.Reader) error { return json.UnmarshalRead(r, claim) })
-	switch {
-	case claim.FormatVersion > rungs.FormatVersion:
-		return nil, fmt.Errorf("its scorecard is in format %d, and this rungcheck reads up to %d; upgrade rungcheck", claim.FormatVersion, rungs.FormatVersion)
-	case err != nil || claim.FormatVersion < 1 || claim.RubricVersion < 1 || !isVersion(claim.ToolVersion):
+	claim, err := readMember(a, cardName, func(r io.Reader) (*Claim, error) {
+		claim := &Claim{}
+		return claim, json.UnmarshalRead(r, claim)
+	})
+	if claim != nil {
+		if err := version.CheckFormat("scorecard", claim.FormatVersion, rungs.FormatVersion); err != nil {
+			return nil, wording.Errorf("%s: %s", cardName, err)
+		}
+	}
+	if err != nil || claim.FormatVersion < 1 || claim.RubricVersion < 1 || !isVersion(claim.ToolVersion) {
 		a.fault(cardName, "is not a scorecard that rungcheck wrote")
 		return nil, nil
 	}
 	return claim, nil
 }
 
+func (v *Verification) differs(name, format string, args ...any) {
+	v.Differences = append(v.Differences, Fault{Member: name, Problem: fmt.Sprintf(format, args...)})
+}
+
+// reproduce scores the evidence again, and compares the verdict and the documents.
 func (v *Verification) reproduce(a *archive) {
-	differs := func(name, format string, args ...any) {
-		v.Differences = append(v.Differences, Fault{name, fmt.Sprintf(format, args...)})
-	}
 	if v.Claim.EvidenceSHA256 != a.digests[evidenceName] {
 		a.fault(evidenceName, "is not the evidence that %s names", cardName)
 	}
-	record, err := a.record()
+	record, err := readMember(a, evidenceName, evidence.ReadHAR)
 	if err == nil {
 		v.Card, err = rungs.Score(record, a.options(v.Claim.Options, record))
 	}
 	if err != nil {
-		differs(evidenceName, "cannot be scored with the exhibit's options: %v", err)
+		v.differs(evidenceName, "cannot be scored with the exhibit's options: %v", err)
 		return
 	}
-	if c := v.Claim; c.Status != v.Card.Status || c.Ceiling != v.Card.Ceiling || c.Documented != v.Card.Documented || c.Verdict != v.Card.Verdict {
-		differs("The verdict", "does not follow from the evidence")
+	if !v.Claim.agreesWith(v.Card) {
+		v.differs("The verdict", "does not follow from the evidence")
 	}
+	v.compareDocuments(a)
+}
 
+func (c *Claim) agreesWith(card *rungs.Scorecard) bool {
+	return c.Status == card.Status &&
+		c.Ceiling == card.Ceiling &&
+		c.Documented == card.Documented &&
+		c.Verdict == card.Verdict
+}
+
+// compareDocuments draws each document again, under the versions that the exhibit names.
+func (v *Verification) compareDocuments(a *archive) {
 	asMade := *v.Card
-	asMade.ToolVersion, asMade.RubricVersion = v.Claim.ToolVersion, v.Claim.RubricVersion
-	for _, m := range documents(&asMade, a.bytes(fontName)) {
-		if !a.has(m.name) {
+	asMade.ToolVersion = v.Claim.ToolVersion
+	asMade.RubricVersion = v.Claim.RubricVersion
+	for _, document := range documents(&asMade, a.bytes(fontName)) {
+		if !a.has(document.name) {
 			continue
 		}
-		hash := sha256.New()
-		if err := m.write(hash); err != nil {
-			differs(m.name, "cannot be drawn again: %v", err)
-		} else if hex.EncodeToString(hash.Sum(nil)) != a.digests[m.name] {
-			differs(m.name, "is not what the evidence gives")
+		digest, err := document.copyTo(io.Discard)
+		if err != nil {
+			v.differs(document.name, "cannot be drawn again: %v", err)
+		} else if digest != a.digests[document.name] {
+			v.differs(document.name, "is not what the evidence gives")
 		}
 	}
 }
