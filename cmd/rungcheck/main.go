@@ -17,8 +17,8 @@ import (
 // can push the process past 256 MiB.
 const softMemoryLimit = 200 << 20
 
-// tidyingUp is how long a command has to stop by itself after Ctrl-C.
-const tidyingUp = time.Second
+// gracePeriod is how long a command has to stop by itself after Ctrl-C.
+const gracePeriod = time.Second
 
 func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
@@ -27,8 +27,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop() // a second Ctrl-C ends the process outright
-		time.Sleep(tidyingUp)
+		time.Sleep(gracePeriod)
 		os.Exit(command.ExitInterrupted)
 	})
-	os.Exit(command.Run(ctx, os.Args[1:], command.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}))
+	system := command.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
+	os.Exit(command.Run(ctx, os.Args[1:], system))
 }

@@ -20,28 +20,29 @@ func converse(process *exec.Cmd, talk func(io.Writer, *bufio.Reader) error) erro
 	if err := errors.Join(inErr, outErr, process.Start()); err != nil {
 		return err
 	}
-	defer func() { _, _ = process.Process.Kill(), process.Wait() }()
-	return talk(in, bufio.NewReader(out))
+	err := talk(in, bufio.NewReader(out))
+	_ = process.Process.Kill()
+	_ = process.Wait()
+	return err
 }
 
 // overMCP starts the MCP server, and has it score a seller.
 func (b *bench) overMCP(address string) contender {
 	c := b.rungcheck("mcp, to the first score", "mcp", "--allow-private")
-	c.talk = func(in io.Writer, out *bufio.Reader) (err error) {
-		var reply string
-		for _, request := range []string{
-			`"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`,
-			`"tools/call","params":{"name":"score_seller","arguments":{"url":"` + address + `"}}`,
-		} {
-			fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":%s}`+"\n", len(request), request)
-			if reply, err = out.ReadString('\n'); err != nil {
-				return err
-			}
+	c.talk = func(in io.Writer, out *bufio.Reader) error {
+		call := func(id int, method, params string) (string, error) {
+			fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
+			return out.ReadString('\n')
 		}
-		if !strings.Contains(reply, `"status":"scored"`) {
+		const hello = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
+		if _, err := call(1, "initialize", hello); err != nil {
+			return err
+		}
+		reply, err := call(2, "tools/call", fmt.Sprintf(`{"name":"score_seller","arguments":{"url":%q}}`, address))
+		if err == nil && !strings.Contains(reply, `"status":"scored"`) {
 			return fmt.Errorf("the seller was not scored: %.300s", reply)
 		}
-		return nil
+		return err
 	}
 	return c
 }
@@ -55,15 +56,28 @@ func (b *bench) inThePage(address string) contender {
 			return err
 		}
 		response, err := http.PostForm(strings.TrimSpace(origin)+"runs", url.Values{"sellers": {address}})
-		for tries := 0; err == nil && tries < 5000; tries++ {
-			page, _ := io.ReadAll(response.Body)
-			if _ = response.Body.Close(); strings.Contains(string(page), "highest you can verify") {
-				return nil
-			}
-			time.Sleep(2 * time.Millisecond)
-			response, err = http.Get(response.Request.URL.String())
+		if err != nil {
+			return err
 		}
-		return errors.Join(errors.New("no scorecard came"), err)
+		return awaitScorecard(response)
 	}
 	return c
+}
+
+// awaitScorecard reads a page, and fetches it again until it shows a scorecard.
+func awaitScorecard(response *http.Response) error {
+	for range 5000 {
+		page, err := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if err != nil || strings.Contains(string(page), "highest you can verify") {
+			return err
+		}
+		time.Sleep(2 * time.Millisecond)
+		response, err = http.Get(response.Request.URL.String())
+		if err != nil {
+			return err
+		}
+	}
+	_ = response.Body.Close()
+	return errors.New("no scorecard came")
 }

@@ -42,8 +42,11 @@ type part struct {
 }
 
 var parts = []part{
-	{"one", (*bench).oneSeller}, {"trips", (*bench).roundTrips}, {"sweep", (*bench).sweepBesidePeers},
-	{"scale", (*bench).sweepAtScale}, {"commands", (*bench).commands},
+	{"one", (*bench).oneSeller},
+	{"trips", (*bench).roundTrips},
+	{"sweep", (*bench).sweepBesidePeers},
+	{"scale", (*bench).sweepAtScale},
+	{"commands", (*bench).commands},
 }
 
 func main() {
@@ -59,10 +62,11 @@ func main() {
 
 	var err error
 	wanted := strings.Split(*chosen, ",")
+	unknown := func(name string) bool { return !slices.Contains(names, name) }
 	switch {
 	case *serving:
 		err = serve(*sessions)
-	case *runs < 0 || flag.NArg() > 0 || slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) }):
+	case *runs < 0 || flag.NArg() > 0 || slices.ContainsFunc(wanted, unknown):
 		err = errors.New("-runs takes a positive number, and -parts any of " + strings.Join(names, ","))
 	default:
 		err = run(wanted, *runs, *sessions)
@@ -73,18 +77,20 @@ func main() {
 	}
 }
 
-func run(wanted []string, runs int, sessions bool) (err error) {
+func run(wanted []string, runs int, sessions bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	b := &bench{ctx: ctx, runs: runs}
-	if b.dir, err = os.MkdirTemp("", "rungcheck-bench-"); err != nil {
+	dir, err := os.MkdirTemp("", "rungcheck-bench-")
+	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.dir)
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", b.dir, "rungcheck/cmd/rungcheck", "rungcheck/cmd/internal/bench/floor").CombinedOutput(); err != nil {
-		return fmt.Errorf("cannot build the programs; run this within the repository: %w\n%s", err, output)
+	defer os.RemoveAll(dir)
+	b := &bench{ctx: ctx, dir: dir, runs: runs}
+	if err := b.build(); err != nil {
+		return err
 	}
-	fmt.Printf("%s/%s, %d cores, %s. Times are medians; memory is the highest peak.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
+	fmt.Printf("%s/%s, %d cores, %s. Times are medians; memory is the highest peak.\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	if err := b.findPeers(); err != nil {
 		return err
 	}
@@ -103,17 +109,31 @@ func run(wanted []string, runs int, sessions bool) (err error) {
 	return nil
 }
 
+func (b *bench) build() error {
+	build := exec.CommandContext(b.ctx, "go", "build", "-o", b.dir,
+		"rungcheck/cmd/rungcheck", "rungcheck/cmd/internal/bench/floor")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build the programs; run this within the repository: %w\n%s", err, output)
+	}
+	return nil
+}
+
 func (b *bench) findPeers() error {
 	sdk := os.Getenv("RUNGCHECK_SDK")
-	if b.peers = sdk != ""; !b.peers {
-		fmt.Println("RUNGCHECK_SDK is not set, so the MCP SDK script and the adcp CLI are skipped; see go doc ./fixtures/official.")
+	if sdk == "" {
+		fmt.Println("RUNGCHECK_SDK is not set, so the MCP SDK script and the adcp CLI are skipped; " +
+			"see go doc ./fixtures/official.")
 		return nil
 	}
+	b.peers = true
 	modules, err := filepath.Abs(filepath.Join(sdk, "node_modules"))
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.Symlink(modules, b.path("node_modules")), os.WriteFile(b.path("script.mjs"), script, 0o600))
+	if err := os.Symlink(modules, b.path("node_modules")); err != nil {
+		return err
+	}
+	return os.WriteFile(b.path("script.mjs"), script, 0o600)
 }
 
 func (b *bench) startSellers(sessions bool) (stop func(), err error) {

@@ -61,9 +61,12 @@ func (b *bench) measure(runs int, contenders ...contender) ([]figures, error) {
 func summarise(samples []figures) (f figures) {
 	var walls, cpus []time.Duration
 	for _, s := range samples {
-		walls, cpus, f.peak = append(walls, s.wall), append(cpus, s.cpu), max(f.peak, s.peak)
+		walls = append(walls, s.wall)
+		cpus = append(cpus, s.cpu)
+		f.peak = max(f.peak, s.peak)
 	}
-	f.wall, f.cpu = median(walls), median(cpus)
+	f.wall = median(walls)
+	f.cpu = median(cpus)
 	return f
 }
 
@@ -80,8 +83,11 @@ func (b *bench) once(c contender) (figures, error) {
 	}
 	var complaints bytes.Buffer
 	process := exec.CommandContext(b.ctx, c.command[0], c.command[1:]...)
-	process.Dir, process.Stdin, process.Stderr = b.dir, strings.NewReader(c.stdin), &complaints
-	process.Env = append(os.Environ(), "HOME="+b.dir, "ADCP_SKIP_VERSION_CHECK=1") // the adcp CLI would read its user's settings, and go to the network
+	process.Dir = b.dir
+	process.Stdin = strings.NewReader(c.stdin)
+	process.Stderr = &complaints
+	// The adcp CLI would read its user's settings, and go to the network.
+	process.Env = append(os.Environ(), "HOME="+b.dir, "ADCP_SKIP_VERSION_CHECK=1")
 	started := time.Now()
 	var err error
 	if c.talk != nil {
@@ -97,7 +103,7 @@ func (b *bench) once(c contender) (figures, error) {
 		err = c.after()
 	}
 	state := process.ProcessState
-	return figures{wall, state.UserTime() + state.SystemTime(), peakMemory(state)}, err
+	return figures{wall: wall, cpu: state.UserTime() + state.SystemTime(), peak: peakMemory(state)}, err
 }
 
 // table prints rows whose cells are split by tabs.

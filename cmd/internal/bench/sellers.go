@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -42,14 +41,17 @@ func (s shape) replies() map[string][]byte {
 	for _, tool := range seller.Tools {
 		for i := range s.arguments {
 			tool.Properties()[fmt.Sprintf("option_%03d", i)] = fixtures.Object{
-				"type": "string", "description": "An optional setting, which the seller applies to this call and to no other.",
+				"type":        "string",
+				"description": "An optional setting, which the seller applies to this call and to no other.",
 			}
 		}
 	}
 	call := func(tool string) []byte { return fixtures.Encode(fixtures.Structured(seller.Answer(tool, nil))) }
 	return map[string][]byte{
 		"initialize": fixtures.Encode(fixtures.Object{
-			"protocolVersion": "2025-06-18", "capabilities": fixtures.Object{"tools": fixtures.Object{}}, "serverInfo": fixtures.Object{"name": seller.Name, "version": "1"},
+			"protocolVersion": "2025-06-18",
+			"capabilities":    fixtures.Object{"tools": fixtures.Object{}},
+			"serverInfo":      fixtures.Object{"name": seller.Name, "version": "1"},
 		}),
 		"tools/list":            fixtures.Encode(fixtures.Object{"tools": seller.Listing(false)}),
 		"get_adcp_capabilities": call("get_adcp_capabilities"),
@@ -62,7 +64,8 @@ func sellers(sessions bool) http.Handler {
 	mux := http.NewServeMux()
 	for _, s := range append([]shape{ordinary}, shapes...) {
 		replies := sync.OnceValue(s.replies)
-		mux.HandleFunc(fmt.Sprintf("/%d-%d/{delay}/{n}/mcp", s.products, s.arguments), func(w http.ResponseWriter, r *http.Request) {
+		pattern := fmt.Sprintf("/%d-%d/{delay}/{n}/mcp", s.products, s.arguments)
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if sessions {
 				w.Header().Set("Mcp-Session-Id", fixtures.SessionID)
 			}
@@ -81,18 +84,25 @@ func answer(w http.ResponseWriter, r *http.Request, replies map[string][]byte) {
 	_ = json.NewDecoder(r.Body).Decode(&call) // only a POST has a body
 	delay, _ := strconv.Atoi(r.PathValue("delay"))
 	time.Sleep(time.Duration(delay) * time.Millisecond)
-	member, reply := "result", replies[strings.Replace(call.Method, "tools/call", call.Params.Name, 1)]
+	if call.Method == "tools/call" {
+		call.Method = call.Params.Name
+	}
+	reply, known := replies[call.Method]
 	switch {
 	case r.Method == http.MethodGet:
 		w.WriteHeader(http.StatusMethodNotAllowed)
-		return
 	case call.ID == nil:
 		w.WriteHeader(http.StatusAccepted)
-		return
-	case reply == nil:
-		member, reply = "error", []byte(`{"code":-32601,"message":"Method not found"}`)
+	case !known:
+		respond(w, call.ID, "error", []byte(`{"code":-32601,"message":"Method not found"}`))
+	default:
+		respond(w, call.ID, "result", reply)
 	}
-	start := fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"%s":`, call.ID, member)
+}
+
+// respond sends a JSON-RPC response whose result or error is already encoded.
+func respond(w http.ResponseWriter, id json.RawMessage, member string, reply []byte) {
+	start := fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"%s":`, id, member)
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(start)+len(reply)+1))
 	_, _ = io.WriteString(w, start)

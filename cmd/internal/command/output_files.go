@@ -6,12 +6,11 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/tidwall/gjson"
-
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/plaintext"
+	"rungcheck/probe/evidence"
 	"rungcheck/wording"
 )
 
@@ -121,7 +120,7 @@ func kindAt(path string) fileKind {
 	switch {
 	case exhibit.IsArchive(head):
 		return exhibitFile
-	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && gjson.GetBytes(text, "log").IsObject():
+	case evidence.IsHAR(text):
 		return evidenceFile
 	case len(answersKeys().FindAllIndex(text, 2)) == 2:
 		return answersFile

@@ -4,9 +4,11 @@ import (
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/roster"
 	"rungcheck/cmd/internal/sweep"
+	"rungcheck/probe/evidence"
 )
 
 func init() {
+	terminal[evidence.HowToSave] = "save one with `rungcheck probe URL --evidence FILE.har`"
 	terminal[exhibit.MakeOne] = "make an exhibit with --exhibit FILE.zip"
 	terminal[exhibit.SeeChanges] = "see `rungcheck verify`"
 	terminal[roster.NewAnswersFile] = "write a new one with `rungcheck answers FILE.har`"

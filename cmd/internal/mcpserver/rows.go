@@ -10,6 +10,7 @@ import (
 	"rungcheck/cmd/internal/roster"
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
+	"rungcheck/probe/identity"
 	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
@@ -66,7 +67,7 @@ func (a sellerArguments) contradicts(row roster.Row) bool {
 	return differ(a.Brand, row.Brand, strings.EqualFold) ||
 		differ(a.Operator, row.Operator, strings.EqualFold) ||
 		differ(a.Account, row.Account, func(a, b string) bool { return a == b }) ||
-		differ(a.Governance, row.Governance, redact.SameURL)
+		differ(a.Governance, row.Governance, identity.SameAddress)
 }
 
 // differ reports whether both values are there, and are not the same.
@@ -80,7 +81,7 @@ func publicURL(argument, address string) (*url.URL, error) {
 	switch {
 	case err != nil:
 		return nil, wording.Errorf("%s: %s", argument, err)
-	case new(redact.Redactor).AddURL(u.String()):
+	case redact.HasKey(u.String()):
 		return nil, wording.Errorf("%s carries a user name, password or key; give the bare address, "+
 			"since credentials come only from the operator's seller list", argument)
 	case isRoundabout(u):
@@ -115,7 +116,7 @@ func closestRows(rows []roster.Row, asked *url.URL) []roster.Row {
 			atOrigin = append(atOrigin, row)
 		}
 	}
-	elsewhere := func(row roster.Row) bool { return !redact.SameURL(row.URL, atOrigin[0].URL) }
+	elsewhere := func(row roster.Row) bool { return !identity.SameAddress(row.URL, atOrigin[0].URL) }
 	if !slices.ContainsFunc(atOrigin, elsewhere) {
 		return atOrigin
 	}

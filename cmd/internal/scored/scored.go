@@ -4,6 +4,7 @@ package scored
 
 import (
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 )
 
@@ -16,6 +17,9 @@ type Result struct {
 
 // From scores a record, and leaves it and its digest as they are.
 func From(record *evidence.Record, options evidence.Options) (Result, error) {
+	// The answers may go into an exhibit, and people paste addresses into them, keys and all.
+	options.Answers = redact.URLsIn(options.Answers)
+	options.StoredAnswers = redact.URLsIn(options.StoredAnswers)
 	card, err := rungs.Score(record, options)
 	return Result{Record: record, Options: options, Card: card}, err
 }

@@ -11,6 +11,7 @@ import (
 	"rungcheck/cmd/internal/files"
 	"rungcheck/probe"
 	"rungcheck/probe/auth"
+	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
 
@@ -134,30 +135,9 @@ func withoutPath(err error) error {
 	return err
 }
 
-// Longer runs than these are more like a secret than a variable's name.
-const (
-	maxNameDigits  = 3
-	maxWordLetters = 20
-)
-
-// LooksLikeVariable reports whether a variable's name is safe to show. People paste
-// the secret itself in its place.
+// LooksLikeVariable reports whether a variable's name is safe to show. People paste the
+// secret itself in its place, so only the usual capitals, digits and underscores are.
 func LooksLikeVariable(name string) bool {
-	var digits, letters int
-	for _, char := range name {
-		switch {
-		case char >= '0' && char <= '9':
-			digits++
-		case char >= 'A' && char <= 'Z':
-			letters++
-		case char == '_':
-			letters = 0
-		default:
-			return false
-		}
-		if digits > maxNameDigits || letters > maxWordLetters {
-			return false
-		}
-	}
-	return name != ""
+	const usual = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	return name != "" && strings.Trim(name, usual) == "" && !redact.LooksLikeKey(name)
 }

@@ -10,8 +10,8 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/identity"
 	"rungcheck/probe/observe"
-	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
 
@@ -70,7 +70,7 @@ func (j Job) readPublisher(ctx context.Context) (*Publisher, error) {
 	for _, listing := range found.Sellers {
 		agent := publisher.agent(listing)
 		err := agent.Check()
-		if redact.SameURL(listing.URL, origin) {
+		if identity.SameAddress(listing.URL, origin) {
 			err = errors.New("it is the publisher's own site, where no agent answered")
 		}
 		if err != nil {

@@ -15,11 +15,13 @@ import (
 )
 
 var calls = []string{
-	`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"floor","version":"1"}}}`,
+	`{"jsonrpc":"2.0","id":1,"method":"initialize",` +
+		`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"floor","version":"1"}}}`,
 	`{"jsonrpc":"2.0","method":"notifications/initialized"}`,
 	`{"jsonrpc":"2.0","id":2,"method":"tools/list"}`,
 	`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"get_adcp_capabilities","arguments":{}}}`,
-	`{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"get_products","arguments":{"buying_mode":"wholesale"}}}`,
+	`{"jsonrpc":"2.0","id":4,"method":"tools/call",` +
+		`"params":{"name":"get_products","arguments":{"buying_mode":"wholesale"}}}`,
 }
 
 func main() {
