@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -74,8 +75,7 @@ func reduceAccounts(c *Call, cursors *cursorNames) {
 			reduced.Accounts = append(reduced.Accounts, reduceAccount(account))
 			return len(reduced.Accounts) <= MaxAccounts
 		})
-		x.Reduced = true
-		x.setBody(c.replyWith(reduced))
+		x.reduce("result", resultWith(c, reduced))
 	}
 }
 
@@ -99,30 +99,43 @@ func reduceAccount(account gjson.Result) reducedAccount {
 	}}
 }
 
-// replyWith returns the body of a reply that gives this call another payload.
-func (c *Call) replyWith(payload any) string {
-	type part struct {
-		Data any `json:"data"`
+// offersAccounts reports whether an error lists the accounts that the caller could choose from.
+func offersAccounts(fault *Fault) bool {
+	if fault == nil || fault.Kind != FaultAccount || fault.Code == "" {
+		return false
 	}
-	var reply struct {
-		Version string         `json:"jsonrpc"`
-		ID      jsontext.Value `json:"id"`
-		Result  struct {
-			Structured any    `json:"structuredContent,omitzero"`
-			Parts      []part `json:"parts,omitzero"`
-		} `json:"result"`
-	}
-	reply.Version = "2.0"
-	request, _ := lenient.Parse(c.Exchange.RequestBody)
-	reply.ID = jsontext.Value(lenient.Get(request, "id").Raw)
+	return lenient.ContainsAny(fault.detail, `accounts":`, `"account_id":`, `"account_ids":`, `"candidates":`)
+}
+
+// reduceToCode writes an error again with only its code.
+func reduceToCode(c *Call) {
+	type object = map[string]any
+	const serverError = -32000
+	c.Exchange.reduce("error", object{
+		"code":    serverError,
+		"message": c.Fault.Code,
+		"data":    object{"adcp_error": object{"code": c.Fault.Code}},
+	})
+}
+
+// resultWith returns the result that gives a call this payload.
+func resultWith(c *Call, payload any) map[string]any {
 	if c.IsA2A() {
-		reply.Result.Parts = []part{{Data: payload}}
-	} else {
-		reply.Result.Structured = payload
+		return map[string]any{"parts": []map[string]any{{"data": payload}}}
 	}
-	text, _ := json.Marshal(reply) // it fails only for a request with no id, which has no answer either
-	if IsEventStream(c.Exchange.Header) {
-		return Event{Data: string(text)}.text()
+	return map[string]any{"structuredContent": payload}
+}
+
+// reduce replaces the reply with a JSON-RPC message whose member is a "result" or an "error".
+func (x *Exchange) reduce(member string, value any) {
+	request, _ := lenient.Parse(x.RequestBody)
+	id := jsontext.Value(cmp.Or(lenient.Get(request, "id").Raw, "null"))
+	reply := map[string]any{"jsonrpc": "2.0", "id": id, member: value}
+	text, _ := json.Marshal(reply, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // plain data cannot fail
+	body := string(text)
+	if IsEventStream(x.Header) {
+		body = Event{Data: body}.text()
 	}
-	return string(text)
+	x.Reduced = true
+	x.setBody(body)
 }

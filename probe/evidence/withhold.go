@@ -16,24 +16,35 @@ func (r *Record) withholdOtherClients() {
 		var cursors cursorNames
 		onStreams := map[string]bool{}
 		for _, c := range ReadCalls(r.Exchanges, role) {
-			x := c.Exchange
-			if x.Withheld != nil || x.Reduced || c.Tool != adcp.ListAccounts && c.Tool != adcp.ListCreatives {
+			if !cutDown(c, &cursors) {
 				continue
 			}
+			r.changed()
 			if c.mayBeAnsweredOnStream() {
 				onStreams[c.ID] = true
 			}
-			if c.Tool == adcp.ListAccounts {
-				reduceAccounts(c, &cursors)
-			} else {
-				withholdCreatives(c)
-			}
-			r.changed()
 		}
 		if len(onStreams) > 0 {
 			r.filterStreams(role, func(id string) bool { return !onStreams[id] })
 		}
 	}
+}
+
+// cutDown reduces or withholds a reply if it may describe other clients, and reports whether it did.
+func cutDown(c *Call, cursors *cursorNames) bool {
+	switch {
+	case c.Exchange.Withheld != nil, c.Exchange.Reduced:
+		return false
+	case c.Tool == adcp.ListAccounts:
+		reduceAccounts(c, cursors)
+	case c.Tool == adcp.ListCreatives:
+		withholdCreatives(c)
+	case offersAccounts(c.Fault):
+		reduceToCode(c)
+	default:
+		return false
+	}
+	return true
 }
 
 // withholdCreatives replaces a list_creatives reply with a count.
