@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rungcheck/report/internal/terminal"
 	"rungcheck/rungs"
 )
 
@@ -15,7 +16,7 @@ import (
 // leaves open and how to fill each part in.
 func WriteAnswers(w io.Writer, answers *rungs.Answers, card *rungs.Scorecard) error {
 	out := bufio.NewWriter(w)
-	y, v := &yamlWriter{Writer: out}, newView(card, false)
+	y, v := &yamlWriter{Writer: out}, view{Scorecard: card}
 	y.comment("Answers from " + v.Title() + ". " + v.Verdict)
 	y.comment("Fill in what the seller puts in writing, and give this file to --answers. A term counts only with its source (an email, a contract) " +
 		"and its date (2027-01-31). What is blank or vague earns nothing, and nothing here overrides what the seller publishes.")
@@ -86,7 +87,7 @@ type yamlWriter struct {
 
 func (y *yamlWriter) comment(text string) {
 	prefix := y.indent[:min(len(y.indent), 2)] + "# "
-	for _, line := range wrap(strings.ToValidUTF8(strings.Map(func(r rune) rune { return cond(r == 0xfffe || r == 0xffff, '?', r) }, text), "?"), 78-len(prefix)) {
+	for _, line := range terminal.Wrap(strings.ToValidUTF8(strings.Map(func(r rune) rune { return cond(r == 0xfffe || r == 0xffff, '?', r) }, Clean(text)), "?"), 78-len(prefix)) {
 		fmt.Fprintln(y, prefix+line)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 	"rungcheck/wording"
 )
@@ -31,25 +32,22 @@ func rankCards(cards []*rungs.Scorecard) []rankedCard {
 
 // WriteComparison renders several sellers, the best first.
 func (f Format) WriteComparison(w io.Writer, cards []*rungs.Scorecard, options Options) error {
+	options = f.adapt(options)
 	ranked := rankCards(cards)
-	for _, card := range cards {
-		if card.ObservedAt.After(options.dated) {
-			options.dated = card.ObservedAt
-		}
+	switch f.Name {
+	case jsonFormat:
+		return buffered(w, func(out io.Writer) error { return compareJSON(out, ranked, options) })
+	case csvFormat:
+		return compareCSV(w, ranked)
+	case emailFormat:
+		return writeNotes(w, slices.SortedStableFunc(slices.Values(cards), rungs.Compare)...)
 	}
-	if f.compare == nil {
-		return f.writePage(w, newComparison(ranked, options.Verbose).page(false), options)
-	}
-	return buffered(w, func(out io.Writer) error { return f.compare(out, ranked, options) })
+	return f.writePage(w, newComparison(ranked, f, options).page(), options)
 }
 
-func compareTable(w io.Writer, ranked []rankedCard, options Options) error {
-	return tablePage(w, newComparison(ranked, options.Verbose).page(true), options)
-}
-
-func compareJSON(w io.Writer, ranked []rankedCard, _ Options) error {
+func compareJSON(w io.Writer, ranked []rankedCard, options Options) error {
 	for _, r := range ranked {
-		if err := WriteJSONLine(w, r.Card); err != nil {
+		if err := WriteJSONLineFor(w, r.Card, options.Reader); err != nil {
 			return err
 		}
 	}
@@ -61,16 +59,18 @@ type comparison []contender
 
 type contender struct {
 	view
-	rank  string
-	label string // its name, or its address if another seller gives the same name
+	place  int
+	narrow bool
+	rank   string
+	label  string // its name, or its address if another seller gives the same name
 }
 
 const maxLabel = 60
 
-func newComparison(ranked []rankedCard, verbose bool) comparison {
+func newComparison(ranked []rankedCard, format Format, options Options) comparison {
 	c, named := make(comparison, len(ranked)), map[string]int{}
 	for i, r := range ranked {
-		c[i] = contender{view: newView(r.Card, verbose), rank: strconv.Itoa(r.Rank)}
+		c[i] = contender{view: view{Scorecard: r.Card, options: options, verbose: options.Verbose}, rank: strconv.Itoa(r.Rank), place: r.Rank, narrow: format.Name == tableFormat}
 		c[i].label = wording.Clip(c[i].Name, maxLabel)
 		named[c[i].label]++
 	}
@@ -82,15 +82,19 @@ func newComparison(ranked []rankedCard, verbose bool) comparison {
 }
 
 // page lays the comparison out. A terminal is too narrow for one wide table, or for the fields' full names.
-func (c comparison) page(narrow bool) page {
-	p := page{Title: rungs.Count(len(c), "seller") + " compared", Headline: c.headline()}
-	p.Sections = []section{c.ranking(narrow), cond(narrow, c.cancellations(), section{}), c.fields(narrow), c.verdicts(narrow)}
+func (c comparison) page() *page.Page {
+	narrow := len(c) > 0 && c[0].narrow
+	p := &page.Page{Title: rungs.Count(len(c), "seller") + " compared", Headline: c.headline()}
+	p.Sections = []page.Section{c.ranking(narrow), cond(narrow, c.cancellations(), page.Section{}), c.fields(narrow), c.verdicts(narrow)}
 	for _, seller := range c {
+		if seller.ObservedAt.After(p.Date) {
+			p.Date = seller.ObservedAt
+		}
 		if seller.verbose {
-			p.Sections = append(append(p.Sections, section{Title: seller.label + ", in full", Lead: seller.Verdict}), seller.sections()...)
+			p.Sections = append(append(p.Sections, page.Section{Title: seller.label + ", in full", Lead: seller.Verdict}), seller.sections()...)
 		}
 	}
-	p.Sections = slices.DeleteFunc(p.Sections, section.empty)
+	p.Sections = slices.DeleteFunc(p.Sections, page.Section.IsEmpty)
 	return p
 }
 
@@ -107,39 +111,39 @@ func (c comparison) headline() string {
 	return fmt.Sprintf("%s, at rung %d (%s).", lead, c[0].Ceiling, c[0].Ceiling.Name()) + cond(unscored > 0, fmt.Sprintf(" %d could not be scored.", unscored), "")
 }
 
-func (c comparison) ranking(narrow bool) section {
-	g := &grid{Head: []string{"#", "Seller", "Status", "Ceiling", "Capped by", "Worst cancellation"}, Flexible: []int{1, 4, 5}}
+func (c comparison) ranking(narrow bool) page.Section {
+	g := &page.Grid{Head: []string{"#", "Seller", "Status", "Ceiling", "Capped by", "Worst cancellation"}, Flexible: []int{1, 4, 5}}
 	if narrow {
-		g = &grid{Head: []string{"#", "Seller", "Ceiling", "Capped by"}, Flexible: []int{1, 3}}
+		g = &page.Grid{Head: []string{"#", "Seller", "Ceiling", "Capped by"}, Flexible: []int{1, 3}}
 	}
-	s := section{ID: "ranking", Grid: g, Notes: []string{"Ranked by ceiling, then by the rung that is possible, then by gates met. Sellers that tie share a rank."}}
+	s := page.Section{ID: "ranking", Grid: g, Notes: []string{"Ranked by ceiling, then by the rung that is possible, then by gates met. Sellers that tie share a rank."}}
 	if slices.ContainsFunc(c, func(seller contender) bool { return seller.Documented > seller.Ceiling }) {
 		s.Notes = append(s.Notes, "A rung in brackets rests on written answers, and does not count in the ranking.")
 	}
 	for _, seller := range c {
 		scored := seller.Status == rungs.Scored
-		row, status := cells(seller.rank, seller.label), cell{statusLabel(seller.Status), cond(scored, "", rungs.Unknown)}
+		row, status := page.Cells(seller.rank, seller.label), page.Cell{Text: statusLabel(seller.Status), Tone: cond(scored, "", page.Unsure)}
 		switch {
 		case !narrow:
-			row = append(append(row, status), cells(seller.ceiling(), seller.caps(), cond(scored, seller.WorstTerm(), "not seen"))...)
+			row = append(append(row, status), page.Cells(seller.ceiling(), seller.caps(), cond(scored, seller.WorstTerm(), "not seen"))...)
 		case scored:
-			row = append(row, cells(seller.ceiling(), seller.caps())...)
+			row = append(row, page.Cells(seller.ceiling(), seller.caps())...)
 		default:
-			row = append(row, cell{"not scored", rungs.Unknown}, status)
+			row = append(row, page.Cell{Text: "not scored", Tone: page.Unsure}, status)
 		}
-		g.add(row...)
+		g.Add(row...)
 	}
 	return s
 }
 
-func (c comparison) cancellations() section {
-	g := &grid{Head: []string{"#", "Seller", "Worst cancellation"}, Flexible: []int{1, 2}}
+func (c comparison) cancellations() page.Section {
+	g := &page.Grid{Head: []string{"#", "Seller", "Worst cancellation"}, Flexible: []int{1, 2}}
 	for _, seller := range c {
 		if seller.Status == rungs.Scored {
-			g.add(cells(seller.rank, seller.label, seller.WorstTerm())...)
+			g.Add(page.Cells(seller.rank, seller.label, seller.WorstTerm())...)
 		}
 	}
-	return section{ID: "cancellations", Grid: g}
+	return page.Section{ID: "cancellations", Grid: g}
 }
 
 func (s contender) ceiling() string {
@@ -171,21 +175,21 @@ func (c comparison) fieldNames() (names []string) {
 
 var shortFieldNames = map[string]string{"readOnlyHint": "readOnly", "allowed_actions": "actions", "cancellation_policy": "cancel"}
 
-func (c comparison) fields(narrow bool) section {
-	g, names := &grid{Head: []string{"#", "Seller"}, Flexible: []int{1}}, c.fieldNames()
+func (c comparison) fields(narrow bool) page.Section {
+	g, names := &page.Grid{Head: []string{"#", "Seller"}, Flexible: []int{1}}, c.fieldNames()
 	for _, name := range names {
 		g.Head = append(g.Head, cond(narrow, cmp.Or(shortFieldNames[name], name), name))
 	}
 	for _, seller := range c {
-		row := cells(seller.rank, seller.label)
+		row := page.Cells(seller.rank, seller.label)
 		for _, name := range names {
 			field := fieldNamed(seller.Scorecard, name)
-			row = append(row, cell{cond(narrow, seller.fieldInAWord(field), field.Seen), field.Outcome})
+			row = append(row, page.Cell{Text: cond(narrow, seller.fieldInAWord(field), field.Seen), Tone: tone(field.Outcome)})
 		}
-		g.add(row...)
+		g.Add(row...)
 	}
 	const unseen = "it could not be looked for, which is no failing of the seller's."
-	return section{ID: "fields", Title: "The six fields", Grid: g, Notes: []string{cond(narrow,
+	return page.Section{ID: "fields", Title: "The six fields", Grid: g, Notes: []string{cond(narrow,
 		"The first three are readOnlyHint, allowed_actions and cancellation_policy. Some: met on some products. Unseen: "+unseen,
 		"Not shown: the seller's answer was read, and lacks it. Not seen, or hidden: "+unseen,
 	)}}
@@ -210,18 +214,18 @@ func fieldNamed(card *rungs.Scorecard, name string) rungs.Field {
 	return rungs.Field{}
 }
 
-func (c comparison) verdicts(narrow bool) section {
-	s := section{ID: "verdicts", Title: "Each seller"}
+func (c comparison) verdicts(narrow bool) page.Section {
+	s := page.Section{ID: "verdicts", Title: "Each seller"}
 	for _, seller := range c {
-		s.Items = append(s.Items, item{Marker: seller.rank + ".", Text: seller.label + ". " + seller.Verdict, Details: slices.Concat(
-			labelled(pair{Label: "DANGER", Text: seller.danger()}),
+		s.Items = append(s.Items, page.Item{Number: seller.place, Text: seller.label + ". " + seller.Verdict, Details: slices.Concat(
+			page.Stated(page.Pair{Label: "DANGER", Text: seller.danger()}),
 			seller.asides(),
-			labelled(
-				pair{Label: "Scope", Text: cond(seller.Status == rungs.Scored, seller.ScopeNote, "")},
-				pair{"Address", seller.Target, true},
-				pair{Label: "Seen", Text: seller.When() + ", as " + seller.SeenAs.Summary},
-				pair{Label: "Made by", Text: cond(!narrow, seller.MadeBy(), "")},
-				pair{"Evidence", cond(!narrow, seller.EvidenceSHA256, ""), true},
+			page.Stated(
+				page.Pair{Label: "Scope", Text: cond(seller.Status == rungs.Scored, seller.ScopeNote, "")},
+				page.Pair{Label: "Address", Text: seller.Target, Literal: true},
+				page.Pair{Label: "Seen", Text: seller.When() + ", as " + seller.SeenAs.Summary},
+				page.Pair{Label: "Made by", Text: cond(!narrow, seller.MadeBy(), "")},
+				page.Pair{Label: "Evidence", Text: cond(!narrow, seller.EvidenceSHA256, ""), Literal: true},
 			),
 		)})
 	}

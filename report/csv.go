@@ -56,8 +56,8 @@ func csvProvenance(card *rungs.Scorecard) (head, row []string) {
 	}
 }
 
-// writeCSV writes one row a product, or one row for a seller that has none.
-func writeCSV(w io.Writer, card *rungs.Scorecard, _ Options) error {
+// writeProductsCSV writes one row a product, or one row for a seller that has none.
+func writeProductsCSV(w io.Writer, card *rungs.Scorecard) error {
 	out, terms := sheet{csv.NewWriter(w)}, make([][]string, len(card.Groups))
 	for i, group := range card.Groups {
 		terms[i] = csvTerms(group)
@@ -139,7 +139,7 @@ func csvSummary(card *rungs.Scorecard) (head, row []string) {
 	return append(head, endHead...), append(row, end...)
 }
 
-func compareCSV(w io.Writer, ranked []rankedCard, _ Options) error {
+func compareCSV(w io.Writer, ranked []rankedCard) error {
 	out := sheet{csv.NewWriter(w)}
 	head, _ := csvSummary(&rungs.Scorecard{})
 	_ = out.row([]string{"rank"}, head) // flush reports it

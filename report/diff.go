@@ -8,15 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
 // DiffFormats names the formats that a diff can be written in.
 func DiffFormats() (names []string) {
 	for _, format := range Formats {
-		if format.page != nil || format.Name == "json" {
+		if format.drawsPages() || format.Name == "json" {
 			names = append(names, format.Name)
 		}
 	}
@@ -26,9 +25,9 @@ func DiffFormats() (names []string) {
 // WriteDiff renders what changed between two files or sweeps.
 func (f Format) WriteDiff(w io.Writer, diff *rungs.Diff, options Options) error {
 	if f.Name == "json" {
-		return buffered(w, func(out io.Writer) error { return encodeJSON(out, diffDocument(diff), jsontext.WithIndent("  ")) })
+		return writeJSON(w, diffDocument(diff), options)
 	}
-	return f.writePage(w, cleaned(diffView{diff, options.Verbose}.page()), options)
+	return f.writePage(w, diffView{diff, f.whole(options)}.page(), options)
 }
 
 type sideJSON struct {
@@ -88,13 +87,13 @@ func (v diffView) single() bool {
 	return v.Compared == 1 && len(v.Old.Snapshots) == 1 && len(v.New.Snapshots) == 1
 }
 
-func (v diffView) page() page {
-	p := page{Title: "Changes between two sweeps", Headline: v.headline()}
+func (v diffView) page() *page.Page {
+	p := &page.Page{Title: "Changes between two sweeps", Headline: v.headline()}
 	if v.single() {
 		was, now := v.Old.Snapshots[0], v.New.Snapshots[0]
 		p.Title = "Changes at " + cmp.Or(now.Name, was.Name, now.Target)
 	}
-	p.Sections = []section{{ID: "notices", Items: noticeItems(v.notices())}}
+	p.Sections = []page.Section{{ID: "notices", Items: noticeItems(v.notices())}}
 	for _, kind := range rungs.ChangeKinds {
 		s := cond(v.single(), v.ofOneSeller, v.ofManySellers)(kind)
 		if len(s.Items) > 0 {
@@ -102,16 +101,16 @@ func (v diffView) page() page {
 			p.Sections = append(p.Sections, s)
 		}
 	}
-	p.Sections = append(p.Sections, section{ID: "compared", Title: "What was compared", Pairs: []pair{
+	p.Sections = append(p.Sections, page.Section{ID: "compared", Title: "What was compared", Pairs: []page.Pair{
 		{Label: "Old", Text: v.describeSide(v.Old)}, {Label: "New", Text: v.describeSide(v.New)},
 	}})
-	p.Sections = slices.DeleteFunc(p.Sections, section.empty)
+	p.Sections = slices.DeleteFunc(p.Sections, page.Section.IsEmpty)
 	return p
 }
 
-func noticeItems(notices []string) (items []item) {
+func noticeItems(notices []string) (items []page.Item) {
 	for _, notice := range notices {
-		items = append(items, item{Marker: "-", Label: "note", Tone: rungs.Unknown, Text: notice})
+		items = append(items, page.Item{Label: "note", Tone: page.Unsure, Text: notice})
 	}
 	return items
 }

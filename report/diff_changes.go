@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
@@ -83,14 +84,14 @@ func (v diffView) lines(changes []rungs.Change) (lines []changeLine) {
 	return lines
 }
 
-func (v diffView) ofOneSeller(kind rungs.ChangeKind) (s section) {
+func (v diffView) ofOneSeller(kind rungs.ChangeKind) (s page.Section) {
 	if len(v.Sellers) == 0 {
 		return s
 	}
 	for _, line := range v.lines(changesOf(v.Sellers[0], kind)) {
-		entry := item{Marker: "-", Text: strings.TrimSpace(line.subject + ": " + line.text + " " + line.note)}
+		entry := page.Item{Text: strings.TrimSpace(line.subject + ": " + line.text + " " + line.note)}
 		if len(line.products) > 0 {
-			entry.Details = []pair{{Label: rungs.Count(len(line.products), "product"), Text: v.names(line.products)}}
+			entry.Details = []page.Pair{{Label: rungs.Count(len(line.products), "product"), Text: v.names(line.products)}}
 		}
 		s.Items = append(s.Items, entry)
 	}
@@ -113,7 +114,7 @@ func sellerLabel(seller rungs.Seller) string {
 
 // ofManySellers lists the sellers with changes of one kind. Without --verbose, sellers
 // with the same changes share an entry.
-func (v diffView) ofManySellers(kind rungs.ChangeKind) (s section) {
+func (v diffView) ofManySellers(kind rungs.ChangeKind) (s page.Section) {
 	sellers := slices.DeleteFunc(slices.Clone(v.Sellers), func(seller rungs.SellerDiff) bool { return !seller.Has(kind) })
 	s.Title = ": " + rungs.Count(len(sellers), "seller")
 	serial := 0
@@ -138,13 +139,13 @@ func (v diffView) ofManySellers(kind rungs.ChangeKind) (s section) {
 	return s
 }
 
-func (v diffView) sellersItem(group []rungs.SellerDiff, kind rungs.ChangeKind) item {
+func (v diffView) sellersItem(group []rungs.SellerDiff, kind rungs.ChangeKind) page.Item {
 	labels := make([]string, len(group))
 	for i, seller := range group {
 		labels[i] = sellerLabel(seller.Seller)
 	}
 	alone := len(group) == 1
-	entry := item{Marker: "-", Text: cond(alone, "", rungs.Count(len(group), "seller")+": ") + v.names(labels)}
+	entry := page.Item{Text: cond(alone, "", rungs.Count(len(group), "seller")+": ") + v.names(labels)}
 	lines, more := cutShort(v.lines(changesOf(group[0], kind)), briefChanges, v.verbose)
 	for _, line := range lines {
 		// Notes and products are each seller's own.
@@ -153,10 +154,10 @@ func (v diffView) sellersItem(group []rungs.SellerDiff, kind rungs.ChangeKind) i
 		}
 		// A long label would leave a terminal no room for the text, so the rule's id is left out.
 		label, _, _ := strings.Cut(line.subject, " (")
-		entry.Details = append(entry.Details, pair{Label: label, Text: strings.TrimSpace(line.text + " " + cond(alone, line.note, ""))})
+		entry.Details = append(entry.Details, page.Pair{Label: label, Text: strings.TrimSpace(line.text + " " + cond(alone, line.note, ""))})
 	}
 	if more > 0 {
-		entry.Details = append(entry.Details, pair{Label: "Also", Text: fmt.Sprintf("%d more changes with --verbose.", more)})
+		entry.Details = append(entry.Details, page.Pair{Label: "Also", Text: fmt.Sprintf("%d more changes with --verbose.", more)})
 	}
 	return entry
 }

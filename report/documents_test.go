@@ -15,6 +15,8 @@ import (
 	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
+	"rungcheck/report/internal/page"
+	"rungcheck/report/internal/terminal"
 	"rungcheck/rungs"
 )
 
@@ -109,7 +111,7 @@ func TestHTMLKeepsSellerTextAsText(t *testing.T) {
 		s.Name, s.Products = markup+"\u202e", append(s.Products, fixtures.BareProduct(markup, markup))
 	}))
 	for name, text := range map[string]string{
-		"page": docRender(t, "html", card, Options{}), "fragment": string(HTMLFragment(card)), "comparison": string(HTMLComparisonFragment([]*rungs.Scorecard{card})),
+		"page": docRender(t, "html", card, Options{}), "fragment": string(HTMLFragment(card, Options{})), "comparison": string(HTMLComparisonFragment([]*rungs.Scorecard{card}, Options{})),
 	} {
 		root, err := html.Parse(strings.NewReader(text))
 		if err != nil {
@@ -145,11 +147,11 @@ func TestHTMLShowsTheLadderTheAnswersAndTheEvidence(t *testing.T) {
 
 func TestAnswersDoNotDocumentARungThatTheySkip(t *testing.T) {
 	record := docRecord(t, docDemo("rung-2").Without("paused"), probe.Request{})
-	var states []stairState
-	for _, s := range newDocumentView(docScore(t, record, docOptions(record))).stairs() {
+	var states []page.StairState
+	for _, s := range (view{Scorecard: docScore(t, record, docOptions(record))}).stairs() {
 		states = append(states, s.State)
 	}
-	if diff := cmp.Diff([]stairState{stairVerified, stairUnmet, stairDocumented, stairDocumented, stairUnknown}, states); diff != "" {
+	if diff := cmp.Diff([]page.StairState{page.Verified, page.Unmet, page.Documented, page.Documented, page.Unseen}, states); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -225,7 +227,7 @@ func TestAComparisonIsRankedInEveryFormat(t *testing.T) {
 		t.Errorf("%d lines of JSON and %d notes, for 5 sellers", lines, notes)
 	}
 	for line := range strings.SplitSeq(rendered["table"], "\n") {
-		if width(line) > 80 {
+		if terminal.Width(line) > 80 {
 			t.Errorf("wider than 80 columns: %s", line)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rungcheck/probe/observe"
+	"rungcheck/report/internal/terminal"
 	"rungcheck/rungs"
 )
 
@@ -50,16 +51,26 @@ var emailObstacles = map[rungs.Status]string{
 	rungs.ProtocolError: "We could not read its answer as AdCP or AAMP. Is that the right address? We can send you the exchange.",
 }
 
-func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
-	v, t := newView(card, false), terminal{Writer: w, width: emailWidth}
+// letter writes plain text, wrapped for an email.
+type letter struct{ io.Writer }
+
+func (l letter) paragraph(prefix, text string) {
+	for _, line := range terminal.Wrap(Clean(text), emailWidth-len(prefix)) {
+		fmt.Fprintln(l, prefix+line)
+		prefix = strings.Repeat(" ", len(prefix))
+	}
+}
+
+func writeNote(w io.Writer, card *rungs.Scorecard) {
+	v, t := view{Scorecard: card}, letter{w}
 	say := func(text string) {
 		fmt.Fprintln(t)
-		t.paragraph("", text, "")
+		t.paragraph("", text)
 	}
 	fmt.Fprintln(t, "Subject: Questions about your sales agent")
 	say("Hello,")
 	say("We are deciding how much our buying agent may do with you unaided. On " + v.When() + " we looked at what your agent publishes at this address. Nothing was bought or changed.")
-	fmt.Fprintf(t, "\n    %s\n", cmp.Or(v.Endpoint, v.Target))
+	fmt.Fprintf(t, "\n    %s\n", Clean(cmp.Or(v.Endpoint, v.Target)))
 	if obstacle := emailObstacles[v.Status]; obstacle != "" {
 		say(obstacle)
 	}
@@ -71,7 +82,8 @@ func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
 		}
 		for _, f := range asks {
 			fmt.Fprintln(t)
-			t.item(item{Marker: "*", Text: toSeller(f, f.Ask), Details: []pair{{Label: "We saw", Text: toSeller(f, f.Detail)}}})
+			t.paragraph("  * ", toSeller(f, f.Ask))
+			t.paragraph("    We saw: ", toSeller(f, f.Detail))
 			if example := v.emailExample(f); example != "" {
 				fmt.Fprintf(t, "\n      %s\n", strings.ReplaceAll(example, "\n", "\n      "))
 			}
@@ -83,16 +95,16 @@ func writeEmail(w io.Writer, card *rungs.Scorecard, _ Options) error {
 		say("Please answer in writing. The numbers are those of our checklist.")
 		for _, q := range questions {
 			fmt.Fprintln(t)
-			t.item(item{Marker: fmt.Sprintf("%d.", q.Number), Text: q.Text + cond(q.Deciding, " This one matters most to us.", ""), Details: []pair{{Label: "What would help", Text: q.Good}}})
+			t.paragraph(fmt.Sprintf("  %d. ", q.Number), q.Text+cond(q.Deciding, " This one matters most to us.", ""))
+			t.paragraph("     What would help: ", q.Good)
 			if q.Number == 1 {
 				for rung := rungs.Rung(1); rung <= rungs.Top; rung++ {
-					t.paragraph(fmt.Sprintf("       Rung %d: ", rung), "our agent may "+rung.May(), "")
+					t.paragraph(fmt.Sprintf("       Rung %d: ", rung), "our agent may "+rung.May())
 				}
 			}
 		}
 	}
 	say("Thank you.")
-	return nil
 }
 
 // toSeller turns a finding's words, which are for the buyer, towards the seller. Each phrase
@@ -166,14 +178,14 @@ func (v view) sellerQuestions() []rungs.Question {
 	})
 }
 
-func compareEmail(w io.Writer, ranked []rankedCard, options Options) error {
-	for i, r := range ranked {
-		if i > 0 {
-			fmt.Fprintf(w, "\n%s\n\n", strings.Repeat("=", emailWidth))
+func writeNotes(w io.Writer, cards ...*rungs.Scorecard) error {
+	return buffered(w, func(out io.Writer) error {
+		for i, card := range cards {
+			if i > 0 {
+				fmt.Fprintf(out, "\n%s\n\n", strings.Repeat("=", emailWidth))
+			}
+			writeNote(out, card)
 		}
-		if err := writeEmail(w, r.Card, options); err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }

@@ -10,8 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
@@ -20,19 +19,19 @@ func HistoryFormats() []string { return []string{"table", "json", "markdown", "h
 
 // WriteHistory renders each seller's rung over a series of sweeps, of which there is at least one.
 func (f Format) WriteHistory(w io.Writer, history *rungs.History, options Options) error {
-	v := newHistoryView(history, options.Verbose)
+	v := newHistoryView(history, f.whole(options))
 	switch f.Name {
 	case "json":
-		return buffered(w, v.writeJSON)
+		return v.writeJSON(w, options)
 	case "csv":
 		return v.writeCSV(w)
 	case "html":
 		return buffered(w, v.writeHTML)
 	case "markdown":
-		return f.writePage(w, cleaned(v.page(briefTracks, 12)), options)
+		return f.writePage(w, v.page(briefTracks, 12), options)
 	}
-	const sellerWidth, dateWidth = 30, len(time.DateOnly + columnGap)
-	return f.writePage(w, cleaned(v.page(briefTracks, (newTerminal(w, options).width-sellerWidth)/dateWidth)), options)
+	const sellerWidth, dateWidth = 30, len(time.DateOnly + "  ")
+	return f.writePage(w, v.page(briefTracks, (options.terminalStyle().Columns()-sellerWidth)/dateWidth), options)
 }
 
 const briefTracks = 50
@@ -101,8 +100,8 @@ func pointSign(p rungs.Point) string {
 	return cmp.Or(csvRung(p.Ceiling()), cond(p.Status() == "", ".", "?"))
 }
 
-func pointCell(p rungs.Point) cell {
-	return cell{pointSign(p) + cond(p.Partial, "*", ""), cond(pointSign(p) == "?", rungs.Unknown, "")}
+func pointCell(p rungs.Point) page.Cell {
+	return page.Cell{Text: pointSign(p) + cond(p.Partial, "*", ""), Tone: cond(pointSign(p) == "?", page.Unsure, "")}
 }
 
 // since returns the first sweep of the run that a track ends with.
@@ -118,11 +117,11 @@ func since(track rungs.Track) int {
 const stripRun = 6
 
 // table gives each sweep a column if there is room, and otherwise one character.
-func (v historyView) table(tracks []rungs.Track, room int) section {
+func (v historyView) table(tracks []rungs.Track, room int) page.Section {
 	dated := len(v.Sweeps) <= room
-	g := &grid{Head: cond(dated, append([]string{"Seller"}, v.dates...), []string{"Seller", "Oldest to newest", "Now", "Since"}), Flexible: cond(dated, []int{0}, []int{0, 1})}
+	g := &page.Grid{Head: cond(dated, append([]string{"Seller"}, v.dates...), []string{"Seller", "Oldest to newest", "Now", "Since"}), Flexible: cond(dated, []int{0}, []int{0, 1})}
 	for _, track := range tracks {
-		row := cells(sellerLabel(track.Seller))
+		row := page.Cells(sellerLabel(track.Seller))
 		var strip strings.Builder
 		for i, point := range track.Points {
 			if dated {
@@ -131,11 +130,11 @@ func (v historyView) table(tracks []rungs.Track, room int) section {
 			strip.WriteString(cond(i > 0 && i%stripRun == 0, " ", "") + pointSign(point))
 		}
 		if !dated {
-			row = append(row, cell{Text: strip.String()}, pointCell(track.Points[len(track.Points)-1]), cell{Text: v.dates[since(track)]})
+			row = append(row, page.Cell{Text: strip.String()}, pointCell(track.Points[len(track.Points)-1]), page.Cell{Text: v.dates[since(track)]})
 		}
-		g.add(row...)
+		g.Add(row...)
 	}
-	s := section{ID: "history", Grid: g, Notes: []string{"1 to 5: the ceiling. ?: not scored. A dot: not in that sweep. *: the catalogue was cut short."}}
+	s := page.Section{ID: "history", Grid: g, Notes: []string{"1 to 5: the ceiling. ?: not scored. A dot: not in that sweep. *: the catalogue was cut short."}}
 	if !dated {
 		s.Notes = append(s.Notes, "One character for each sweep: "+strings.Join(v.dates, ", ")+".")
 	}
@@ -146,10 +145,10 @@ func (v historyView) table(tracks []rungs.Track, room int) section {
 	return s
 }
 
-func (v historyView) page(most, room int) page {
+func (v historyView) page(most, room int) *page.Page {
 	tracks, _ := cutShort(v.Tracks, most, v.verbose)
-	sections := []section{{ID: "notices", Items: noticeItems(v.notices())}, v.table(tracks, room)}
-	return page{Title: "Rungs over time", Headline: v.headline(), Sections: slices.DeleteFunc(sections, section.empty)}
+	sections := []page.Section{{ID: "notices", Items: noticeItems(v.notices())}, v.table(tracks, room)}
+	return &page.Page{Title: "Rungs over time", Headline: v.headline(), Sections: slices.DeleteFunc(sections, page.Section.IsEmpty)}
 }
 
 // writeCSV writes a row for each seller in each sweep that has it.
@@ -169,7 +168,7 @@ func (v historyView) writeCSV(w io.Writer) error {
 	return out.flush()
 }
 
-func (v historyView) writeJSON(w io.Writer) error {
+func (v historyView) writeJSON(w io.Writer, options Options) error {
 	type pointJSON struct {
 		Status  rungs.Status `json:"status"`
 		Ceiling rungs.Rung   `json:"ceiling"`
@@ -186,11 +185,11 @@ func (v historyView) writeJSON(w io.Writer) error {
 			tracks[i].Points = append(tracks[i].Points, cond(p.Status() == "", nil, &pointJSON{p.Status(), p.Ceiling(), p.Partial}))
 		}
 	}
-	return encodeJSON(w, struct {
+	return writeJSON(w, struct {
 		FormatVersion int                  `json:"format_version"`
 		Summary       string               `json:"summary"`
 		Notices       []string             `json:"notices"`
 		Sweeps        []rungs.HistorySweep `json:"sweeps"`
 		Sellers       []trackJSON          `json:"sellers"`
-	}{rungs.HistoryFormatVersion, v.headline(), v.notices(), v.Sweeps, tracks}, jsontext.WithIndent("  "))
+	}{rungs.HistoryFormatVersion, v.headline(), v.notices(), v.Sweeps, tracks}, options)
 }

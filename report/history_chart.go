@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"rungcheck/report/internal/html"
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
@@ -21,7 +23,7 @@ var (
 
 // historyTemplate is the common page with a body of its own.
 var historyTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(parsePageTemplate().Parse(unixLines(historySource)))
+	return template.Must(template.New("").Parse(html.UnixLines(historySource)))
 })
 
 const (
@@ -37,27 +39,28 @@ type chart struct {
 }
 
 type historyPage struct {
-	webPage
-	Notices, Table section
-	Charts         []chart
+	Title, Headline string
+	Notices, Table  template.HTML
+	Charts          []chart
 }
 
 func (v historyView) writeHTML(w io.Writer) error {
-	p := cleaned(v.page(briefCharts, htmlDateRoom))
-	body := historyPage{webPage: webPage{page: p}, Notices: section{Items: cleaned(noticeItems(v.notices()))}, Table: p.Sections[len(p.Sections)-1]}
-	body.Table.Title = "As a table"
-	for _, track := range v.Tracks[:len(body.Table.Grid.Rows)] {
-		seller := cleaned(track.Seller)
-		name := seller.Name
+	p := v.page(briefCharts, htmlDateRoom)
+	table := p.Sections[len(p.Sections)-1]
+	table.Title = "As a table"
+	body := historyPage{Title: p.Title, Headline: p.Headline, Notices: sectionFragment(page.Section{Items: noticeItems(v.notices())}), Table: sectionFragment(table)}
+	for _, track := range v.Tracks {
+		seller := track.Seller
+		name := Clean(seller.Name)
 		seller.Name = ""
 		start := since(track)
 		summary := "Since " + v.dates[start] + ": " + describePoint(track.Points[len(track.Points)-1])
 		if start > 0 {
 			summary += ". Before: " + describePoint(track.Points[start-1])
 		}
-		body.Charts = append(body.Charts, chart{cmp.Or(name, sellerLabel(seller)), cond(name == "", "", sellerLabel(seller)), summary + ".", v.plot(track)})
+		body.Charts = append(body.Charts, chart{cmp.Or(name, Clean(sellerLabel(seller))), cond(name == "", "", Clean(sellerLabel(seller))), summary + ".", v.plot(track)})
 	}
-	return writeWebPage(w, historyTemplate(), body, Stylesheet()+unixLines(historyStyles))
+	return html.Document{Title: p.Title, CSS: historyStyles}.Write(w, func() error { return historyTemplate().Execute(w, body) })
 }
 
 // The plot's heights, in pixels. Its widths are percentages, so that it stretches and its text does not.

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"crypto/sha256"
 	_ "embed" // the page's template, style and script
+	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
@@ -10,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"rungcheck/report/internal/html"
 	"rungcheck/rungs"
 	"rungcheck/version"
 )
@@ -23,7 +26,7 @@ var (
 	indexScript string
 )
 
-var indexTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(unixLines(indexSource))) })
+var indexTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(html.UnixLines(indexSource))) })
 
 // IndexHeading says what a sweep was of, and names the files beside its index.
 type IndexHeading struct {
@@ -61,12 +64,24 @@ type showingColumn struct {
 	Label   string
 }
 
+func cleanAll(texts []string) (clean []string) {
+	for _, text := range texts {
+		clean = append(clean, Clean(text))
+	}
+	return clean
+}
+
+func policyDigest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return base64.StdEncoding.EncodeToString(sum[:])
+}
+
 const maxIndexProblems = 1000
 
 // WriteIndex writes the page of a sweep, which needs no other file and makes no request.
 // The rows are what IndexRows wrote.
 func WriteIndex(w io.Writer, heading IndexHeading, totals Sweep, rows io.Reader) error {
-	css, script := Stylesheet()+unixLines(indexStyle), unixLines(indexScript)
+	css, script := Stylesheet()+html.UnixLines(indexStyle), html.UnixLines(indexScript)
 	when := slices.Compact([]string{Minute(heading.Started), Minute(heading.Finished)})
 	problems := slices.Concat(totals.BadRows, totals.PublisherProblems)
 	shown := problems[:min(len(problems), maxIndexProblems)]
@@ -80,7 +95,13 @@ func WriteIndex(w io.Writer, heading IndexHeading, totals Sweep, rows io.Reader)
 	for i := range totals.Ceilings {
 		p.Rungs = append(p.Rungs, rungTally{rungs.Rung(i + 1), totals.Ceilings[i], totals.Possible[i]})
 	}
-	p = cleaned(p)
+	p.Source = Clean(p.Source)
+	p.Problems = cleanAll(p.Problems)
+	p.IgnoredColumns = cleanAll(p.IgnoredColumns)
+	p.Governance = nil
+	for _, agent := range totals.Governance {
+		p.Governance = append(p.Governance, GovernanceAgent{Clean(agent.Name), Clean(agent.URL)})
+	}
 	p.CSS, p.CSSDigest, p.Script, p.ScriptDigest = template.CSS(css), policyDigest(css), template.JS(script), policyDigest(script)
 	return buffered(w, func(out io.Writer) error {
 		if err := indexTemplate().ExecuteTemplate(out, "top", p); err != nil {

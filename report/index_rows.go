@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
@@ -87,18 +88,18 @@ func holdsBack(card *rungs.Scorecard) string {
 	return contender{view: view{Scorecard: card}}.caps()
 }
 
-func (v view) indexSections(listing Listing) []section {
-	all := []section{v.summary(), listing.section()}
+func (v view) indexSections(listing Listing) []page.Section {
+	all := []page.Section{v.summary(), listing.section()}
 	if v.sawAnything() {
 		all = append(all, v.ladder(), v.products(), v.documents(), v.warnings(), v.asks(), v.findings(rungs.Gate), v.findings(rungs.Safeguard))
 	}
-	return slices.DeleteFunc(append(all, v.findings(rungs.Hygiene)), section.empty)
+	return slices.DeleteFunc(append(all, v.findings(rungs.Hygiene)), page.Section.IsEmpty)
 }
 
-func (l Listing) section() (s section) {
+func (l Listing) section() (s page.Section) {
 	add := func(when bool, label, text string) {
 		if when {
-			s.Pairs = append(s.Pairs, pair{Label: label, Text: text})
+			s.Pairs = append(s.Pairs, page.Pair{Label: label, Text: text})
 		}
 	}
 	add(l.Line > 0, "Listed", "on line "+strconv.Itoa(l.Line))
@@ -110,8 +111,8 @@ func (l Listing) section() (s section) {
 	return s
 }
 
-func (r *IndexRows) section(s section) {
-	g := cmp.Or(s.Grid, &grid{})
+func (r *IndexRows) section(s page.Section) {
+	g := cmp.Or(s.Grid, &page.Grid{})
 	if len(g.Rows) > maxIndexItems || len(s.Items) > maxIndexItems {
 		s.Notes = append(s.Notes, "There are more in the full scorecard.")
 	}
@@ -119,7 +120,7 @@ func (r *IndexRows) section(s section) {
 		r.texts(s.Title, s.Lead)
 		r.array(func() {
 			for _, p := range s.Pairs {
-				r.flat(p.Label, p.Text)
+				r.flat(p.Label, p.Text+strings.Join(p.Bullets, " "))
 			}
 		})
 		r.texts(g.Head...)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"unicode/utf16"
@@ -11,18 +10,34 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rungcheck/rungs"
+	"rungcheck/report/internal/page"
+	"rungcheck/wording"
 )
 
-func writeJSON(w io.Writer, card *rungs.Scorecard, _ Options) error {
-	return encodeJSON(w, card, jsontext.WithIndent("  "))
+// writeJSON writes a value as indented JSON, worded for the reader.
+func writeJSON[T any](w io.Writer, value T, options Options) error {
+	return buffered(w, func(out io.Writer) error {
+		return encodeJSON(out, value, options.Reader, jsontext.WithIndent("  "))
+	})
 }
 
 // WriteJSONLine writes a value as one line of JSON that is safe to show in a terminal.
-func WriteJSONLine[T any](w io.Writer, value T) error { return encodeJSON(w, value) }
+// Its messages are in their plain words, as they should be in a file that is kept.
+func WriteJSONLine[T any](w io.Writer, value T) error { return encodeJSON(w, value, wording.Plain) }
 
-func encodeJSON[T any](w io.Writer, value T, options ...json.Options) error {
+// WriteJSONLineFor is WriteJSONLine with each message in a reader's words.
+func WriteJSONLineFor[T any](w io.Writer, value T, reader wording.Reader) error {
+	return encodeJSON(w, value, reader)
+}
+
+func encodeJSON[T any](w io.Writer, value T, reader wording.Reader, options ...json.Options) error {
 	options = append(options, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if len(reader) > 0 {
+		word := func(out *jsontext.Encoder, message wording.Message) error {
+			return out.WriteToken(jsontext.String(reader.Word(message)))
+		}
+		options = append(options, json.WithMarshalers(json.MarshalToFunc(word)))
+	}
 	if err := json.MarshalWrite(hazardEscaper{w}, value, options...); err != nil {
 		return err
 	}
@@ -32,34 +47,28 @@ func encodeJSON[T any](w io.Writer, value T, options ...json.Options) error {
 
 // hazardEscaper escapes the hazards that JSON itself allows in a string. The
 // encoder writes whole tokens, so no character is split between writes.
-type hazardEscaper struct{ io.Writer }
+type hazardEscaper struct{ out io.Writer }
 
-func (e hazardEscaper) Write(p []byte) (int, error) {
+func (e hazardEscaper) Write(text []byte) (int, error) {
 	var escaped bytes.Buffer
-	copied := 0
-	for i := 0; i < len(p); i++ {
-		// Nearly all of it is plain ASCII, which is passed over eight bytes at a time.
-		for ; i+8 < len(p); i += 8 {
-			if word := binary.LittleEndian.Uint64(p[i:]); (word|(word+0x0101010101010101))&0x8080808080808080 != 0 {
-				break
-			}
-		}
-		if p[i] < 0x7f {
+	copied := 0 // how much of the text is in escaped
+	for i, b := range text {
+		if b <= '~' || !utf8.RuneStart(b) { // JSON escapes the other ASCII controls itself
 			continue
 		}
-		char, size := utf8.DecodeRune(p[i:])
-		if isHazard(char) {
-			escaped.Write(p[copied:i])
-			for _, unit := range utf16.AppendRune(nil, char) {
-				fmt.Fprintf(&escaped, `\u%04x`, unit)
-			}
-			copied = i + size
+		char, size := utf8.DecodeRune(text[i:])
+		if !page.IsHazard(char) {
+			continue
 		}
-		i += size - 1
+		escaped.Write(text[copied:i])
+		for _, unit := range utf16.AppendRune(nil, char) {
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
+		}
+		copied = i + size
 	}
-	if _, err := escaped.WriteTo(e.Writer); err != nil {
+	if _, err := escaped.WriteTo(e.out); err != nil {
 		return 0, err
 	}
-	n, err := e.Writer.Write(p[copied:])
-	return copied + n, err
+	written, err := e.out.Write(text[copied:])
+	return copied + written, err
 }

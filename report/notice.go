@@ -2,7 +2,8 @@ package report
 
 import (
 	"io"
-	"slices"
+
+	"rungcheck/report/internal/page"
 )
 
 // Notice is a short report for the terminal that is not a scorecard.
@@ -18,14 +19,14 @@ type Fact struct{ Label, Text string }
 
 // WriteNotice writes a notice as plain text. All of its text is taken as untrusted.
 func WriteNotice(w io.Writer, notice Notice, options Options) error {
-	notice = cleaned(notice)
-	var problems, facts section
+	var problems, facts, notes page.Section
 	for _, problem := range notice.Problems {
-		problems.Items = append(problems.Items, item{Marker: "-", Text: problem})
+		problems.Items = append(problems.Items, page.Item{Text: problem})
 	}
 	for _, fact := range notice.Facts {
-		facts.Pairs = append(facts.Pairs, pair{Label: fact.Label, Text: fact.Text})
+		facts.Pairs = append(facts.Pairs, page.Pair{Label: fact.Label, Text: fact.Text})
 	}
-	p := page{Title: notice.Headline, Sections: slices.DeleteFunc([]section{problems, facts, {Notes: notice.Notes}}, section.empty)}
-	return buffered(w, func(out io.Writer) error { return tablePage(out, p, options) })
+	notes.Notes = append(notes.Notes, notice.Notes...)
+	p := &page.Page{Title: notice.Headline, Sections: page.Filled(problems, facts, notes)}
+	return Format{Name: tableFormat}.writePage(w, p, options)
 }

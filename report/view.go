@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rungcheck/probe/observe"
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
@@ -15,22 +16,28 @@ import (
 // sections that every format for people draws from.
 type view struct {
 	*rungs.Scorecard
+	options Options
 	verbose bool
 	formal  bool // for a document: each set of terms has a label, and each finding its rule
 }
 
-func newView(card *rungs.Scorecard, verbose bool) view {
-	return view{Scorecard: cleaned(card), verbose: verbose}
+func newView(card *rungs.Scorecard, format Format, options Options) view {
+	return view{Scorecard: card, options: options, verbose: options.Verbose || format.isTypeset(), formal: format.isTypeset()}
 }
 
 // Title names the seller.
 func (v view) Title() string { return cmp.Or(v.Name, v.Target) }
 
-func (v view) page() page { return page{v.Title(), v.Verdict, v.sections()} }
+func (v view) page() *page.Page {
+	if v.formal {
+		return v.document()
+	}
+	return &page.Page{Title: v.Title(), Headline: v.Verdict, Sections: v.sections()}
+}
 
 // sections returns the report from the top down. The verdict comes before them.
-func (v view) sections() []section {
-	all := []section{v.summary()}
+func (v view) sections() []page.Section {
+	all := []page.Section{v.summary()}
 	if v.sawAnything() {
 		all = append(all, v.ladder(), v.dials(), v.fields(), v.products(), v.undo(), v.documents(), v.negotiation(), v.findings(rungs.Hygiene), v.drift())
 	}
@@ -45,17 +52,17 @@ func (v view) sections() []section {
 	if v.verbose {
 		all = append(all, v.findings(rungs.Gate), v.findings(rungs.Safeguard), v.productList(), v.calls())
 	}
-	return slices.DeleteFunc(all, section.empty)
+	return slices.DeleteFunc(all, page.Section.IsEmpty)
 }
 
 // sawAnything reports whether enough was seen for the ladder to say something.
 func (v view) sawAnything() bool { return v.Possible != 0 }
 
-func (v view) summary() section {
-	s := section{ID: "summary"}
+func (v view) summary() page.Section {
+	s := page.Section{ID: "summary"}
 	add := func(when bool, label, text string) {
 		if when {
-			s.Pairs = append(s.Pairs, pair{Label: label, Text: text})
+			s.Pairs = append(s.Pairs, page.Pair{Label: label, Text: text})
 		}
 	}
 	if v.Problem != nil {
@@ -69,11 +76,11 @@ func (v view) summary() section {
 	add(v.Possible > v.Ceiling, "Possible", fmt.Sprintf("Rung %d, if all that could not be seen turns out well.", v.Possible))
 	add(v.Status == rungs.Scored, "Scope", v.ScopeNote)
 	add(v.verbose && v.Options.Brief != "", "Brief", v.Options.Brief)
-	s.Pairs = append(s.Pairs, pair{"Endpoint", cmp.Or(v.Endpoint, v.Target), true})
+	s.Pairs = append(s.Pairs, page.Pair{Label: "Endpoint", Text: cmp.Or(v.Endpoint, v.Target), Literal: true})
 	add(true, "Seen", v.When()+", as "+v.SeenAs.Summary+v.over())
 	if v.verbose {
 		add(true, "Made by", v.MadeBy())
-		s.Pairs = append(s.Pairs, pair{"Evidence", v.EvidenceSHA256, true})
+		s.Pairs = append(s.Pairs, page.Pair{Label: "Evidence", Text: v.EvidenceSHA256, Literal: true})
 	}
 	return s
 }
@@ -97,12 +104,12 @@ func (v view) over() string {
 }
 
 // stepStatus words a row of the ladder.
-func (v view) stepStatus(step rungs.Step) cell {
+func (v view) stepStatus(step rungs.Step) page.Cell {
 	status := map[rungs.Outcome]string{rungs.Met: "verified", rungs.Unknown: "unknown", rungs.Unmet: "not met"}[step.Outcome]
 	if v.isDocumented(step) {
-		return cell{"documented", rungs.Unknown}
+		return page.Cell{Text: "documented", Tone: page.Unsure}
 	}
-	return cell{status, step.Outcome}
+	return page.Cell{Text: status, Tone: tone(step.Outcome)}
 }
 
 // isDocumented reports whether the answers, and not the wire, open a rung.
@@ -111,30 +118,30 @@ func (v view) isDocumented(step rungs.Step) bool {
 	return step.Outcome != rungs.Met && step.Rung <= v.Documented && v.Documents != nil && !slices.ContainsFunc(step.Needs, stillShut)
 }
 
-func (v view) ladder() section {
-	g := &grid{Head: []string{"Rung", "The agent may", "Status", "Evidence"}, Flexible: []int{1, 3}}
+func (v view) ladder() page.Section {
+	g := &page.Grid{Head: []string{"Rung", "The agent may", "Status", "Evidence"}, Flexible: []int{1, 3}}
 	for _, step := range v.Ladder {
-		g.add(cell{Text: fmt.Sprintf("%d %s", step.Rung, step.Name)}, cell{Text: step.May}, v.stepStatus(step), cell{Text: strings.TrimSpace(step.Evidence + " " + step.Note)})
+		g.Add(page.Cell{Text: fmt.Sprintf("%d %s", step.Rung, step.Name)}, page.Cell{Text: step.May}, v.stepStatus(step), page.Cell{Text: strings.TrimSpace(step.Evidence + " " + step.Note)})
 	}
-	return section{ID: "ladder", Title: "The ceiling", Grid: g}
+	return page.Section{ID: "ladder", Title: "The ceiling", Grid: g}
 }
 
-func (v view) dials() section {
-	return section{ID: "dials", Title: "The two dials", Pairs: []pair{
+func (v view) dials() page.Section {
+	return page.Section{ID: "dials", Title: "The two dials", Pairs: []page.Pair{
 		{Label: "It may write", Text: v.Dials.WriteText}, {Label: "A person looks", Text: v.Dials.ReviewText},
 	}}
 }
 
-func (v view) fields() section {
-	g := &grid{Head: []string{"Field", "What it is for", "In " + cmp.Or(v.Release.Yardstick, "AAMP"), "This seller"}, Flexible: []int{1}}
+func (v view) fields() page.Section {
+	g := &page.Grid{Head: []string{"Field", "What it is for", "In " + cmp.Or(v.Release.Yardstick, "AAMP"), "This seller"}, Flexible: []int{1}}
 	for _, field := range v.Fields {
-		g.add(cell{Text: field.Name}, cell{Text: field.Meaning}, cell{Text: yesNo(field.InRelease)}, cell{field.Seen, field.Outcome})
+		g.Add(page.Cell{Text: field.Name}, page.Cell{Text: field.Meaning}, page.Cell{Text: yesNo(field.InRelease)}, page.Cell{Text: field.Seen, Tone: tone(field.Outcome)})
 	}
 	title := "The six fields"
 	if v.Protocol != observe.AAMP {
 		title += ", against AdCP " + v.Release.Yardstick
 	}
-	return section{ID: "fields", Title: title, Grid: g}
+	return page.Section{ID: "fields", Title: title, Grid: g}
 }
 
 func yesNo(yes bool) string {
@@ -146,52 +153,51 @@ func yesNo(yes bool) string {
 
 const briefWarnings = 6
 
-func (v view) warnings() section {
-	s := section{ID: "warnings", Title: "Warnings", Items: warningItems(v.Warnings)}
+func (v view) warnings() page.Section {
+	s := page.Section{ID: "warnings", Title: "Warnings", Items: warningItems(v.Warnings)}
 	if extra := len(s.Items) - briefWarnings; extra > 1 && !v.verbose {
 		s.Items, s.Notes = s.Items[:briefWarnings], []string{fmt.Sprintf("%d more with --verbose.", extra)}
 	}
 	return s
 }
 
-func warningItems(warnings []rungs.Warning) (items []item) {
+func warningItems(warnings []rungs.Warning) (items []page.Item) {
 	for _, warning := range warnings {
-		entry := item{Marker: "-", Text: warning.Text}
+		entry := page.Item{Text: warning.Text}
 		if warning.ID == rungs.WarningWriteMarkedRead {
-			entry.Label, entry.Tone = "DANGER", rungs.Unmet
+			entry.Label, entry.Tone = "DANGER", page.Bad
 		}
 		items = append(items, entry)
 	}
 	return items
 }
 
-func (v view) asks() section {
-	s := section{ID: "asks", Title: "What to ask for"}
+func (v view) asks() page.Section {
+	s := page.Section{ID: "asks", Title: "What to ask for"}
 	for _, step := range v.Ladder {
-		label := fmt.Sprintf("For rung %d", step.Rung)
-		for _, ask := range step.Asks {
-			s.Pairs, label = append(s.Pairs, pair{Label: label, Text: "- " + ask}), ""
+		if len(step.Asks) > 0 {
+			s.Pairs = append(s.Pairs, page.Pair{Label: fmt.Sprintf("For rung %d", step.Rung), Bullets: slices.Clone(step.Asks)})
 		}
 	}
 	return s
 }
 
-func (v view) questions() section {
-	s := section{ID: "questions", Title: "Eight questions for the call"}
+func (v view) questions() page.Section {
+	s := page.Section{ID: "questions", Title: "Eight questions for the call"}
 	for _, q := range v.Questions {
-		entry := item{Marker: fmt.Sprintf("%d.", q.Number), Label: questionLabel(q), Text: q.Text, Tone: rungs.Met}
+		entry := page.Item{Number: q.Number, Label: questionLabel(q), Text: q.Text, Tone: page.Good}
 		if q.Status == rungs.Open {
-			entry.Tone = rungs.Unknown
+			entry.Tone = page.Unsure
 		}
 		if v.sawAnything() || v.verbose {
-			entry.Details = append(entry.Details, pair{Label: "Seen", Text: q.Seen})
+			entry.Details = append(entry.Details, page.Pair{Label: "Seen", Text: q.Seen})
 		}
 		if q.Answer != nil {
 			from := strings.Trim(q.Answer.Source+", "+q.Answer.Date, ", ")
-			entry.Details = append(entry.Details, pair{Label: "Said", Text: q.Answer.Text + " (" + cmp.Or(from, "no source") + ")"})
+			entry.Details = append(entry.Details, page.Pair{Label: "Said", Text: q.Answer.Text + " (" + cmp.Or(from, "no source") + ")"})
 		}
 		if q.Status == rungs.Open || v.verbose {
-			entry.Details = append(entry.Details, pair{Label: "Good", Text: q.Good})
+			entry.Details = append(entry.Details, page.Pair{Label: "Good", Text: q.Good})
 		}
 		s.Items = append(s.Items, entry)
 	}

@@ -6,59 +6,35 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
 const documentKind = "Seller autonomy scorecard"
 
-// cover is the first page of a document. It makes sense without the rest.
-type cover struct {
-	Title    string
-	Rung     string // the ceiling, or empty
-	RungName string
-	Verdict  string
-	Danger   string // the loudest warning
-	Asides   []pair // what qualifies the verdict
-	Stairs   []stair
-	Dials    []pair
-	Terms    []pair
-	Facts    []pair
-}
-
-// stair is a rung in the picture of the ladder.
-type stair struct {
-	rungs.Step
-	State  stairState
-	Status string // the state in words, so that colour is never the only sign
-	Flag   string // on the highest verified rung, and the highest documented one
-}
-
-type stairState string
-
-const (
-	stairVerified   stairState = "verified"
-	stairDocumented stairState = "documented"
-	stairUnknown    stairState = "unknown"
-	stairUnmet      stairState = "unmet"
-)
-
-func (v view) cover() *cover {
-	c := &cover{Title: v.Title(), RungName: "Not scored", Verdict: v.Verdict, Danger: v.danger(), Asides: v.asides(), Facts: v.facts()}
+func (v view) document() *page.Page {
+	p := &page.Page{
+		Kind: documentKind, Title: v.Title(), Badge: &page.Badge{Caption: "Not scored"}, Headline: v.Verdict, Answer: v.asides(),
+		Sections: v.documentSections(), Contents: true, Footer: "Evidence SHA-256 " + v.EvidenceSHA256, Date: v.ObservedAt,
+	}
+	if v.danger() != "" {
+		p.Alerts = []page.Item{{Label: "Danger", Tone: page.Bad, Text: v.danger()}}
+	}
 	if v.Ceiling != 0 {
-		c.Rung, c.RungName = rungLabel(v.Ceiling), v.Ceiling.Name()
+		p.Badge = &page.Badge{Label: "Rung", Figure: rungLabel(v.Ceiling), Caption: v.Ceiling.Name()}
 	}
 	if v.sawAnything() {
-		c.Stairs = v.stairs()
+		p.Cover = []page.Section{{Title: "What your agent may do", Stairs: v.stairs(), Pairs: v.dials().Pairs}}
 	}
 	if len(v.Groups) > 0 {
-		c.Dials = v.dials().Pairs
-		c.Terms = []pair{
+		p.Cover = append(p.Cover, page.Section{Title: "Terms, as published", Pairs: []page.Pair{
 			{Label: "Products", Text: v.productNames()},
 			{Label: "Changes", Text: v.lowestChanges()},
 			{Label: "Cancelling", Text: capital(cond(len(v.Groups) > 1 && v.anyPolicy(), "at worst, ", "")+v.WorstTerm()) + "."},
-		}
+		}})
 	}
-	return c
+	p.Cover = append(p.Cover, page.Section{Title: "What was examined", Pairs: v.facts()})
+	return p
 }
 
 func (v view) danger() string {
@@ -95,17 +71,7 @@ func (v view) lowestChanges() string {
 // capital starts one of our own phrases as a sentence.
 func capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
 
-// labelled drops the pairs that have no text.
-func labelled(all ...pair) (pairs []pair) {
-	for _, p := range all {
-		if p.Text != "" {
-			pairs = append(pairs, p)
-		}
-	}
-	return pairs
-}
-
-func (v view) asides() []pair {
+func (v view) asides() []page.Pair {
 	var next, documented string
 	if v.Problem != nil {
 		next = v.Problem.Next
@@ -113,42 +79,42 @@ func (v view) asides() []pair {
 	if v.Documents != nil {
 		documented = v.Documents.Verdict
 	}
-	return labelled(
-		pair{Label: "Try next", Text: next},
-		pair{Label: "Documented", Text: documented},
-		pair{Label: "Best", Text: cond(v.Best > v.Ceiling, fmt.Sprintf("Rung %d, on %d of %s.", v.Best, v.BestCount, rungs.Count(len(v.Products), "product")), "")},
-		pair{Label: "Possible", Text: cond(v.Possible > v.Ceiling, fmt.Sprintf("Rung %d, if all that could not be seen turns out well.", v.Possible), "")},
+	return page.Stated(
+		page.Pair{Label: "Try next", Text: next},
+		page.Pair{Label: "Documented", Text: documented},
+		page.Pair{Label: "Best", Text: cond(v.Best > v.Ceiling, fmt.Sprintf("Rung %d, on %d of %s.", v.Best, v.BestCount, rungs.Count(len(v.Products), "product")), "")},
+		page.Pair{Label: "Possible", Text: cond(v.Possible > v.Ceiling, fmt.Sprintf("Rung %d, if all that could not be seen turns out well.", v.Possible), "")},
 	)
 }
 
-func (v view) facts() []pair {
+func (v view) facts() []page.Pair {
 	endpoint := cmp.Or(v.Endpoint, v.Target)
-	return labelled(
-		pair{"Endpoint", endpoint, true},
-		pair{"Asked at", cond(v.Target != endpoint, v.Target, ""), true},
-		pair{"Governance", v.Governance, true},
-		pair{Label: "Observed", Text: v.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC") + v.over() + cond(v.sawAnything() && v.Release.Yardstick != "", ", against AdCP "+v.Release.Yardstick, "")},
-		pair{Label: "Seen as", Text: v.SeenAs.Summary},
-		pair{Label: "Scope", Text: cond(len(v.Products) == 0, "No products were seen.", v.ScopeNote)},
-		pair{Label: "Named", Text: strings.Join(v.Options.Products, ", ")},
-		pair{Label: "Not returned", Text: strings.Join(v.MissingProducts, ", ")},
-		pair{Label: "Brief", Text: v.Options.Brief},
-		pair{Label: "Recorded by", Text: v.Recorder},
-		pair{Label: "Made by", Text: v.MadeBy()},
-		pair{"Evidence SHA-256", v.EvidenceSHA256, true},
+	return page.Stated(
+		page.Pair{Label: "Endpoint", Text: endpoint, Literal: true},
+		page.Pair{Label: "Asked at", Text: cond(v.Target != endpoint, v.Target, ""), Literal: true},
+		page.Pair{Label: "Governance", Text: v.Governance, Literal: true},
+		page.Pair{Label: "Observed", Text: v.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC") + v.over() + cond(v.sawAnything() && v.Release.Yardstick != "", ", against AdCP "+v.Release.Yardstick, "")},
+		page.Pair{Label: "Seen as", Text: v.SeenAs.Summary},
+		page.Pair{Label: "Scope", Text: cond(len(v.Products) == 0, "No products were seen.", v.ScopeNote)},
+		page.Pair{Label: "Named", Text: strings.Join(v.Options.Products, ", ")},
+		page.Pair{Label: "Not returned", Text: strings.Join(v.MissingProducts, ", ")},
+		page.Pair{Label: "Brief", Text: v.Options.Brief},
+		page.Pair{Label: "Recorded by", Text: v.Recorder},
+		page.Pair{Label: "Made by", Text: v.MadeBy()},
+		page.Pair{Label: "Evidence SHA-256", Text: v.EvidenceSHA256, Literal: true},
 	)
 }
 
-func (v view) stairs() (stairs []stair) {
+func (v view) stairs() (stairs []page.Stair) {
 	for _, step := range v.Ladder {
-		s := stair{Step: step, State: stairUnmet, Status: "Not met"}
+		s := page.Stair{Name: fmt.Sprintf("%d %s", step.Rung, step.Name), Text: step.May, Note: "Undo: " + step.Undo, State: page.Unmet, Status: "Not met"}
 		switch {
 		case step.Outcome == rungs.Met:
-			s.State, s.Status = stairVerified, "Verified"
+			s.State, s.Status = page.Verified, "Verified"
 		case v.isDocumented(step):
-			s.State, s.Status = stairDocumented, "In writing only"
+			s.State, s.Status = page.Documented, "In writing only"
 		case step.Outcome == rungs.Unknown:
-			s.State, s.Status = stairUnknown, "Unknown"
+			s.State, s.Status = page.Unseen, "Unknown"
 		}
 		switch step.Rung {
 		case v.Ceiling:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
@@ -14,18 +15,12 @@ import (
 // longGrid is the number of rows past which a web page folds a table away.
 const longGrid = 40
 
-func newDocumentView(card *rungs.Scorecard) view {
-	v := newView(card, true)
-	v.formal = true
-	return v
-}
-
 // termsLabel names a group of products that have the same terms.
 func termsLabel(group int) string { return "T" + strconv.Itoa(group+1) }
 
 // documentSections returns what follows the cover.
-func (v view) documentSections() []section {
-	all := []section{v.problem(), v.warnings()}
+func (v view) documentSections() []page.Section {
+	all := []page.Section{v.problem(), v.warnings()}
 	if v.sawAnything() {
 		all = append(all, v.ladder(), v.fields(), v.asks(), v.labelledTerms(), v.undo(), v.documents(), v.writtenTerms())
 	}
@@ -41,17 +36,28 @@ func (v view) documentSections() []section {
 	if long {
 		all = append(all, v.everyProduct())
 	}
-	all = slices.DeleteFunc(all, section.empty)
+	all = slices.DeleteFunc(all, page.Section.IsEmpty)
 	for i := range all {
 		s := &all[i]
 		if s.Grid != nil && len(s.Grid.Rows) > longGrid {
 			s.Fold = fmt.Sprintf("Show all %d rows", len(s.Grid.Rows))
 		}
-		for n, entry := range s.Items {
-			s.Items[n].Call = v.callOf(entry.Evidence)
-		}
 	}
 	return all
+}
+
+func (v view) proof(ref *rungs.Ref) []page.Pair {
+	if ref == nil {
+		return nil
+	}
+	if !v.formal {
+		return []page.Pair{{Label: "At", Text: describeRef(ref), Literal: true}}
+	}
+	return page.Stated(
+		page.Pair{Label: "Exchange", Text: fmt.Sprintf("%d: %s", ref.Exchange, v.callOf(ref))},
+		page.Pair{Label: "Pointer", Text: ref.Pointer, Literal: true},
+		page.Pair{Label: "Excerpt", Text: ref.Excerpt, Literal: true},
+	)
 }
 
 func (v view) callOf(ref *rungs.Ref) string {
@@ -62,16 +68,16 @@ func (v view) callOf(ref *rungs.Ref) string {
 	return call.Call + cond(call.Status == 0, ", no reply", ", HTTP "+strconv.Itoa(call.Status))
 }
 
-func (v view) problem() section {
+func (v view) problem() page.Section {
 	if v.Problem == nil {
-		return section{}
+		return page.Section{}
 	}
-	return section{ID: "problem", Title: "Why there is no rung", Items: []item{{
-		Marker: "-", Label: statusLabel(v.Status), Tone: rungs.Unknown, Text: v.Problem.Detail, Evidence: v.Problem.Evidence,
+	return page.Section{ID: "problem", Title: "Why there is no rung", Items: []page.Item{{
+		Label: statusLabel(v.Status), Tone: page.Unsure, Text: v.Problem.Detail, Proof: v.proof(v.Problem.Evidence),
 	}}, Notes: []string{"What could not be seen is not counted as missing. This is no finding against the seller's terms."}}
 }
 
-func (v view) labelledTerms() section {
+func (v view) labelledTerms() page.Section {
 	s := v.products()
 	s.Title = "Products and their terms"
 	if len(v.Groups) > 1 {
@@ -81,9 +87,9 @@ func (v view) labelledTerms() section {
 }
 
 // writtenTerms lists the products whose terms the answers add to.
-func (v view) writtenTerms() section {
-	s := section{ID: "written-terms", Title: "Terms with the written answers"}
-	s.Grid, _ = v.alike([]string{"Documented rung", "Changes", "Cancelling"}, []int{0, 2, 3}, func(group *rungs.Group) []cell {
+func (v view) writtenTerms() page.Section {
+	s := page.Section{ID: "written-terms", Title: "Terms with the written answers"}
+	s.Grid, _ = v.alike([]string{"Documented rung", "Changes", "Cancelling"}, []int{0, 2, 3}, func(group *rungs.Group) []page.Cell {
 		if group.Documented == nil || slices.Equal(termsCells(*group.Documented, true), termsCells(group.Standing, true)) {
 			return nil
 		}
@@ -92,21 +98,21 @@ func (v view) writtenTerms() section {
 	return s
 }
 
-func (v view) everyProduct() section {
+func (v view) everyProduct() page.Section {
 	documented := v.Documents != nil
-	g := &grid{Head: slices.Concat([]string{"Id", "Name", "Terms", "Rung"}, cond(documented, []string{"Documented"}, nil), []string{"Evidence"})}
+	g := &page.Grid{Head: slices.Concat([]string{"Id", "Name", "Terms", "Rung"}, cond(documented, []string{"Documented"}, nil), []string{"Evidence"})}
 	g.Flexible = []int{0, 1, len(g.Head) - 1}
 	for _, p := range v.Products {
-		row := cells(p.ID, p.Name, termsLabel(p.Group), rungLabel(p.Ceiling))
+		row := page.Cells(p.ID, p.Name, termsLabel(p.Group), rungLabel(p.Ceiling))
 		if documented {
-			row = append(row, cell{Text: rungLabel(p.Documented)})
+			row = append(row, page.Cell{Text: rungLabel(p.Documented)})
 		}
-		g.add(append(row, cell{Text: describeRef(&p.Evidence)})...)
+		g.Add(append(row, page.Cell{Text: describeRef(&p.Evidence)})...)
 	}
-	return section{ID: "product-list", Title: "Every product", Grid: g}
+	return page.Section{ID: "product-list", Title: "Every product", Grid: g}
 }
 
-func (v view) documentQuestions() section {
+func (v view) documentQuestions() page.Section {
 	s := v.questions()
 	s.Title = "Eight questions for the seller"
 	labels := map[string]string{"Seen": "Seen", "Said": "The seller said", "Good": "A good answer"}
@@ -118,8 +124,8 @@ func (v view) documentQuestions() section {
 	return s
 }
 
-func (v view) method() section {
-	return section{ID: "method", Title: "The method and its limits", Pairs: []pair{
+func (v view) method() page.Section {
+	return page.Section{ID: "method", Title: "The method and its limits", Pairs: []page.Pair{
 		{Label: "What was done", Text: "The seller's agent was asked what it offers: its tools, its capabilities and its products. " +
 			"rungcheck never buys, books, holds or edits anything. The exchanges were recorded without secrets, and scored from that record alone."},
 		{Label: "The rung", Text: "A rung counts only when each of its gates passes. Each product gets its own rung, and the ceiling is the lowest in scope, " +

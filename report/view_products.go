@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 )
 
@@ -18,12 +19,12 @@ type productRow struct {
 	label    string
 	count    int
 	examples []string
-	cells    []cell
+	cells    []page.Cell
 }
 
 // alike merges the groups for which describe gives the same cells, lowest rung first,
 // and leaves out those for which it gives none.
-func (v view) alike(head []string, flexible []int, describe func(*rungs.Group) []cell) (*grid, []string) {
+func (v view) alike(head []string, flexible []int, describe func(*rungs.Group) []page.Cell) (*page.Grid, []string) {
 	var rows []*productRow
 	known := map[string]*productRow{}
 	for i, group := range v.Groups {
@@ -50,27 +51,27 @@ func (v view) alike(head []string, flexible []int, describe func(*rungs.Group) [
 		notes = []string{fmt.Sprintf("%s with other terms, none lower, are shown with --verbose.", rungs.Count(rest, "more product"))}
 		rows = rows[:briefRows]
 	}
-	g := &grid{Head: append([]string{"Products"}, head...), Flexible: flexible}
+	g := &page.Grid{Head: append([]string{"Products"}, head...), Flexible: flexible}
 	for _, row := range rows {
 		names := row.label + strings.Join(row.examples, ", ")
 		if more := row.count - len(row.examples); more > 0 {
 			names += fmt.Sprintf(" and %d more", more)
 		}
-		g.add(append(cells(names), row.cells...)...)
+		g.Add(append(page.Cells(names), row.cells...)...)
 	}
 	return g, notes
 }
 
-func (v view) products() section {
-	s := section{ID: "products", Title: "Products"}
-	s.Grid, s.Notes = v.alike([]string{"Rung", "Changes", "Cancelling"}, []int{0, 2, 3}, func(group *rungs.Group) []cell {
+func (v view) products() page.Section {
+	s := page.Section{ID: "products", Title: "Products"}
+	s.Grid, s.Notes = v.alike([]string{"Rung", "Changes", "Cancelling"}, []int{0, 2, 3}, func(group *rungs.Group) []page.Cell {
 		return termsCells(group.Standing, v.verbose)
 	})
 	return s
 }
 
-func termsCells(standing rungs.Standing, full bool) []cell {
-	return cells(rungLabel(standing.Ceiling), describeChanges(standing, full), describeCancelling(standing))
+func termsCells(standing rungs.Standing, full bool) []page.Cell {
+	return page.Cells(rungLabel(standing.Ceiling), describeChanges(standing, full), describeCancelling(standing))
 }
 
 func rungLabel(rung rungs.Rung) string {
@@ -132,24 +133,24 @@ func describeGap(finding rungs.Finding) string {
 	return "not shown"
 }
 
-func (v view) productList() section {
-	g := &grid{Head: []string{"Id", "Name", "Rung", "Possible", "Evidence"}, Flexible: []int{0, 1, 4}}
+func (v view) productList() page.Section {
+	g := &page.Grid{Head: []string{"Id", "Name", "Rung", "Possible", "Evidence"}, Flexible: []int{0, 1, 4}}
 	for _, p := range v.Products {
-		g.add(cells(p.ID, p.Name, rungLabel(p.Ceiling), rungLabel(p.Possible), describeRef(&p.Evidence))...)
+		g.Add(page.Cells(p.ID, p.Name, rungLabel(p.Ceiling), rungLabel(p.Possible), describeRef(&p.Evidence))...)
 	}
-	return section{ID: "product-list", Title: "Every product", Grid: g}
+	return page.Section{ID: "product-list", Title: "Every product", Grid: g}
 }
 
-func (v view) undo() section {
+func (v view) undo() page.Section {
 	if v.Undo == nil || len(v.Groups) == 0 {
-		return section{}
+		return page.Section{}
 	}
-	s := section{ID: "undo", Title: "The price of the undo", Lead: v.Undo.Assumptions}
+	s := page.Section{ID: "undo", Title: "The price of the undo", Lead: v.Undo.Assumptions}
 	var notes []string
 	numbers := map[string]int{}
-	s.Grid, s.Notes = v.alike([]string{"Spent unnoticed", "With notice", "Without notice"}, []int{0}, func(group *rungs.Group) []cell {
+	s.Grid, s.Notes = v.alike([]string{"Spent unnoticed", "With notice", "Without notice"}, []int{0}, func(group *rungs.Group) []page.Cell {
 		u := group.Undo
-		row := cells(u.Show(&u.SpentUnnoticed), u.Show(u.WithNotice), u.Show(u.WithoutNotice))
+		row := page.Cells(u.Show(&u.SpentUnnoticed), u.Show(u.WithNotice), u.Show(u.WithoutNotice))
 		note := u.Note
 		if u.Basis == "documented" {
 			note = strings.TrimSpace("From your answers; the seller does not publish it. " + note)

@@ -12,4 +12,12 @@ var terminal = wording.Reader{
 	wording.Governance: "--governance",
 	wording.Products:   "--product",
 	wording.Timeout:    "--timeout",
+
+	// The settings of a document.
+	wording.SeeMore:        "--verbose",
+	wording.Format:         "--format",
+	wording.Hygiene:        "--hygiene",
+	wording.SaveAsEvidence: "use --evidence %s",
+	wording.SaveAsExhibit:  "use --exhibit %s",
+	wording.SendToFile:     "send it to a file, with -o FILE or > FILE",
 }

@@ -37,7 +37,7 @@ func (p sellerPage) StorageKey() string { return "answers " + p.Seller.sheet.key
 func (p sellerPage) Apart() bool { return strings.Contains(p.Seller.sheet.key, apartMark) }
 
 // Undo is the scorecard's own section on the price of the undo, if it has one.
-func (p sellerPage) Undo() template.HTML { return report.HTMLUndoFragment(p.card) }
+func (p sellerPage) Undo() template.HTML { return report.HTMLUndoFragment(p.card, report.Options{}) }
 
 // Today is offered as the date of an answer.
 func (sellerPage) Today() string { return time.Now().Format(time.DateOnly) }

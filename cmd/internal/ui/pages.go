@@ -113,7 +113,9 @@ func scorecardHTML(fragment template.HTML) template.HTML {
 }
 
 // Scorecard is the report's own page for the seller.
-func (p sellerPage) Scorecard() template.HTML { return scorecardHTML(report.HTMLFragment(p.card)) }
+func (p sellerPage) Scorecard() template.HTML {
+	return scorecardHTML(report.HTMLFragment(p.card, report.Options{}))
+}
 
 func showScorecard(w http.ResponseWriter, _ *http.Request, s *seller) {
 	render(w, http.StatusOK, "scorecard", s.frame("Scorecard", 2), s.page())
@@ -153,7 +155,7 @@ func (p comparisonPage) SharesName(s *seller) bool {
 
 // Comparison is the report's own page for several sellers.
 func (p comparisonPage) Comparison() template.HTML {
-	return scorecardHTML(report.HTMLComparisonFragment(p.cards()))
+	return scorecardHTML(report.HTMLComparisonFragment(p.cards(), report.Options{}))
 }
 
 func showComparison(w http.ResponseWriter, r *run) {

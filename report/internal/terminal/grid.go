@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	columnGap      = "  "
-	minColumnWidth = 2 // one wide character
-	rowsAtOnce     = 200
+	columnGap  = "  "
+	rowsAtOnce = 200
 )
 
 // grid has tablewriter lay a table out. It is given the widths and wrapped cells, because
@@ -22,8 +21,8 @@ const (
 func (s screen) grid(g *page.Grid) error {
 	room := s.columns - len(indent) - len(columnGap)*(len(g.Head)-1)
 	widths := tw.NewMapper[int, int]()
-	for column, width := range g.ColumnWidths(room, func(cell page.Cell) int { return Width(cell.Text) }) {
-		widths.Set(column, max(width, minColumnWidth))
+	for column, width := range g.ColumnWidths(room, cellWidth) {
+		widths.Set(column, width)
 	}
 	head := make([]string, len(g.Head))
 	for column, heading := range g.Head {
@@ -38,6 +37,9 @@ func (s screen) grid(g *page.Grid) error {
 	}
 	return nil
 }
+
+// cellWidth is at least 1, since tablewriter hides a column of no width.
+func cellWidth(cell page.Cell) int { return max(Width(cell.Text), 1) }
 
 func (s screen) table(head []string, rows [][]page.Cell, widths tw.Mapper[int, int]) error {
 	var drawn strings.Builder
