@@ -29,10 +29,12 @@ func Defuse(text string) string {
 }
 
 // protect also marks digits that a spreadsheet would change: it drops leading zeros,
-// and shortens twelve digits or more to the like of 1.23457E+11.
+// and shortens twelve digits or more to the like of 1.23457E+11. And it marks a #, which
+// could start a comment.
 func protect(text string) string {
-	if IsDigits(text) && (len(text) >= 12 || len(text) > 1 && text[0] == '0') {
-		return "'" + text
+	fragile := IsDigits(text) && (len(text) >= 12 || len(text) > 1 && text[0] == '0')
+	if fragile || strings.HasPrefix(text, "#") {
+		return "'" + Defuse(text)
 	}
 	return Defuse(text)
 }
@@ -48,6 +50,9 @@ func unprotect(field string) Cell {
 	}
 	if digits := strings.TrimPrefix(field, "'"); IsDigits(digits) {
 		return Text(digits)
+	}
+	if strings.HasPrefix(field, "'#") {
+		field = strings.TrimPrefix(field, "'")
 	}
 	parts := strings.Split(field, ";")
 	for i, part := range parts {

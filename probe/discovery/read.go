@@ -1,82 +1,91 @@
 package discovery
 
 import (
+	"bufio"
 	"errors"
-	"fmt"
 	"io"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"rungcheck/plaintext"
+	"rungcheck/probe/discovery/internal/list"
+	"rungcheck/probe/discovery/internal/registry"
+	"rungcheck/probe/discovery/listing"
+	"rungcheck/table"
+	"rungcheck/wording"
 )
 
-// Read reads a saved copy of the registry's JSON or a seller list, and tells
-// which it is from the content. The text is UTF-8, or UTF-16 with a byte order
-// mark.
+// Read reads a seller list or a saved copy of the registry's JSON, and tells which it is
+// from the content. A list is an .xlsx workbook, or text in UTF-8 or UTF-16: one URL a
+// line, or a table split by commas, semicolons, tabs or bars. docs/sweeps.md has its columns.
 //
-// A list has one URL a line, or is a table split by commas, semicolons, tabs or
-// bars. Its header names the columns, in any order and case: url, name,
-// protocol, token_env, brand, operator, account, governance and answers, or
-// their usual synonyms. Without a header, a row may hold only what cannot be
-// mistaken: a URL, a name, a protocol and a token variable.
-//
-// A bad row or record becomes a [Problem] and the rest are kept, so Sellers may
-// be empty. An error means that the source as a whole is empty, unreadable,
-// ambiguous or past a limit.
+// Each seller is listed once. A bad row or record becomes a [Problem] and the rest are
+// kept, so Sellers may be empty. An error means that the source as a whole is empty,
+// unreadable, ambiguous or past a limit.
 func Read(r io.Reader) (Result, error) {
-	text, err := readText(r, MaxBytes)
-	if errors.Is(err, errTooLarge) {
-		return Result{}, fmt.Errorf("the source %w; split it into several files", err)
-	}
+	source, err := load(r)
 	if err != nil {
-		return Result{}, fmt.Errorf("cannot read the source: %w", err)
+		return Result{}, err
 	}
-	if looksLikeJSON(text) {
-		return parseRegistry(text)
+	if source.isJSON() {
+		return registry.Parse(source.text)
 	}
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return Result{}, errors.New(`the list is not UTF-8 text; in a spreadsheet, save it as "CSV UTF-8"`)
-	}
-	return parseList(text)
+	lines, err := source.lines()
+	return lines.Sellers(), err
 }
 
-var errTooLarge = errors.New("is larger than the limit")
-
-func readText(r io.Reader, limit int64) (string, error) {
-	raw := &io.LimitedReader{R: r, N: limit + 1}
-	var text strings.Builder
-	_, err := io.Copy(&text, transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
-	if raw.N == 0 {
-		return "", fmt.Errorf("%w of %s", errTooLarge, size(limit))
+// ReadPlan reads a seller list as [Read] does, but keeps every line: several for one
+// seller, and those that cannot be used.
+func ReadPlan(r io.Reader) (Plan, error) {
+	source, err := load(r)
+	if err != nil {
+		return Plan{}, err
 	}
-	return text.String(), err
+	if source.isJSON() {
+		return Plan{}, errors.New("this is JSON; a plan is a workbook or a CSV file, with a line for each buy")
+	}
+	plan, err := source.lines()
+	plan.ShareAmongLines()
+	return plan, err
 }
 
-func size(bytes int64) string {
-	if bytes < 1<<20 {
-		return fmt.Sprintf("%d KiB", bytes>>10)
-	}
-	return fmt.Sprintf("%d MiB", bytes>>20)
+// WriteList writes listings as a seller list that [Read] and [ReadPlan] read back. It has
+// the columns that every plan needs, and any other that a listing fills. With no listings
+// it is a blank template.
+//
+// Addresses are written as they are, so redact any that may hold a secret first.
+func WriteList(w io.Writer, format table.Format, listings []Listing) error {
+	return table.Write(w, format, list.Sheet(listings))
 }
 
-// looksLikeJSON is false for a list that starts with a Markdown link or an
-// IPv6 address. It looks past comments, so that JSON under one is refused as
-// JSON rather than row by row.
-func looksLikeJSON(text string) bool {
-	for line := range strings.Lines(text) {
-		if trim(line) != "" && !isComment(line, ',') {
-			break
-		}
-		text = text[len(line):]
-	}
-	text, array := strings.CutPrefix(strings.TrimSpace(text), "[")
-	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "{") || array && (strings.HasPrefix(text, `"`) || text == "]")
+// source is the content of a file: sheets if it is a workbook, and otherwise text.
+type source struct {
+	isWorkbook bool
+	sheets     []table.Worksheet
+	text       string
 }
 
-// validJSON also bounds nesting, which gjson's own check does not.
-func validJSON(text string) bool {
-	return jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+func load(r io.Reader) (source, error) {
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(table.SignatureBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return source{}, err
+	}
+	if table.IsWorkbook(start) {
+		sheets, err := table.ReadWorkbook(buffered)
+		return source{isWorkbook: true, sheets: sheets}, err
+	}
+	text, err := plaintext.Read(buffered, listing.MaxBytes)
+	if errors.As(err, new(plaintext.TooLargeError)) {
+		return source{}, wording.Errorf("%s; split it into several files", err)
+	}
+	return source{text: text}, err
+}
+
+// isJSON looks past comments, so that JSON under one is refused as JSON and not row by row.
+func (s source) isJSON() bool { return registry.LooksLikeJSON(list.SkipComments(s.text)) }
+
+func (s source) lines() (Plan, error) {
+	if s.isWorkbook {
+		return list.FromWorkbook(s.sheets)
+	}
+	return list.FromText(s.text)
 }

@@ -97,7 +97,7 @@ func joinLabels(labels []string) string {
 func nameSource(problems []discovery.Problem, label string) {
 	for i, problem := range problems {
 		if problem.Line != 0 {
-			problems[i].Cause = "in " + label + ", " + problem.Cause
+			problems[i].Source = label
 		}
 	}
 }
@@ -105,7 +105,7 @@ func nameSource(problems []discovery.Problem, label string) {
 func (s Sources) read(ctx context.Context, name string) (result discovery.Result, label string, err error) {
 	switch {
 	case name == RegistrySource:
-		result, err = discovery.FetchRegistry(ctx, s.Transport, s.RegistryURL)
+		result, err = discovery.FetchRegistry(ctx, s.Transport, discovery.Registry{URL: s.RegistryURL})
 		return result, "the registry at " + redact.URL(s.RegistryURL), cmp.Or(ctx.Err(), err)
 	case name == stdinSource:
 		result, err = s.openList(name)

@@ -34,7 +34,7 @@ var pageTerms = sync.OnceValue(func() *strings.Replacer {
 		"agent at --governance", "governance agent",
 		"; save one with `rungcheck probe URL --evidence FILE.har`", "; choose evidence or an exhibit that rungcheck saved",
 		"write a new one with `rungcheck answers FILE.har`", "choose an answers file that rungcheck saved",
-		"name a variable that holds the credential in a token_env column", "enter it under Credentials",
+		"use the columns basic_user and basic_password_env", "enter it under Credentials",
 		"one short value is expected here; put quotes around text that has a colon or brackets", "this is too long, or is not one value; keep it under 8 KiB",
 		"percent goes only with percent_remaining, and amount only with fixed_fee", "a share goes only with a share of what is left, and an amount only with a fixed fee",
 	)

@@ -9,6 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
+
+	"rungcheck/probe/discovery/internal/webtest"
+	"rungcheck/probe/discovery/listing"
+	"rungcheck/table"
 )
 
 const (
@@ -16,7 +20,7 @@ const (
 	beta = "https://beta.example/mcp"
 )
 
-var ignoreLine = cmpopts.IgnoreFields(Listing{}, "Line", "Auth")
+var ignoreLineAndAuth = cmpopts.IgnoreFields(Listing{}, "Line", "Auth")
 
 func mustRead(t *testing.T, text string) Result {
 	t.Helper()
@@ -31,7 +35,8 @@ func mustRead(t *testing.T, text string) Result {
 func expand(text string) string { return strings.NewReplacer("@A", acme, "@B", beta).Replace(text) }
 
 func TestFormsOfOneList(t *testing.T) {
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(expand("name\turl\r\nAcme\t@A\r\nBeta TV\t@B\r\n"))
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	utf16, err := encoder.String(expand("name\turl\r\nAcme\t@A\r\nBeta TV\t@B\r\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,6 +52,7 @@ func TestFormsOfOneList(t *testing.T) {
 		{"numbers", "1. @A\n2) <@B>\n", bare},
 		{"no scheme", "acme.example/mcp\n* BETA.example/mcp#top\n", bare},
 		{"pasted", "```text\n\u200b@A\u00a0\n\"@B\",\n```\n", bare},
+		{"capitals", "HTTPS://ACME.EXAMPLE/mcp\nBETA.EXAMPLE/mcp\n", bare},
 		{"carriage returns", "@A\r@B\r", bare},
 		{"one heading", "\ufeffURL\r\n@A\r\n@B\r\n", bare},
 		{"title", "Sellers\n=======\n@A\n@B\n", bare},
@@ -54,12 +60,24 @@ func TestFormsOfOneList(t *testing.T) {
 		{"semicolons", "Agent URL;Notes;SELLER\n@A;a, b, c;Acme\n;;\n@B;;Beta TV\n", named},
 		{"UTF-16 tabs", utf16, named},
 		{"sep line", "sep=;\nname;url\nAcme;@A\nBeta TV;@B\n", named},
-		{"titles", "Q3 sellers,,\n,,\nKept by ops,,\nVendor, MCP endpoint (prod) ,Website\n Acme , @A,acme.example\nBeta TV,@B,\n", named},
+		{
+			"titles",
+			"Q3 sellers,,\n,,\nKept by ops,,\nVendor, MCP endpoint (prod) ,Website\n Acme , @A,acme.example\nBeta TV,@B,\n",
+			named,
+		},
 		{"title that passes for a header", "Sellers,Q3\nname,url\nAcme,@A\nBeta TV,@B\n", named},
 		{"stand-in headings", "Publisher,Link\nAcme,@A\nBeta TV,@B\n", named},
 		{"MCP server", "Seller,Website,MCP server\nAcme,acme.example,@A\nBeta TV,beta.example,@B\n", named},
-		{"agent address", "Name,Homepage URL,Agent address\nAcme,https://acme.example,@A\nBeta TV,https://beta.example,@B\n", named},
-		{"a person as the sales agent", "Seller,URL,Sales agent\nAcme,@A,Jo Bloggs\nBeta TV,@B,jo@beta.example\n", named},
+		{
+			"agent address",
+			"Name,Homepage URL,Agent address\nAcme,https://acme.example,@A\nBeta TV,https://beta.example,@B\n",
+			named,
+		},
+		{
+			"a person as the sales agent",
+			"Seller,URL,Sales agent\nAcme,@A,Jo Bloggs\nBeta TV,@B,jo@beta.example\n",
+			named,
+		},
 		{"ditto marks", "name,url,notes\nAcme,@A,\"\nBeta TV,@B,\"\n", named},
 		{"ditto marks first", "group,name,url\n\",Acme,@A\n\",Beta TV,@B\n", named},
 		{"a link in a note", "url,name,notes\n@A,Acme,\"see\nhttps://docs.example\nfirst\"\n@B,Beta TV\n", named},
@@ -68,14 +86,26 @@ func TestFormsOfOneList(t *testing.T) {
 		{"rows commented out", "name,url\nAcme,@A\n# Old,https://old.example\n#old, for now\nBeta TV,@B\n", named},
 		{"a quoted name with #", "name,url\n\"#Paid\",@A\n", []Listing{{URL: acme, Name: "#Paid"}}},
 		{"ranks", "#,name,url\n#1,Acme,@A\n#2,Beta TV,@B\n", named},
-		{"quotes", "\"name\",\"url\",notes\n\"Acme\" , \"@A\"\n\"# gone, for now\",,\nBeta TV,@B,\"two\nlines\"\n", named},
+		{
+			"quotes",
+			"\"name\",\"url\",notes\n\"Acme\" , \"@A\"\n\"# gone, for now\",,\nBeta TV,@B,\"two\nlines\"\n",
+			named,
+		},
 		{"joined files", "name,url\nAcme,@A\nname,url\nurl,name\n@B,Beta TV\n", named},
 		{"Markdown table", "| Name | URL |\n|---|---|\n| Acme | @A |\n| Beta TV | @B |\n", named},
 		{"Markdown links", "[Acme](@A)\n- [Beta TV](@B)\n", named},
 		{"no header", "Acme,@A\n@B,Beta TV\n", named},
 		{"prose", "Acme: @A\n@B - Beta TV\n", named},
-		{"no header, token variable", "@A\tAcme\tACME_TOKEN\tA2A\n", []Listing{{URL: acme, Name: "Acme", TokenEnv: "ACME_TOKEN", Protocol: "a2a"}}},
-		{"loopback", "localhost:8080/mcp\n[::1]:9/mcp\n", []Listing{{URL: "http://localhost:8080/mcp"}, {URL: "http://[::1]:9/mcp"}}},
+		{
+			"no header, token variable",
+			"@A\tAcme\tACME_TOKEN\tA2A\n",
+			[]Listing{{URL: acme, Name: "Acme", TokenEnv: "ACME_TOKEN", Protocol: "a2a"}},
+		},
+		{
+			"loopback",
+			"localhost:8080/mcp\n[::1]:9/mcp\n",
+			[]Listing{{URL: "http://localhost:8080/mcp"}, {URL: "http://[::1]:9/mcp"}},
+		},
 		{"quoted query", "\"@A?in=US,EU\",Acme\n", []Listing{{URL: acme + "?in=US,EU", Name: "Acme"}}},
 		{
 			"every column",
@@ -90,7 +120,7 @@ func TestFormsOfOneList(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			got := mustRead(t, expand(tt.text))
-			if diff := cmp.Diff(tt.want, got.Sellers, ignoreLine); diff != "" || len(got.Problems) > 0 {
+			if diff := cmp.Diff(tt.want, got.Sellers, ignoreLineAndAuth); diff != "" || len(got.Problems) > 0 {
 				t.Errorf("problems %v, sellers (-want +got):\n%s", got.Problems, diff)
 			}
 		})
@@ -114,7 +144,7 @@ func TestBadRowIsReportedAndSpoilsNoOther(t *testing.T) {
 		{"Gamma,https://gamma.example/\x1b[2J", "not a web address"},
 		{"Gamma,ftp://gamma.example/?key=SECRET", "does not start with https://"},
 		{"Gamma,https://me:SECRET@gamma.example", "user name or password"},
-		{"Gamma,https://gamma.example/" + strings.Repeat("x", maxURLBytes), "longer than 4 KiB"},
+		{"Gamma,https://gamma.example/" + strings.Repeat("x", 4<<10), "longer than 4 KiB"},
 		{"Gamma,gamma.example,sk_live_SECRET", "seems to hold a token"},
 		{"Gamma,gamma.example,Bearer SECRET", "seems to hold a token"},
 		{"Gamma,gamma.example,AKIASECRET7EXAMPLE42", "seems to hold a token"},
@@ -127,14 +157,16 @@ func TestBadRowIsReportedAndSpoilsNoOther(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.cause, func(t *testing.T) {
-			got := mustRead(t, expand("name,url,token,protocol,governance\n\"Acme\nMedia\",@A,,,gov.example\n\n"+tt.row+"\n\"Beta\",@B\n"))
+			const above = "name,url,token,protocol,governance\n\"Acme\nMedia\",@A,,,gov.example\n\n"
+			got := mustRead(t, expand(above+tt.row+"\n\"Beta\",@B\n"))
 			if len(got.Sellers) != 2 || got.Sellers[1].Line != 6 || len(got.Problems) != 1 {
 				t.Fatalf("got %+v", got)
 			}
 			message := got.Problems[0].Error()
-			if !strings.HasPrefix(message, "line 5: ") || !strings.Contains(message, tt.cause) || strings.Contains(message, "SECRET") {
-				t.Errorf("got %q, want line 5, %q and no secret", message, tt.cause)
+			if !strings.HasPrefix(message, "line 5: ") {
+				t.Errorf("got %q, want line 5", message)
 			}
+			webtest.WantError(t, got.Problems[0], tt.cause)
 		})
 	}
 }
@@ -155,27 +187,24 @@ func TestRefusedSources(t *testing.T) {
 		{"an agent beside a URL", "Seller,URL,Sales agent\nAcme,acme.example,@A\n", "columns 2 and 3"},
 		{"an address beside a web site", "Seller,Website,Integration\nAcme,acme.example,@A\n", "columns 2 and 3"},
 		{"Windows-1252", "M\xe9dia,@A\n", "CSV UTF-8"},
-		{"workbook", "PK\x03\x04\x00", "CSV UTF-8"},
-		{"long row", strings.Repeat("x", MaxRowBytes+1), "longer than 64 KiB"},
-		{"many rows", strings.Repeat("x\n", MaxEntries+1), "more than 100000 rows"},
+		{"workbook", "PK\x03\x04\x00", "is damaged"},
+		{"long row", strings.Repeat("x", table.MaxRowBytes+1), "longer than 64 KiB"},
+		{"many rows", strings.Repeat("x\n", listing.MaxEntries+1), "more than 100000 rows"},
 		{"cut JSON", `{"agents":[{"url":`, "not valid JSON"},
 		{"JSON under a comment", "// saved\n{\"agents\":[]}", "not valid JSON"},
 		{"deep JSON", `{"agents":` + strings.Repeat("[", 1<<20), "not valid JSON"},
 		{"other JSON", `{"error":"SECRET"}`, `no "agents" array`},
-		{"many records", `{"agents":[` + strings.Repeat("{},", MaxEntries) + "{}]}", "more than 100000 records"},
+		{
+			"many records",
+			`{"agents":[` + strings.Repeat("{},", listing.MaxEntries) + "{}]}",
+			"more than 100000 records",
+		},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			_, err := Read(strings.NewReader(expand(tt.text)))
-			wantError(t, err, tt.want)
+			webtest.WantError(t, err, tt.want)
 		})
-	}
-}
-
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
-		t.Errorf("got error %v, want %q and no secret", err, want)
 	}
 }
 
@@ -185,7 +214,7 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestEndlessSource(t *testing.T) {
 	_, err := Read(io.MultiReader(strings.NewReader(acme), endless{}))
-	wantError(t, err, "limit of 64 MiB")
+	webtest.WantError(t, err, "limit of 64 MiB")
 }
 
 func TestDuplicates(t *testing.T) {
@@ -211,7 +240,8 @@ https://acme.example:8443/mcp
 	if !cmp.Equal(got.IgnoredColumns, []string{"owner"}) {
 		t.Errorf("ignored columns: %q", got.IgnoredColumns)
 	}
-	if merged := Merge(got, mustRead(t, expand("@A\n@B"))); len(merged.Sellers) != 8 || merged.Duplicates != 4 {
+	merged := Merge(got, mustRead(t, expand("@A\n@B")))
+	if len(merged.Sellers) != 8 || merged.Duplicates != 4 {
 		t.Errorf("merged: %+v", merged)
 	}
 }
@@ -225,10 +255,21 @@ func BenchmarkRead(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				if got, err := Read(strings.NewReader(list.String())); err != nil || len(got.Sellers) != n {
+				got, err := Read(strings.NewReader(list.String()))
+				if err != nil || len(got.Sellers) != n {
 					b.Fatal(len(got.Sellers), err)
 				}
 			}
 		})
+	}
+}
+
+func TestASavedRegistryIsKnownByItsContent(t *testing.T) {
+	const agents = `[{"type":"sales","url":"@A"}]`
+	for _, text := range []string{agents, "\ufeff\n" + `{"agents":` + agents + "}"} {
+		got := mustRead(t, expand(text))
+		if diff := cmp.Diff([]Listing{{URL: acme, Type: "sales"}}, got.Sellers); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
 	}
 }

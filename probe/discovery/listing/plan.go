@@ -1,0 +1,67 @@
+package listing
+
+// A Plan is a seller list with every line kept.
+type Plan struct {
+	Lines []PlanLine // in the file's order; those with one [Listing.Key] are one seller
+
+	Sheet          string   // the workbook's sheet that was read
+	Skipped        []int    // the lines that are titles, headings, notes or totals
+	IgnoredColumns []string // headings that mean nothing here
+}
+
+// A PlanLine is one buy from one seller.
+type PlanLine struct {
+	Listing
+	// Problem is why the line cannot be used, or nil. The listing then has only its Line,
+	// and whichever of its Name, URL, budget and currency could be read.
+	Problem *Problem
+}
+
+// Sellers folds the lines into one listing for each seller.
+func (p Plan) Sellers() Result {
+	var sellers Collector
+	for _, line := range p.Lines {
+		if line.Problem != nil {
+			sellers.Problems = append(sellers.Problems, *line.Problem)
+		} else {
+			sellers.AddSeller(line.Listing)
+		}
+	}
+	sellers.IgnoredColumns = p.IgnoredColumns
+	return sellers.Result
+}
+
+// ShareAmongLines gives each line what only another line says of the same seller, such
+// as its answers file. A line that contradicts an earlier one gets a Problem.
+func (p Plan) ShareAmongLines() {
+	sellers := map[string]*Listing{}
+	sellerOf := make([]*Listing, len(p.Lines))
+	for i, line := range p.Lines {
+		if line.Problem != nil {
+			continue
+		}
+		key := line.Key()
+		if sellers[key] == nil {
+			sellers[key] = &line.Listing
+		}
+		if problem := sellers[key].conflictWith(line.Listing); problem != nil {
+			p.Lines[i] = Unusable(line.Listing, *problem)
+			continue
+		}
+		sellers[key].fillBlanks(line.Listing)
+		sellerOf[i] = sellers[key]
+	}
+	for i, seller := range sellerOf {
+		if seller != nil {
+			p.Lines[i].fillBlanks(*seller)
+		}
+	}
+}
+
+// Unusable returns the line for a listing that has a problem.
+func Unusable(read Listing, problem Problem) PlanLine {
+	problem.Line = read.Line
+	kept := Listing{Line: read.Line, Name: read.Name, URL: read.URL}
+	kept.Buy = Buy{Budget: read.Buy.Budget, Currency: read.Buy.Currency}
+	return PlanLine{Listing: kept, Problem: &problem}
+}
