@@ -136,6 +136,7 @@ func TestMistakesInALine(t *testing.T) {
 	tests := []struct{ headings, cells, want string }{
 		{"budget", "50.000", `line 2: the budget "50.000" could be read in two ways; write 50000`},
 		{"budget", "-5", `the budget "-5" is not`},
+		{"budget", "1.23E+06", `the budget "1.23E+06" is not`},
 		{"budget", "#N/A", `the budget "#N/A" is not`},
 		{"budget", "sk_live_SECRET", "the budget cannot be read"},
 		{"budget;currency", "€5;USD", "shown as both USD and EUR"},

@@ -17,6 +17,7 @@ import (
 	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
+	"rungcheck/probe/auth"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/redact"
 	"rungcheck/rungs"
@@ -47,6 +48,8 @@ Examples:
 			sweeping.number("concurrency", "probe this `NUMBER` of sellers at once", batch.DefaultConcurrency),
 			sweeping.number("per-host", "and at most this `NUMBER` on one host", batch.DefaultPerHost),
 			sweeping.text("registry-url", "the base `URL` of another registry"),
+			sweeping.text("registry-token-env", "a member's token, from this `VARIABLE`"),
+			sweeping.text("registry-token-file", "or from this `FILE`"),
 		}, networkFlags(), askingFlags(), governanceFlags(), scoringFlags()),
 		Action: a.sweep,
 	}
@@ -104,6 +107,11 @@ func (a *app) runSweep(c *cli.Context, s *sweep.Sweep) error {
 }
 
 func checkSweepFlags(c *cli.Context) error {
+	for _, name := range []string{"registry-url", "registry-token-env", "registry-token-file"} {
+		if c.IsSet(name) && !slices.Contains(c.Args().Slice(), roster.RegistrySource) {
+			return fmt.Errorf("--%s goes with the source registry, as in: rungcheck sweep registry --%[1]s …", name)
+		}
+	}
 	inRange := func(name string) bool { return c.Int(name) >= 1 && c.Int(name) <= batch.MaxConcurrency }
 	switch {
 	case c.NArg() == 0:
@@ -112,9 +120,6 @@ func checkSweepFlags(c *cli.Context) error {
 		return errors.New("name a folder for the results with --out")
 	case !inRange("concurrency") || !inRange("per-host"):
 		return fmt.Errorf("--concurrency and --per-host take a number from 1 to %d", batch.MaxConcurrency)
-	case c.IsSet("registry-url") && !slices.Contains(c.Args().Slice(), roster.RegistrySource):
-		return errors.New("--registry-url goes with the source registry, as in: " +
-			"rungcheck sweep registry --registry-url URL")
 	default:
 		return sweep.CheckFolder(c.String("out"))
 	}
@@ -158,9 +163,14 @@ func (a *app) sweepPlan(c *cli.Context) (plan sweep.Plan, err error) {
 }
 
 func (a *app) readSources(c *cli.Context, request probe.Request) (roster.Source, error) {
+	secret := auth.Secret{Env: c.String("registry-token-env"), File: c.String("registry-token-file")}
+	token, err := a.secrets().Read(secret, "--registry-token-env", "--registry-token-file")
+	if err != nil {
+		return roster.Source{}, err
+	}
 	sources := a.sources()
-	sources.RegistryURL = cmp.Or(c.String("registry-url"), discovery.PublicRegistry)
-	request.URL = sources.RegistryURL
+	sources.Registry = discovery.Registry{URL: cmp.Or(c.String("registry-url"), discovery.PublicRegistry), Token: token}
+	request.URL = sources.Registry.URL
 	sources.Transport = vet.Documents(request)
 	return sources.Read(c.Context, c.Args().Slice())
 }
@@ -201,6 +211,9 @@ func sweepSettings(c *cli.Context) map[string]string {
 	}
 	if c.IsSet("ca-file") {
 		settings["ca-file"] = "given"
+	}
+	if c.IsSet("registry-token-env") || c.IsSet("registry-token-file") {
+		settings["registry-token-env"] = "given" // without it, a resumed sweep would lack the members' listings
 	}
 	return settings
 }

@@ -43,8 +43,8 @@ type Sources struct {
 	Inputs *files.Inputs
 	Stdin  io.Reader
 
-	RegistryURL string
-	Transport   http.RoundTripper // for the registry
+	Registry  discovery.Registry
+	Transport http.RoundTripper // for the registry
 }
 
 // Read reads each named source: the registry, "-" for standard input, a file, or an address.
@@ -105,8 +105,8 @@ func nameSource(problems []discovery.Problem, label string) {
 func (s Sources) read(ctx context.Context, name string) (result discovery.Result, label string, err error) {
 	switch {
 	case name == RegistrySource:
-		result, err = discovery.FetchRegistry(ctx, s.Transport, discovery.Registry{URL: s.RegistryURL})
-		return result, "the registry at " + redact.URL(s.RegistryURL), cmp.Or(ctx.Err(), err)
+		result, err = discovery.FetchRegistry(ctx, s.Transport, s.Registry)
+		return result, "the registry at " + redact.URL(s.Registry.URL), cmp.Or(ctx.Err(), err)
 	case name == stdinSource:
 		result, err = s.openList(name)
 		return result, "standard input", err

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"rungcheck/probe"
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/identity"
@@ -15,7 +17,7 @@ import (
 	"rungcheck/wording"
 )
 
-// Publisher is a job whose address is no agent, but whose files name some.
+// Publisher is a job whose address is no sales agent, but whose files name some.
 type Publisher struct {
 	Job      Job
 	Domain   string
@@ -25,11 +27,12 @@ type Publisher struct {
 
 // Summary says what the address turned out to be.
 func (p Publisher) Summary() wording.Message {
-	return wording.Say("the site %s is no agent itself; its adagents.json or brand.json names %s",
+	return wording.Say("the site %s is no sales agent itself; its adagents.json or brand.json names %s",
 		p.Domain, wording.Count(len(p.Agents), "sales agent"))
 }
 
-// mayBePublisher reports whether the job is a bare host at which a web site answered, and no agent.
+// mayBePublisher reports whether the job is a bare host at which no seller answered:
+// only a web site, or an agent of another kind, such as the site's search.
 func (j Job) mayBePublisher(record *evidence.Record) bool {
 	if j.Listing.Type != "" || j.Listing.Publisher != "" {
 		return false // the registry or a publisher has said that it is an agent
@@ -38,17 +41,28 @@ func (j Job) mayBePublisher(record *evidence.Record) bool {
 	if err != nil || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" {
 		return false
 	}
-	fault := observe.Observe(record).Fault
-	if fault == nil {
-		return false
-	}
+	seen := observe.Observe(record)
+	return isOtherAgent(seen) || seen.Fault != nil && isWebSite(seen.Fault, record.Identity)
+}
+
+// isOtherAgent reports whether an agent showed what it does, and selling is no part of it.
+func isOtherAgent(seen *observe.Observation) bool {
+	sells := seen.Protocol == observe.AAMP || len(seen.Catalogue.Products) > 0 ||
+		seen.Tools.Has(adcp.GetProducts) || seen.Tools.Has(adcp.ListProducts) ||
+		slices.Contains(seen.Capabilities.Protocols, "media_buy")
+	tried := seen.Catalogue.Fault
+	return !sells && (seen.Tools.Seen || tried != nil && tried.Kind == evidence.FaultNoTool)
+}
+
+// isWebSite reports whether a fault is how a web site answers a call meant for an agent.
+func isWebSite(fault *evidence.Fault, caller evidence.Identity) bool {
 	switch fault.Kind {
 	case evidence.FaultNotHere, evidence.FaultRedirect, evidence.FaultBotFilter, evidence.FaultMalformed:
 		return true
 	case evidence.FaultCredentials:
 		// Sites meet a POST with a bare 403 about as often as with a 404.
 		forbidden := fault.Place.In != nil && fault.Place.In.Status == http.StatusForbidden
-		return forbidden && fault.Scheme == "" && record.Identity.Anonymous()
+		return forbidden && fault.Scheme == "" && caller.Anonymous()
 	default:
 		return false
 	}
@@ -71,7 +85,7 @@ func (j Job) readPublisher(ctx context.Context) (*Publisher, error) {
 		agent := publisher.agent(listing)
 		err := agent.Check()
 		if identity.SameAddress(listing.URL, origin) {
-			err = errors.New("it is the publisher's own site, where no agent answered")
+			err = errors.New("it is the publisher's own site, where no sales agent answered")
 		}
 		if err != nil {
 			problem := Problem{Listing: listing, Err: err}
@@ -96,6 +110,7 @@ func (p *Publisher) agent(listing discovery.Listing) Job {
 	agent.Request.URL = listing.URL
 	agent.Listing = listing
 	agent.Listing.Line = given.Listing.Line
+	agent.Listing.Buy = given.Listing.Buy
 	agent.Listing.Brand = given.Listing.Brand
 	agent.Listing.Operator = given.Listing.Operator
 	if Origin(listing.URL) == Origin(given.Request.URL) {

@@ -110,7 +110,7 @@ func badValue(kind column, text string, err error, example string) error {
 
 // isSafeToQuote is true of numbers and short words with the punctuation of an amount or a date.
 func isSafeToQuote(text string) bool {
-	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("/-–.,:#!?%()$€£¥", r) }
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("/+-–.,:#!?%()$€£¥", r) }
 	return !hasKey(text) && !slices.ContainsFunc(strings.FieldsFunc(text, isBreak), func(word string) bool {
 		isShortWord := len(word) <= len("september") && !strings.ContainsFunc(word, func(r rune) bool {
 			return !unicode.IsLetter(r)
