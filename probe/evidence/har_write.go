@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -92,35 +93,27 @@ func writeUpTo(out *bufio.Writer, value any, ending string) error {
 // writeEntry writes the reply's text a piece at a time, so that no large one is copied whole.
 func writeEntry(out *bufio.Writer, x *Exchange) error {
 	const ending = `"}}}`
-	const pieceSize = 4 << 10
 	if err := writeUpTo(out, entryOf(x), ending); err != nil {
 		return err
 	}
-	for start := 0; start < len(x.Body); start += pieceSize {
-		piece := x.Body[start:min(start+pieceSize, len(x.Body))]
-		_, _ = out.Write(appendEscaped(out.AvailableBuffer(), piece))
+	for rest := x.Body; rest != ""; {
+		piece := firstPiece(rest)
+		rest = rest[len(piece):]
+		quoted, _ := jsontext.AppendQuote(out.AvailableBuffer(), piece) // it mends invalid UTF-8
+		_, _ = out.Write(quoted[1 : len(quoted)-1])
 	}
 	_, _ = out.WriteString(ending)
 	return nil
 }
 
-// appendEscaped appends text as the inside of a JSON string. Unlike the library's
-// routine, it can be given a piece that ends inside a character.
-func appendEscaped(buffer []byte, text string) []byte {
-	for i := range len(text) {
-		char := text[i]
-		switch {
-		case char == '"' || char == '\\':
-			buffer = append(buffer, '\\', char)
-		case char < ' ':
-			var scratch [len(`"\u0000"`)]byte
-			quoted, _ := jsontext.AppendQuote(scratch[:0], text[i:i+1])
-			buffer = append(buffer, quoted[1:len(quoted)-1]...)
-		default:
-			buffer = append(buffer, char)
-		}
+// firstPiece returns the start of a text, up to the end of a character.
+func firstPiece(text string) string {
+	const pieceSize = 4 << 10
+	end := min(pieceSize, len(text))
+	for end < len(text) && !utf8.RuneStart(text[end]) {
+		end++
 	}
-	return buffer
+	return text[:end]
 }
 
 // entryOf converts an exchange, all but its reply's text.

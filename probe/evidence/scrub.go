@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
 
+	"rungcheck/probe/internal/lenient"
 	"rungcheck/probe/redact"
 )
 
@@ -114,8 +116,23 @@ func (x *Exchange) secretsInReply() []string {
 		for _, value := range redact.SecretsInJSON(x.Body) {
 			secrets = append(secrets, redact.KeysInHeader(value)...) // not "token": "missing"
 		}
+		if x.RequestHeader.Get(sessionHeader) != "" {
+			secrets = append(secrets, sessionIDsIn(x.Body)...)
+		}
 	}
 	return secrets
+}
+
+// sessionIDsIn guesses at the ids in an error about a session. Release 0.1.0 hid the
+// header that would tell, but not the error.
+func sessionIDsIn(failure string) []string {
+	if !lenient.ContainsAny(failure, "session") {
+		return nil
+	}
+	words := strings.FieldsFunc(failure, func(char rune) bool {
+		return char > unicode.MaxASCII || !lenient.IsWordByte(byte(char))
+	})
+	return slices.DeleteFunc(words, func(word string) bool { return !redact.LooksLikeKey(word) })
 }
 
 func (r *Record) removeSecrets(found foundSecrets) {

@@ -92,6 +92,11 @@ func leaks() map[string][]*evidence.Exchange {
 			with(someProducts(), func(x *evidence.Exchange) { x.Header.Set("Mcp-Session-Id", "MARKER-session") }),
 			failed(404, "no session MARKER-session"),
 		},
+		"a session id whose header was hidden": {
+			with(failed(404, "Session MARKER0f1e2d3c4b5a not found"), func(x *evidence.Exchange) {
+				x.RequestHeader.Set("Mcp-Session-Id", redact.Redacted)
+			}),
+		},
 		"a legacy session id in an error": {stream(), failed(404, "no session MARKER-session")},
 		"a cookie in an error":            {failed(400, "bad cookie MARKER-0123", "Set-Cookie", "sid=MARKER-0123; Path=/")},
 	}
