@@ -41,6 +41,8 @@ func leakySeller(t *testing.T) *fixtures.Server {
 		sent := fmt.Sprintln(c.RequestURI, c.Header["Authorization"], c.Header["X-Partner"])
 		echo := strings.ReplaceAll(sent, "\u200b", "")
 		switch {
+		case strings.Contains(c.RequestURI, redact.Redacted):
+			http.NotFound(w, c.Request)
 		case strings.HasPrefix(c.URL.Path, "/moved"):
 			http.Redirect(w, c.Request, "https://sign-in.example/?access_token="+marker+"Redirect", http.StatusSeeOther)
 			fmt.Fprint(w, "access_token="+marker+"Redirect")

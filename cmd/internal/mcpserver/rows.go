@@ -30,7 +30,7 @@ func (c Config) row(given sellerArguments) (roster.Row, error) {
 	if err != nil {
 		return row, err
 	}
-	if listed, _ := url.Parse(row.URL); !sameAgent(listed, asked) {
+	if !sameAgent(asShown(row.URL), asShown(asked.String())) {
 		// Another agent at the origin shares the credentials, but not the buy or the written answers.
 		row.URL = asked.String()
 		row.Protocol = ""
@@ -123,8 +123,7 @@ func closestRows(rows []roster.Row, asked *url.URL) []roster.Row {
 	var closest []roster.Row
 	best := 0
 	for _, row := range atOrigin {
-		listed, _ := url.Parse(row.URL) // it has an origin, so it parses
-		fit := specificity(listed, asked)
+		fit := specificity(asShown(row.URL), asShown(asked.String()))
 		if fit > best {
 			best = fit
 			closest = nil
@@ -134,6 +133,12 @@ func closestRows(rows []roster.Row, asked *url.URL) []roster.Row {
 		}
 	}
 	return closest
+}
+
+// asShown returns a valid address as a model knows it, with a fingerprint in the place of each key.
+func asShown(address string) *url.URL {
+	shown, _ := url.Parse(redact.URL(address))
+	return shown
 }
 
 // specificity counts how much of an address a listed one spells out: its path, and
