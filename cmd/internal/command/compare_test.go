@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,64 +14,81 @@ import (
 )
 
 func TestCompareRanksEachSellerOnce(t *testing.T) {
-	bare, full := fixtures.Start(t, fixtures.Full().Without("allowed_actions")).URL, fixtures.Start(t, fixtures.Full()).URL
+	bare := fixtures.Start(t, fixtures.Full().Without("allowed_actions")).URL
+	full := fixtures.Start(t, fixtures.Full()).URL
 	gone := fixtures.Start(t, fixtures.Full())
 	gone.Close()
-	screen := sweepCall{}.run(t, "probe", gone.URL, bare, "ftp://x", full, full+"/", "--format", "json").want(t, 3, "address 3: ")
+	screen := shell{}.run(t, "probe", gone.URL, bare, "ftp://x", full, full+"/", "--format", "json").
+		want(t, 3, "address 3: ")
 	var order []string
-	for _, line := range sweepLines(t, screen.out) {
+	for _, line := range readCards(t, screen.out) {
 		order = append(order, line.Target)
 	}
-	if got, want := fmt.Sprint(order), fmt.Sprint([]string{full, bare, gone.URL}); got != want {
-		t.Errorf("got %s, want %s", got, want)
+	if want := []string{full, bare, gone.URL}; !slices.Equal(order, want) {
+		t.Errorf("got %s, want %s", order, want)
 	}
-	sweepCall{}.run(t, "probe", "ftp://x", bare, full, "--min-rung", "3").want(t, 1, "fails for "+bare)
-	sweepCall{}.run(t, "probe", "ftp://x", full).want(t, 3)
-	sweepCall{}.run(t, "probe", "ftp://x", "ftp://y").want(t, 2, "no seller")
+	shell{}.run(t, "probe", "ftp://x", bare, full, "--min-rung", "3").want(t, 1, "fails for "+bare)
+	shell{}.run(t, "probe", "ftp://x", full).want(t, 3)
+	shell{}.run(t, "probe", "ftp://x", "ftp://y").want(t, 2, "no seller")
 	for _, format := range report.FormatNames() {
-		if (sweepCall{}).run(t, "probe", bare, full, "--format", format).want(t, 0).out == "" {
+		if (shell{}).run(t, "probe", bare, full, "--format", format).want(t, 0).out == "" {
 			t.Errorf("no %s", format)
 		}
 	}
 }
 
 func TestCompareRefusesWhatIsForOneSeller(t *testing.T) {
-	north, south := fixtures.Start(t, fixtures.Full()), fixtures.Start(t, fixtures.Full())
-	call := sweepCall{stdin: north.URL, env: map[string]string{"TOKEN": fixtures.DemoToken}}
-	for _, flag := range [][]string{{"--token-env", "TOKEN"}, {"--header", "X-Api-Key: env:TOKEN"}, {"--account", "acct_1"}} {
+	north := fixtures.Start(t, fixtures.Full())
+	south := fixtures.Start(t, fixtures.Full())
+	call := shell{stdin: north.URL, env: map[string]string{"TOKEN": fixtures.DemoToken}}
+	for _, flag := range [][]string{
+		{"--token-env", "TOKEN"},
+		{"--header", "X-Api-Key: env:TOKEN"},
+		{"--account", "acct_1"},
+	} {
 		call.run(t, append([]string{"probe", north.URL, south.URL}, flag...)...).want(t, 2, "--list FILE")
 		call.run(t, append([]string{"probe", "--list", "-"}, flag...)...).want(t, 2, "for one seller")
 	}
 	if calls := len(north.Calls()) + len(south.Calls()); calls > 0 {
 		t.Errorf("%d calls were made", calls)
 	}
-	farm := startSweepFarm(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Token = fixtures.DemoToken }))
+	farm := startFarm(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Token = fixtures.DemoToken }))
 	call.run(t, "probe", farm.url(0), farm.url(1), "--token-env", "TOKEN").want(t, 0)
 }
 
 func TestCompareAListWithEachSellersTokenAndFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
-	list, env := "name,url,token_env\n", map[string]string{"NORTH": "north-0123456789", "SOUTH": "south-0123456789"}
+	list := "name,url,token_env\n"
+	env := map[string]string{"NORTH": "north-0123456789", "SOUTH": "south-0123456789"}
 	for name, token := range env {
-		list += fmt.Sprintf("Our %s,%s,%[1]s\n", name, fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Token = token })).URL)
+		list += fmt.Sprintf("Our %s,%s,%[1]s\n", name,
+			fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Token = token })).URL)
 	}
-	sweepCall{env: env}.run(t, "probe", "--list", sweepWrite(t, "list.csv", list), "--evidence", "call.har", "--exhibit", "call.zip").want(t, 0, "Our NORTH", "Our SOUTH")
+	shell{env: env}.run(t, "probe", "--list", writeFile(t, "list.csv", list), "--evidence", "call.har", "--exhibit",
+		"call.zip").want(t, 0, "Our NORTH", "Our SOUTH")
 	for pattern, command := range map[string]string{"call-127-*.har": "score", "call-127-*.zip": "verify"} {
 		paths, _ := filepath.Glob(pattern)
 		if len(paths) != 2 {
 			t.Fatalf("%s: %v", pattern, paths)
 		}
-		sweepCall{}.run(t, command, paths[1]).want(t, 0)
+		shell{}.run(t, command, paths[1]).want(t, 0)
 	}
-	sweepCall{env: env}.run(t, "probe", "--list", "list.csv", "-o", "list.csv").want(t, 2, "overwrite")
+	shell{env: env}.run(t, "probe", "--list", "list.csv", "-o", "list.csv").want(t, 2, "overwrite")
 }
 
 func TestProbeFollowsAPublisher(t *testing.T) {
-	call := sweepCall{env: map[string]string{"TOKEN": fixtures.DemoToken}}
-	for _, status := range []int{http.StatusOK, http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed} {
-		agent, har := fixtures.Start(t, fixtures.Full()), filepath.Join(t.TempDir(), "agent.har")
-		site := sweepPublisher(t, status, agent.URL)
-		if call.run(t, "probe", site).want(t, 3, "names 1 sales agent", "--allow-private"); len(agent.Calls()) > 0 {
+	call := shell{env: map[string]string{"TOKEN": fixtures.DemoToken}}
+	for _, status := range []int{
+		http.StatusOK,
+		http.StatusForbidden,
+		http.StatusNotFound,
+		http.StatusMethodNotAllowed,
+	} {
+		agent := fixtures.Start(t, fixtures.Full())
+		har := filepath.Join(t.TempDir(), "agent.har")
+		site := startPublisher(t, status, agent.URL)
+		call.run(t, "probe", site).want(t, 3, "names 1 sales agent", "--allow-private")
+		if len(agent.Calls()) > 0 {
 			t.Errorf("HTTP %d: a publisher sent the probe to a private address", status)
 		}
 		call.run(t, "probe", site, "--allow-private", "--evidence", har).want(t, 0, "Rung 4")
@@ -78,10 +96,12 @@ func TestProbeFollowsAPublisher(t *testing.T) {
 	}
 
 	agent := fixtures.Start(t, fixtures.Full())
-	site := sweepPublisher(t, http.StatusNotFound, agent.URL)
-	call.run(t, "probe", site, "--allow-private", "--token-env", "TOKEN", "--account", "acct_9").want(t, 0, "probed anonymously")
+	site := startPublisher(t, http.StatusNotFound, agent.URL)
+	call.run(t, "probe", site, "--allow-private", "--token-env", "TOKEN", "--account", "acct_9").
+		want(t, 0, "probed anonymously")
 	for _, c := range agent.Calls() {
-		if sent := fmt.Sprint(c.Header) + string(c.Body); strings.Contains(sent, fixtures.DemoToken) || strings.Contains(sent, "acct_9") {
+		sent := fmt.Sprint(c.Header) + string(c.Body)
+		if strings.Contains(sent, fixtures.DemoToken) || strings.Contains(sent, "acct_9") {
 			t.Errorf("a third party was sent what was meant for the publisher: %s", sent)
 		}
 	}
@@ -97,14 +117,15 @@ func TestProbeKeepsCredentialsOnThePublishersOwnOrigin(t *testing.T) {
 				c.URL.Path = "/mcp"
 				return false
 			case "/.well-known/adagents.json":
-				fixtures.WriteJSON(w, http.StatusOK, sweepAdagents("http://"+c.Host+"/sales"))
+				fixtures.WriteJSON(w, http.StatusOK, listOfAgents("http://"+c.Host+"/sales"))
 			default:
 				http.NotFound(w, c.Request)
 			}
 			return true
 		}
 	}))
-	screen := sweepCall{env: map[string]string{"TOKEN": fixtures.DemoToken}}.run(t, "probe", site.Origin, "--token-env", "TOKEN", "--format", "csv").want(t, 0, site.Origin+"/sales")
+	screen := shell{env: map[string]string{"TOKEN": fixtures.DemoToken}}.run(t, "probe", site.Origin, "--token-env",
+		"TOKEN", "--format", "csv").want(t, 0, site.Origin+"/sales")
 	if !strings.Contains(screen.out, string(rungs.Scored)) {
 		t.Errorf("not scored:\n%s", screen.out)
 	}

@@ -74,7 +74,8 @@ func (a *app) serveDemos(c *cli.Context) error {
 		}
 		fmt.Fprintln(a.Stdout)
 	}
-	fmt.Fprintf(a.Stdout, "\nTo get into \"locked\": export DEMO_TOKEN=%s, and add --token-env DEMO_TOKEN.\n", demo.Token)
+	fmt.Fprintf(a.Stdout, "\nTo get into \"locked\": export DEMO_TOKEN=%s, and add --token-env DEMO_TOKEN.\n",
+		demo.Token)
 	fmt.Fprintln(a.Stdout, "Serving until Ctrl-C.")
 	<-c.Done()
 	return nil

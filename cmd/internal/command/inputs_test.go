@@ -21,16 +21,12 @@ var outputFlags = []string{"--format table -o", "--evidence", "--exhibit"}
 func TestNoOutputReplacesAnInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	seller := fixtures.Start(t, fixtures.Full())
-	const schema = "schemas/media-buy/get-products-response.json"
-	if err := os.MkdirAll(filepath.Dir(schema), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	sweepWrite(t, schema, "{}")
-	sweepWrite(t, "secret", "0123456789abcdef")
-	sweepWrite(t, "terms", "seller: "+seller.URL)
-	sweepWrite(t, "token.csv", "url,token_file\n"+seller.URL+",secret\n")
-	sweepWrite(t, "answers.csv", "url,answers\n"+seller.URL+",terms\n")
-	sweepWrite(t, "unusable.csv", "url,token_env,answers\n"+seller.URL+",UNSET,terms\n")
+	writeFile(t, schemaFile, "{}")
+	writeFile(t, "secret", "0123456789abcdef")
+	writeFile(t, "terms", "seller: "+seller.URL)
+	writeFile(t, "token.csv", "url,token_file\n"+seller.URL+",secret\n")
+	writeFile(t, "answers.csv", "url,answers\n"+seller.URL+",terms\n")
+	writeFile(t, "unusable.csv", "url,token_env,answers\n"+seller.URL+",UNSET,terms\n")
 
 	for _, test := range []struct{ input, flags string }{
 		{"secret", "$URL --token-file secret"},
@@ -43,16 +39,16 @@ func TestNoOutputReplacesAnInput(t *testing.T) {
 		{"token.csv", "--list token.csv"},
 		{"terms", "--list unusable.csv"},
 		{"terms", "--list answers.csv"},
-		{schema, "$URL --schemas schemas"},
+		{schemaFile, "$URL --schemas schemas"},
 	} {
-		before := sweepRead(t, test.input)
+		before := readFile(t, test.input)
 		flags := strings.ReplaceAll(test.flags, "$URL", seller.URL)
 		for _, name := range namesOf(t, test.input) {
 			for _, output := range outputFlags {
-				exhibitRun(t, fmt.Sprintf("probe %s %s %s", flags, output, name), ExitUsage, "named twice")
+				expect(t, fmt.Sprintf("probe %s %s %s", flags, output, name), ExitUsage, "named twice")
 			}
 		}
-		if sweepRead(t, test.input) != before {
+		if readFile(t, test.input) != before {
 			t.Errorf("%s: %s was changed", test.flags, test.input)
 		}
 	}
@@ -80,10 +76,10 @@ func namesOf(t *testing.T, path string) []string {
 
 func TestASellersOwnFileDoesNotReplaceAnInput(t *testing.T) {
 	t.Chdir(t.TempDir())
-	farm := startSweepFarm(t, fixtures.Full())
+	farm := startFarm(t, fixtures.Full())
 	name := "key-" + vet.Typed(probe.Request{URL: farm.url(1)}, evidence.Options{}).FileName()
-	sweepWrite(t, name, "0123456789abcdef")
-	sweepCall{}.run(t, "probe", farm.url(0), farm.url(1), "--token-file", name, "--evidence", "key").
+	writeFile(t, name, "0123456789abcdef")
+	shell{}.run(t, "probe", farm.url(0), farm.url(1), "--token-file", name, "--evidence", "key").
 		want(t, ExitUsage, name+" is named twice")
 	if farm.timesProbed(0) > 0 {
 		t.Error("a seller was asked before the refusal")
@@ -95,14 +91,14 @@ func TestTwoOutputsDoNotMeetThroughALinkedFolder(t *testing.T) {
 	if err := os.Symlink(".", "here"); err != nil {
 		t.Skip(err)
 	}
-	exhibitRun(t, "demo --format json -o a --evidence here/a", ExitUsage, "named twice")
-	exhibitRun(t, "demo -o "+os.DevNull+" --evidence "+os.DevNull, 0)
+	expect(t, "demo --format json -o a --evidence here/a", ExitUsage, "named twice")
+	expect(t, "demo -o "+os.DevNull+" --evidence "+os.DevNull, 0)
 }
 
 func TestNoOutputReplacesStandardInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	list := fixtures.Start(t, fixtures.Full()).URL
-	stdin, err := os.Open(sweepWrite(t, "list.csv", list))
+	stdin, err := os.Open(writeFile(t, "list.csv", list))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +106,7 @@ func TestNoOutputReplacesStandardInput(t *testing.T) {
 	var screen strings.Builder
 	system := System{Stdin: stdin, Stdout: &screen, Stderr: &screen, Getenv: os.Getenv}
 	code := Run(t.Context(), strings.Fields("probe --list - -o list.csv"), system)
-	if code != ExitUsage || sweepRead(t, "list.csv") != list {
+	if code != ExitUsage || readFile(t, "list.csv") != list {
 		t.Errorf("exit %d: %s", code, screen.String())
 	}
 }
@@ -122,7 +118,7 @@ func TestAnAddressInTheWrongPlaceIsNotRepeated(t *testing.T) {
 	gone.Close()
 	const secret = "wombat0123456789"
 	address := strings.Replace(gone.URL, "://", "://me:"+secret+"@", 1) + "?key=" + secret
-	exhibitRun(t, "demo --evidence a.har", 0)
+	expect(t, "demo --evidence a.har", 0)
 
 	lines := [][]string{{address}, {"help", address}, {"--version=" + address}}
 	// What each command needs to get as far as reading its flags. The two servers stop at an argument.
@@ -140,7 +136,7 @@ func TestAnAddressInTheWrongPlaceIsNotRepeated(t *testing.T) {
 		}
 	}
 	for _, line := range lines {
-		screen := sweepCall{}.run(t, line...)
+		screen := shell{}.run(t, line...)
 		if strings.Contains(screen.err, secret) {
 			t.Errorf("%s: %s", line, screen.err)
 		}

@@ -35,24 +35,28 @@ func TestTheGeneratedPagesAreCurrent(t *testing.T) {
 	rules, _ := transcribe(t, "rules --format markdown", nil)
 	matchFile(t, manualRoot+"/docs/rules.md", notice+rules)
 
-	page := notice + "# Commands\n\nFlags work before or after the other arguments. See also [formats and exit codes](formats.md).\n"
+	page := notice + "# Commands\n\nFlags work before or after the other arguments. " +
+		"See also [formats and exit codes](formats.md).\n"
 	for _, command := range new(app).commands() {
 		help, _ := transcribe(t, command.Name+" --help", nil)
-		page += fmt.Sprintf("\n## %s\n\n```text\n%s\n```\n", command.Name, strings.TrimSpace(regexp.MustCompile(` +\n`).ReplaceAllString(help, "\n")))
+		page += fmt.Sprintf("\n## %s\n\n```text\n%s\n```\n", command.Name,
+			strings.TrimSpace(regexp.MustCompile(` +\n`).ReplaceAllString(help, "\n")))
 	}
 	matchFile(t, manualRoot+"/docs/commands.md", page)
 }
 
 // A console block that starts "$ rungcheck demo" shows real output, less what a line "…" leaves out.
 func TestTheSamplesInTheManualAreReal(t *testing.T) {
+	sample := regexp.MustCompile("(?s)```console\n\\$ rungcheck (demo[^\n]*)\n(.*?)```")
 	samples := 0
 	for path, text := range manualPages(t) {
-		for _, block := range regexp.MustCompile("(?s)```console\n\\$ rungcheck (demo[^\n]*)\n(.*?)```").FindAllStringSubmatch(text, -1) {
+		for _, block := range sample.FindAllStringSubmatch(text, -1) {
 			samples++
 			rest, _ := transcribe(t, block[1], nil)
 			for part := range strings.SplitSeq("\n"+block[2], "\n…") {
 				var found bool
-				if _, rest, found = strings.Cut("\n"+rest, part); !found {
+				_, rest, found = strings.Cut("\n"+rest, part)
+				if !found {
 					t.Errorf("%s: `%s` does not print:%s", path, block[1], part)
 				}
 			}
@@ -68,7 +72,9 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 	for path, text := range manualPages(t) {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(?:#([^)]+))?\)`).FindAllStringSubmatch(text, -1) {
 			target, err := os.ReadFile(filepath.Join(filepath.Dir(path), link[1]))
-			if err != nil || link[2] != "" && !strings.Contains(strings.ToLower(string(target)), "# "+strings.ReplaceAll(link[2], "-", " ")) {
+			if err != nil ||
+				link[2] != "" &&
+					!strings.Contains(strings.ToLower(string(target)), "# "+strings.ReplaceAll(link[2], "-", " ")) {
 				t.Errorf("%s has a dead link: %s", path, link[0])
 			}
 		}
@@ -102,9 +108,16 @@ func TestCompletionInBash(t *testing.T) {
 		t.Skip("there is no bash")
 	}
 	script, _ := transcribe(t, "completion bash", nil)
-	for words, want := range map[string]string{"rungcheck sw": "sweep", "rungcheck probe sales.example --min": "--min-rung", "rungcheck score sa": ""} {
-		try := fmt.Sprintf("%sCOMP_WORDS=(%s); COMP_CWORD=%d; _rungcheck; echo ${COMPREPLY[*]}", script, words, strings.Count(words, " "))
-		if out, err := exec.CommandContext(t.Context(), bash, "-c", try).CombinedOutput(); err != nil || strings.TrimSpace(string(out)) != want {
+	for words, want := range map[string]string{
+		"rungcheck sw":                        "sweep",
+		"rungcheck probe sales.example --min": "--min-rung",
+		"rungcheck score sa":                  "",
+	} {
+		try := fmt.Sprintf("%sCOMP_WORDS=(%s); COMP_CWORD=%d; _rungcheck; echo ${COMPREPLY[*]}", script, words,
+			strings.Count(words, " "))
+		if out, err := exec.CommandContext(t.Context(), bash, "-c", try).
+			CombinedOutput(); err != nil ||
+			strings.TrimSpace(string(out)) != want {
 			t.Errorf("%s completes to %q (%v), want %q", words, out, err, want)
 		}
 	}

@@ -83,9 +83,9 @@ func checkScorecardOpensWhole(t *testing.T, stored string) {
 
 func TestAStoredScorecardOpensWhole(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, folder string) {
-		checkScorecardOpensWhole(t, sweepRead(t, folder, "scorecard.json"))
+		checkScorecardOpensWhole(t, readFile(t, folder, "scorecard.json"))
 		path := filepath.Join(folder, "scorecard.json")
-		sweepCall{}.run(t, "diff", path, path).want(t, 0)
+		shell{}.run(t, "diff", path, path).want(t, 0)
 	})
 }
 
@@ -105,7 +105,7 @@ func TestStoredEvidenceOpensWhole(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		entries := decode[storedHAR](t, sweepRead(t, path)).Log.Entries
+		entries := decode[storedHAR](t, readFile(t, path)).Log.Entries
 		if len(record.Exchanges) != len(entries) {
 			t.Fatalf("%d exchanges were read of %d", len(record.Exchanges), len(entries))
 		}
@@ -115,8 +115,8 @@ func TestStoredEvidenceOpensWhole(t *testing.T) {
 			}
 		}
 
-		then := decode[map[string]any](t, sweepRead(t, folder, "scorecard.json"))
-		now := decode[map[string]any](t, sweepCall{}.run(t, "score", path, "--format", "json").want(t, 0).out)
+		then := decode[map[string]any](t, readFile(t, folder, "scorecard.json"))
+		now := decode[map[string]any](t, shell{}.run(t, "score", path, "--format", "json").want(t, 0).out)
 		for _, fact := range []string{"target", "name", "status", "observed_at", "evidence_sha256", "calls"} {
 			checkHolds(t, fact, then[fact], now[fact])
 		}
@@ -126,9 +126,9 @@ func TestStoredEvidenceOpensWhole(t *testing.T) {
 func TestStoredAnswersOpenWhole(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, folder string) {
 		answers := filepath.Join(folder, "answers.yaml")
-		scored := sweepCall{}.run(t, "score", filepath.Join(folder, "evidence.har"), "--answers", answers,
+		scored := shell{}.run(t, "score", filepath.Join(folder, "evidence.har"), "--answers", answers,
 			"--format", "json").want(t, 0)
-		sources := regexp.MustCompile(`(?m)^ +source: (\S.*)$`).FindAllStringSubmatch(sweepRead(t, answers), -1)
+		sources := regexp.MustCompile(`(?m)^ +source: (\S.*)$`).FindAllStringSubmatch(readFile(t, answers), -1)
 		if len(sources) == 0 {
 			t.Fatal("the stored file has no written term")
 		}
@@ -151,16 +151,16 @@ func TestAStoredSweepOpensWhole(t *testing.T) {
 		if err := manifest.Write(again); err != nil {
 			t.Fatal(err)
 		}
-		stored := decode[any](t, sweepRead(t, dir, sweepdir.ManifestFile))
-		checkHolds(t, "", stored, decode[any](t, sweepRead(t, again, sweepdir.ManifestFile)))
+		stored := decode[any](t, readFile(t, dir, sweepdir.ManifestFile))
+		checkHolds(t, "", stored, decode[any](t, readFile(t, again, sweepdir.ManifestFile)))
 
-		history := sweepCall{}.run(t, "history", folder).want(t, 0)
-		for line := range strings.Lines(sweepRead(t, dir, sweepdir.ScorecardsFile)) {
+		history := shell{}.run(t, "history", folder).want(t, 0)
+		for line := range strings.Lines(readFile(t, dir, sweepdir.ScorecardsFile)) {
 			checkScorecardOpensWhole(t, line)
-			seller := sweepLines(t, line)[0]
+			seller := readCards(t, line)[0]
 			history.want(t, 0, seller.Name)
-			sweepCall{}.run(t, "score", filepath.Join(dir, seller.Listing.Evidence)).want(t, 0, seller.Name)
+			shell{}.run(t, "score", filepath.Join(dir, seller.Listing.Evidence)).want(t, 0, seller.Name)
 		}
-		sweepCall{}.run(t, "diff", dir, dir).want(t, 0)
+		shell{}.run(t, "diff", dir, dir).want(t, 0)
 	})
 }

@@ -28,18 +28,18 @@ func siteWithSearch(t *testing.T, transport fixtures.Transport, files map[string
 
 func TestASitesOwnAgentDoesNotHideItsSellers(t *testing.T) {
 	seller := fixtures.Start(t, fixtures.Full())
-	files := map[string]fixtures.Object{"/.well-known/adagents.json": sweepAdagents(seller.URL)}
+	files := map[string]fixtures.Object{"/.well-known/adagents.json": listOfAgents(seller.URL)}
 	for _, transport := range []fixtures.Transport{fixtures.JSON, fixtures.A2A03, fixtures.A2A10} {
 		site := siteWithSearch(t, transport, files)
-		sweepCall{}.run(t, "probe", site, "--allow-private").want(t, 0, "names 1 sales agent", "Rung 4")
+		shell{}.run(t, "probe", site, "--allow-private").want(t, 0, "names 1 sales agent", "Rung 4")
 	}
-	sweepCall{}.run(t, "probe", siteWithSearch(t, fixtures.JSON, nil), "--format", "json").want(t, 3, "not_a_seller")
+	shell{}.run(t, "probe", siteWithSearch(t, fixtures.JSON, nil), "--format", "json").want(t, 3, "not_a_seller")
 }
 
 func TestAPublishersFilePastALimitIsNotCalledAbsent(t *testing.T) {
 	files := map[string]fixtures.Object{"/.well-known/brand.json": {"notes": strings.Repeat("x", 2<<20)}}
 	site := siteWithSearch(t, fixtures.JSON, files)
-	sweepCall{}.run(t, "probe", site).want(t, 3, "could not see the sales agents", "limit of 2 MiB")
+	shell{}.run(t, "probe", site).want(t, 3, "could not see the sales agents", "limit of 2 MiB")
 }
 
 func TestAMembersTokenGoesOnlyToTheRegistry(t *testing.T) {
@@ -55,17 +55,17 @@ func TestAMembersTokenGoesOnlyToTheRegistry(t *testing.T) {
 	defer registry.Close()
 
 	dir := t.TempDir()
-	call := sweepCall{env: map[string]string{"MEMBER": token}}
+	call := shell{env: map[string]string{"MEMBER": token}}
 	args := []string{"sweep", "registry", "--registry-url", registry.URL, "--out", dir, "--allow-private"}
 	call.run(t, args...).want(t, 2, "no seller")
 	call.run(t, append(args, "--registry-token-env", "MEMBER")...).want(t, 0)
-	sweepFinished(t, dir, 1)
+	finishedSweep(t, dir, 1)
 	for _, received := range seller.Calls() {
 		if strings.Contains(fmt.Sprint(received.Header), token) {
 			t.Error("a seller was sent the registry's token")
 		}
 	}
-	if strings.Contains(sweepRead(t, dir, sweepdir.ManifestFile), token) {
+	if strings.Contains(readFile(t, dir, sweepdir.ManifestFile), token) {
 		t.Error("the folder holds the registry's token")
 	}
 }

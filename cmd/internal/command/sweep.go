@@ -102,7 +102,8 @@ func (a *app) runSweep(c *cli.Context, s *sweep.Sweep) error {
 		a.tell("%s saved so far; the same command resumes the sweep", saved)
 		return err
 	default:
-		return wording.Errorf("%s; put that right, and the same command resumes the sweep (%s saved so far)", err, saved)
+		return wording.Errorf("%s; put that right, and the same command resumes the sweep (%s saved so far)",
+			err, saved)
 	}
 }
 
@@ -115,7 +116,8 @@ func checkSweepFlags(c *cli.Context) error {
 	inRange := func(name string) bool { return c.Int(name) >= 1 && c.Int(name) <= batch.MaxConcurrency }
 	switch {
 	case c.NArg() == 0:
-		return errors.New("sweep takes a source: registry, a seller list, - for standard input, or a publisher's domain")
+		return errors.New("sweep takes a source: registry, a seller list, - for standard input, " +
+			"or a publisher's domain")
 	case c.String("out") == "":
 		return errors.New("name a folder for the results with --out")
 	case !inRange("concurrency") || !inRange("per-host"):

@@ -27,12 +27,15 @@ type sweepPage struct {
 func openSweepPage(t *testing.T, dir string) sweepPage {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true))...)
+	ctx, cancel = chromedp.NewExecAllocator(
+		ctx,
+		append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
 	p := sweepPage{t, ctx}
-	p.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate("file://"+filepath.ToSlash(filepath.Join(dir, sweepdir.IndexFile))))
+	p.do(chromedp.EmulateViewport(1280, 900),
+		chromedp.Navigate("file://"+filepath.ToSlash(filepath.Join(dir, sweepdir.IndexFile))))
 	return p
 }
 
@@ -48,7 +51,8 @@ func (p sweepPage) holds(condition string) {
 	script := `{ const one = s => document.querySelector(s), text = s => one(s).innerText; Boolean(` + condition + `) }`
 	var holds bool
 	var err error
-	for deadline := time.Now().Add(10 * time.Second); !holds && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(10 * time.Second); !holds &&
+		time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		holds, err = chromedp.Run(p.ctx, chromedp.Evaluate[bool](script))
 	}
 	if !holds {
@@ -74,7 +78,8 @@ func (p sweepPage) look(name, from string) {
 			if err != nil {
 				p.Fatal(err)
 			}
-			sweepWrite(p.T, filepath.Join(folder, fmt.Sprintf("%s-%s-%d.png", filepath.Base(p.Name()), name, width)), string(picture))
+			writeFile(p.T, filepath.Join(folder, fmt.Sprintf("%s-%s-%d.png", filepath.Base(p.Name()), name, width)),
+				string(picture))
 		}
 	}
 }
@@ -83,7 +88,9 @@ func TestSweepIndexInABrowser(t *testing.T) {
 	const markup = `</script><img src=x onerror=document.title=1>`
 	for _, count := range []int{20, 2000} {
 		t.Run(fmt.Sprint("index-", count), func(t *testing.T) {
-			list, dir, each := "name,url\nPending,to follow\n", t.TempDir(), count/len(fixtures.Demos)
+			list := "name,url\nPending,to follow\n"
+			dir := t.TempDir()
+			each := count / len(fixtures.Demos)
 			for _, demo := range fixtures.Demos {
 				seller := demo.Seller()
 				address := fixtures.Start(t, seller).URL
@@ -95,7 +102,7 @@ func TestSweepIndexInABrowser(t *testing.T) {
 					list += fmt.Sprintf("%s,%s?tenant=%d\n", name, address, n)
 				}
 			}
-			sweepCall{stdin: list}.run(t, "sweep", "-", "--out", dir, "--allow-private").want(t, 0)
+			shell{stdin: list}.run(t, "sweep", "-", "--out", dir, "--allow-private").want(t, 0)
 			p := openSweepPage(t, dir)
 			matches := func(n int) { p.holds(fmt.Sprintf(`text('#count').startsWith('%d of %d match')`, n, count)) }
 			first := func(name string) { p.holds(fmt.Sprintf(`text('#list button') === %q`, name)) }
@@ -121,8 +128,10 @@ func TestSweepIndexInABrowser(t *testing.T) {
 			matches(1)
 
 			p.press("#list button", kb.Enter)
-			p.holds(`one('dialog').open && text('dialog').includes('costs the whole budget') && text('dialog').includes('What to ask for')`)
-			p.holds(`!one('img') && document.title.startsWith('Sweep') && performance.getEntriesByType('resource').length === 0`)
+			p.holds(`one('dialog').open && text('dialog').includes('costs the whole budget')`)
+			p.holds(`text('dialog').includes('What to ask for')`)
+			p.holds(`!one('img') && document.title.startsWith('Sweep')`)
+			p.holds(`performance.getEntriesByType('resource').length === 0`)
 			p.look("findings", "#detail")
 			p.do(chromedp.KeyEvent(kb.Escape))
 			p.holds(`!one('dialog').open && document.activeElement.matches('#list button')`)

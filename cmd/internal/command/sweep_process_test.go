@@ -13,27 +13,30 @@ import (
 	"rungcheck/fixtures"
 )
 
-const sweepChildArgs = "RUNGCHECK_TEST_SWEEP"
+const childArgsVariable = "RUNGCHECK_TEST_SWEEP"
 
-// sweepChild returns a process that runs the command line in place of the calling test,
-// which must call sweepBecomeChild first.
-func sweepChild(t *testing.T, stdin string, args []string, launcher ...string) *exec.Cmd {
+// childProcess returns a process that runs the command line in place of the calling test,
+// which must call becomeChild first.
+func childProcess(t *testing.T, stdin string, args []string, launcher ...string) *exec.Cmd {
 	launcher = append(launcher, os.Args[0], "-test.run=^"+t.Name()+"$")
 	child := exec.CommandContext(t.Context(), launcher[0], launcher[1:]...)
-	child.Env, child.Stdin = append(os.Environ(), sweepChildArgs+"="+strings.Join(args, "\n")), strings.NewReader(stdin)
+	child.Env = append(os.Environ(), childArgsVariable+"="+strings.Join(args, "\n"))
+	child.Stdin = strings.NewReader(stdin)
 	return child
 }
 
-func sweepBecomeChild() {
-	if args := os.Getenv(sweepChildArgs); args != "" {
-		os.Exit(Run(context.Background(), strings.Split(args, "\n"), System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}))
+func becomeChild() {
+	if args := os.Getenv(childArgsVariable); args != "" {
+		system := System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
+		os.Exit(Run(context.Background(), strings.Split(args, "\n"), system))
 	}
 }
 
 func TestSweepSurvivesBeingKilled(t *testing.T) {
-	sweepBecomeChild()
+	becomeChild()
 	const count = 90
-	farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
+	farm := startFarm(t, fixtures.Full())
+	dir := t.TempDir()
 	args := []string{"sweep", "-", "--out", dir, "--allow-private", "--concurrency", "8"}
 	for _, fatal := range []int{30, 60} {
 		reached := make(chan struct{})
@@ -43,7 +46,7 @@ func TestSweepSurvivesBeingKilled(t *testing.T) {
 				<-call.Done()
 			}
 		})
-		child := sweepChild(t, farm.list(count), args)
+		child := childProcess(t, farm.list(count), args)
 		if err := child.Start(); err != nil {
 			t.Fatal(err)
 		}
@@ -58,40 +61,48 @@ func TestSweepSurvivesBeingKilled(t *testing.T) {
 		}
 	}
 	farm.onArrival(nil)
-	saved := sweepRead(t, dir, sweepdir.ScorecardsFile)
+	saved := readFile(t, dir, sweepdir.ScorecardsFile)
 	saved = saved[:strings.LastIndexByte(saved, '\n')+1]
-	if m, err := sweepdir.ReadManifest(dir); err != nil || m.Done() || strings.Count(saved, "\n") < 60-8-32 { // less those being probed, and those waiting to be saved
-		t.Fatalf("after the kill: %+v, %v, and %d sellers saved", m, err, strings.Count(saved, "\n"))
+	if manifest, err := sweepdir.ReadManifest(dir); err != nil || manifest.Done() {
+		t.Fatalf("after the kill: %+v, %v", manifest, err)
 	}
-	sweepCall{stdin: farm.list(count)}.run(t, args...).want(t, 0, "resuming")
-	for target, line := range sweepFinished(t, dir, count) {
+	// Only those that were being probed may be missing.
+	if lines := strings.Count(saved, "\n"); lines < 60-8 {
+		t.Fatalf("only %d sellers were saved before the kill", lines)
+	}
+	shell{stdin: farm.list(count)}.run(t, args...).want(t, 0, "resuming")
+	for target, line := range finishedSweep(t, dir, count) {
 		if line.Ceiling != 4 {
 			t.Errorf("%s: %s", target, line.Verdict)
 		}
 	}
-	if !strings.HasPrefix(sweepRead(t, dir, sweepdir.ScorecardsFile), saved) {
+	if !strings.HasPrefix(readFile(t, dir, sweepdir.ScorecardsFile), saved) {
 		t.Error("what was saved before the kill was not kept")
 	}
 }
 
 // A limit on the size of files fails a write partway, as a full disk does.
 func TestSweepOnAFullDisk(t *testing.T) {
-	sweepBecomeChild()
+	becomeChild()
 	if runtime.GOOS == "windows" {
 		t.Skip("it needs ulimit")
 	}
 	for blocks, file := range map[string]string{"4": ".har", "150": sweepdir.ScorecardsFile} {
-		farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
+		farm := startFarm(t, fixtures.Full())
+		dir := t.TempDir()
 		args := []string{"sweep", "-", "--out", dir, "--allow-private"}
-		child := sweepChild(t, farm.list(20), args, "sh", "-c", "ulimit -f "+blocks+` && exec "$@"`, "sh")
+		child := childProcess(t, farm.list(20), args, "sh", "-c", "ulimit -f "+blocks+` && exec "$@"`, "sh")
 		output, _ := child.CombinedOutput()
-		sweepScreen{err: string(output), code: child.ProcessState.ExitCode()}.want(t, 2, "cannot write ", file+": file too large", "the same command resumes")
-		sweepLines(t, sweepRead(t, dir, sweepdir.ScorecardsFile))
+		screen{
+			err:  string(output),
+			code: child.ProcessState.ExitCode(),
+		}.want(t, 2, "cannot write ", file+": file too large", "the same command resumes")
+		readCards(t, readFile(t, dir, sweepdir.ScorecardsFile))
 		paths, _ := filepath.Glob(filepath.Join(dir, sweepdir.EvidenceFolder, "*"))
 		for _, path := range paths {
-			sweepCall{}.run(t, "score", path).want(t, 0)
+			shell{}.run(t, "score", path).want(t, 0)
 		}
-		sweepCall{stdin: farm.list(20)}.run(t, args...).want(t, 0)
-		sweepFinished(t, dir, 20)
+		shell{stdin: farm.list(20)}.run(t, args...).want(t, 0)
+		finishedSweep(t, dir, 20)
 	}
 }

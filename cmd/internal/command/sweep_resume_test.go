@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,7 +14,7 @@ import (
 
 // resumable is a sweep of three sellers, of which the first has files and cells to change.
 type resumable struct {
-	farm *sweepFarm
+	farm *sellerFarm
 	args []string
 }
 
@@ -31,12 +30,12 @@ func (r resumable) writeList(t *testing.T, cells string) {
 		r.farm.url(0) + ",token,terms.yaml," + cells + "\n" +
 		r.farm.url(1) + ",other-token\n" +
 		r.farm.url(2) + ",other-token\n"
-	sweepWrite(t, "list.csv", list)
+	writeFile(t, "list.csv", list)
 }
 
 func (r resumable) writeAnswers(t *testing.T, terms string) {
 	t.Helper()
-	sweepWrite(t, "terms.yaml", fmt.Sprintf("format_version: 1\nseller: %s\n%s", r.farm.url(0), terms))
+	writeFile(t, "terms.yaml", fmt.Sprintf("format_version: 1\nseller: %s\n%s", r.farm.url(0), terms))
 }
 
 // interruptedSweep leaves the first two sellers done, in the folder "resumed".
@@ -46,18 +45,15 @@ func interruptedSweep(t *testing.T) resumable {
 	seller := fixtures.Full().Without("cancellation_policy")
 	seller.Token = rightToken
 	r := resumable{
-		farm: startSweepFarm(t, seller),
+		farm: startFarm(t, seller),
 		args: strings.Fields("sweep list.csv --allow-private --min-rung 4 --schemas schemas --out"),
 	}
-	if err := os.MkdirAll(filepath.Dir(schemaFile), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	sweepWrite(t, schemaFile, "{}")
-	sweepWrite(t, "token", rightToken)
-	sweepWrite(t, "other-token", rightToken)
+	writeFile(t, schemaFile, "{}")
+	writeFile(t, "token", rightToken)
+	writeFile(t, "other-token", rightToken)
 	r.writeAnswers(t, firstAnswer)
 	r.writeList(t, "North,,")
-	sweepInterrupted(t, r.farm, 2, "", append(r.args, "resumed")...)
+	interruptSweep(t, r.farm, 2, "", append(r.args, "resumed")...)
 	return r
 }
 
@@ -65,7 +61,7 @@ func interruptedSweep(t *testing.T) resumable {
 func results(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	found := map[string]string{}
-	for _, line := range sweepLines(t, sweepRead(t, dir, sweepdir.ScorecardsFile)) {
+	for _, line := range readCards(t, readFile(t, dir, sweepdir.ScorecardsFile)) {
 		found[line.Target] = fmt.Sprintf("%s %s %d %d %v %+v %+v", line.Listing.Name, line.Status, line.Ceiling,
 			line.Documented, line.Options.Products, line.Options.Budget, line.Schemas)
 	}
@@ -76,21 +72,21 @@ func TestAResumedSweepGivesWhatAFreshOneWould(t *testing.T) {
 	for name, change := range map[string]func(*testing.T, resumable){
 		"corrected answers": func(t *testing.T, r resumable) { r.writeAnswers(t, "") },
 		"broken answers":    func(t *testing.T, r resumable) { r.writeAnswers(t, "cancellation: [") },
-		"another token":     func(t *testing.T, _ resumable) { sweepWrite(t, "token", "wrong-0123456789") },
+		"another token":     func(t *testing.T, _ resumable) { writeFile(t, "token", "wrong-0123456789") },
 		"another name":      func(t *testing.T, r resumable) { r.writeList(t, "South,,") },
 		"other products":    func(t *testing.T, r resumable) { r.writeList(t, "North,ctv_prime,") },
 		"a budget":          func(t *testing.T, r resumable) { r.writeList(t, "North,,50000") },
-		"other schemas":     func(t *testing.T, _ resumable) { sweepWrite(t, schemaFile, `{"required": ["absent"]}`) },
+		"other schemas":     func(t *testing.T, _ resumable) { writeFile(t, schemaFile, `{"required": ["absent"]}`) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := interruptedSweep(t)
-			before := sweepLines(t, sweepRead(t, "resumed", sweepdir.ScorecardsFile))[0]
-			evidence := sweepRead(t, "resumed", before.Listing.Evidence)
+			before := readCards(t, readFile(t, "resumed", sweepdir.ScorecardsFile))[0]
+			evidence := readFile(t, "resumed", before.Listing.Evidence)
 			outdated := results(t, "resumed")[before.Target]
 
 			change(t, r)
-			resumed := sweepCall{}.run(t, append(r.args, "resumed")...)
-			fresh := sweepCall{}.run(t, append(r.args, "fresh")...)
+			resumed := shell{}.run(t, append(r.args, "resumed")...)
+			fresh := shell{}.run(t, append(r.args, "fresh")...)
 			if resumed.code != fresh.code {
 				t.Errorf("the resumed sweep exits %d, and a fresh one %d", resumed.code, fresh.code)
 			}
@@ -102,7 +98,7 @@ func TestAResumedSweepGivesWhatAFreshOneWould(t *testing.T) {
 				t.Error(diff)
 			}
 			kept := strings.TrimSuffix(filepath.Base(before.Listing.Evidence), ".har") + ".1.har"
-			if sweepRead(t, "resumed", sweepdir.SupersededFolder, kept) != evidence {
+			if readFile(t, "resumed", sweepdir.SupersededFolder, kept) != evidence {
 				t.Error("the earlier evidence was not kept")
 			}
 		})
@@ -112,15 +108,15 @@ func TestAResumedSweepGivesWhatAFreshOneWould(t *testing.T) {
 func TestAResumedSweepAsksAgainOnlyWhatChanged(t *testing.T) {
 	r := interruptedSweep(t)
 	r.writeAnswers(t, "")
-	sweepCall{}.run(t, append(r.args, "resumed", "--timeout", "2m")...).want(t, 1, "1 done, 2 to go")
+	shell{}.run(t, append(r.args, "resumed", "--timeout", "2m")...).want(t, 1, "1 done, 2 to go")
 	if times := r.farm.timesProbed(1); times != 1 {
 		t.Errorf("an unchanged seller was probed %d times", times)
 	}
-	sweepFinished(t, "resumed", 3)
+	finishedSweep(t, "resumed", 3)
 }
 
 func TestASweepDoesNotOverwriteItsList(t *testing.T) {
 	r := interruptedSweep(t)
-	list := sweepWrite(t, filepath.Join("resumed", sweepdir.SummaryFile), r.farm.list(3))
-	sweepCall{}.run(t, "sweep", list, "--out", "resumed").want(t, ExitUsage, "its own input")
+	list := writeFile(t, filepath.Join("resumed", sweepdir.SummaryFile), r.farm.list(3))
+	shell{}.run(t, "sweep", list, "--out", "resumed").want(t, ExitUsage, "its own input")
 }

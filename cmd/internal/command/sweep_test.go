@@ -25,14 +25,17 @@ import (
 )
 
 func TestSweepEvidenceGivesTheSameScorecards(t *testing.T) {
-	list, dir := "", filepath.Join(t.TempDir(), "new", "folder")
+	list := ""
+	dir := filepath.Join(t.TempDir(), "new", "folder")
 	for _, demo := range fixtures.Demos {
 		list += fixtures.Start(t, demo.Seller()).URL + "\n"
 	}
-	sweepCall{stdin: list + list}.run(t, "sweep", "-", "--out", dir, "--allow-private", "--budget", "50000").want(t, 0, "1 wanting credentials", "10 duplicates")
-	for target, line := range sweepFinished(t, dir, len(fixtures.Demos)) {
+	shell{stdin: list + list}.run(t, "sweep", "-", "--out", dir, "--allow-private", "--budget", "50000").
+		want(t, 0, "1 wanting credentials", "10 duplicates")
+	for target, line := range finishedSweep(t, dir, len(fixtures.Demos)) {
 		var again rungs.Scorecard
-		if err := json.Unmarshal([]byte(sweepCall{}.run(t, "score", filepath.Join(dir, line.Listing.Evidence), "--format", "json").out), &again); err != nil {
+		rescored := shell{}.run(t, "score", filepath.Join(dir, line.Listing.Evidence), "--format", "json")
+		if err := json.Unmarshal([]byte(rescored.out), &again); err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(line.Scorecard, again, cmp.Exporter(func(reflect.Type) bool { return true })); diff != "" {
@@ -41,11 +44,17 @@ func TestSweepEvidenceGivesTheSameScorecards(t *testing.T) {
 	}
 	m, _ := sweepdir.ReadManifest(dir)
 	// The seller that hides its schemas, the one on A2A and the one on AAMP could not be seen.
-	want := report.FieldTally{Name: "paused", Sellers: map[report.Showing]int{report.Published: 6, report.Absent: 1, report.Unseen: 3}}
+	want := report.FieldTally{
+		Name:    "paused",
+		Sellers: map[report.Showing]int{report.Published: 6, report.Absent: 1, report.Unseen: 3},
+	}
 	if diff := cmp.Diff(want, m.Found.Fields[5]); diff != "" {
 		t.Error(diff)
 	}
-	want = report.FieldTally{Name: "cancellation_policy", Sellers: map[report.Showing]int{report.Published: 5, report.InPart: 2, report.Absent: 2, report.Unseen: 1}}
+	want = report.FieldTally{
+		Name:    "cancellation_policy",
+		Sellers: map[report.Showing]int{report.Published: 5, report.InPart: 2, report.Absent: 2, report.Unseen: 1},
+	}
 	if diff := cmp.Diff(want, m.Found.Fields[2]); diff != "" {
 		t.Error(diff)
 	}
@@ -54,12 +63,23 @@ func TestSweepEvidenceGivesTheSameScorecards(t *testing.T) {
 func TestSweepKeepsEachSecretToItsSeller(t *testing.T) {
 	const token, key = "north-0123456789", "key-in-url-0123456789"
 	north := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Token = token }))
-	open, unset, first, second := fixtures.Start(t, fixtures.Full()), fixtures.Start(t, fixtures.Full()), fixtures.Start(t, fixtures.Full()), fixtures.Start(t, fixtures.Full())
-	list := fmt.Sprintf("url,token_env,name,mood\n%s,NORTH,</script><b>\n%s?key=%s,,%[2]s/?key=%[3]s\n%[4]s?key=%[3]s,UNSET\n%[5]s,BOTH\n%[6]s,BOTH\nto follow\n", north.URL, open.URL, key, unset.URL, first.URL, second.URL)
+	open := fixtures.Start(t, fixtures.Full())
+	unset := fixtures.Start(t, fixtures.Full())
+	first := fixtures.Start(t, fixtures.Full())
+	second := fixtures.Start(t, fixtures.Full())
+	list := "url,token_env,name,mood\n" +
+		north.URL + ",NORTH,</script><b>\n" +
+		open.URL + "?key=" + key + ",," + open.URL + "/?key=" + key + "\n" +
+		unset.URL + "?key=" + key + ",UNSET\n" +
+		first.URL + ",BOTH\n" +
+		second.URL + ",BOTH\n" +
+		"to follow\n"
 	dir := filepath.Join(t.TempDir(), "out")
-	screen := sweepCall{stdin: list, env: map[string]string{"NORTH": token, "BOTH": token}}.run(t, "sweep", "-", "--out", dir, "--allow-private").
-		want(t, 0, "line 4: ", "UNSET is not set", "line 5: ", "line 6: ", "BOTH is also named", "line 7: ", "not used: mood", "4 unusable")
-	if card := sweepFinished(t, dir, 2)[north.URL]; card.Ceiling != 4 || card.SeenAs.Anonymous {
+	call := shell{stdin: list, env: map[string]string{"NORTH": token, "BOTH": token}}
+	screen := call.run(t, "sweep", "-", "--out", dir, "--allow-private")
+	screen.want(t, 0, "line 4: ", "UNSET is not set", "line 5: ", "line 6: ", "BOTH is also named")
+	screen.want(t, 0, "line 7: ", "not used: mood", "4 unusable")
+	if card := finishedSweep(t, dir, 2)[north.URL]; card.Ceiling != 4 || card.SeenAs.Anonymous {
 		t.Errorf("north: rung %d as %s", card.Ceiling, card.SeenAs.Summary)
 	}
 	if calls := len(unset.Calls()) + len(first.Calls()) + len(second.Calls()); calls > 0 {
@@ -75,47 +95,56 @@ func TestSweepKeepsEachSecretToItsSeller(t *testing.T) {
 		if info, _ := entry.Info(); info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %s", path, info.Mode())
 		}
-		if all += path; !entry.IsDir() {
-			all += sweepRead(t, path)
+		all += path
+		if !entry.IsDir() {
+			all += readFile(t, path)
 		}
 		return nil
 	})
 	if strings.Contains(all, token) || strings.Contains(all, key) {
 		t.Error("a secret was printed or saved")
 	}
-	if index := sweepRead(t, dir, sweepdir.IndexFile); strings.Contains(index, "</script><b>") || !strings.Contains(index, "UNSET is not set") {
+	index := readFile(t, dir, sweepdir.IndexFile)
+	if strings.Contains(index, "</script><b>") || !strings.Contains(index, "UNSET is not set") {
 		t.Error("the index holds a listing's markup, or lacks the bad rows")
 	}
 }
 
 func TestSweepRefusesPrivateAddresses(t *testing.T) {
-	seller, dir := fixtures.Start(t, fixtures.Full()), t.TempDir()
-	sweepCall{}.run(t, "sweep", seller.URL, "--out", dir).want(t, 0, "1 at a private address", "--allow-private")
-	if card := sweepFinished(t, dir, 1)[seller.URL]; card.Status != rungs.Blocked || len(seller.Calls()) > 0 {
+	seller := fixtures.Start(t, fixtures.Full())
+	dir := t.TempDir()
+	shell{}.run(t, "sweep", seller.URL, "--out", dir).want(t, 0, "1 at a private address", "--allow-private")
+	if card := finishedSweep(t, dir, 1)[seller.URL]; card.Status != rungs.Blocked || len(seller.Calls()) > 0 {
 		t.Errorf("status %s after %d calls", card.Status, len(seller.Calls()))
 	}
 }
 
-func TestSweepGate(t *testing.T) {
-	full, bare := fixtures.Start(t, fixtures.Full()).URL, fixtures.Start(t, fixtures.Full().Without("allowed_actions")).URL
+func TestSweepExitsByItsWorstSellerOrRow(t *testing.T) {
+	full := fixtures.Start(t, fixtures.Full()).URL
+	bare := fixtures.Start(t, fixtures.Full().Without("allowed_actions")).URL
 	for list, code := range map[string]int{full: 0, full + "\nto follow": 3, full + "\nto follow\n" + bare: 1} {
-		sweepCall{stdin: list}.run(t, "sweep", "-", "--out", t.TempDir(), "--allow-private", "--min-rung", "3").want(t, code, "holds for 1 seller")
+		shell{stdin: list}.run(t, "sweep", "-", "--out", t.TempDir(), "--allow-private", "--min-rung", "3").
+			want(t, code, "holds for 1 seller")
 	}
 }
 
 func TestSweepReadsAnswersBesideTheList(t *testing.T) {
-	farm, folder, dir := startSweepFarm(t, fixtures.Full()), t.TempDir(), t.TempDir()
+	farm := startFarm(t, fixtures.Full())
+	folder := t.TempDir()
+	dir := t.TempDir()
 	har := filepath.Join(folder, "a.har")
-	sweepCall{}.run(t, "probe", farm.url(0), "--evidence", har).want(t, 0)
-	sweepCall{}.run(t, "answers", har, "-o", filepath.Join(folder, "a.yaml")).want(t, 0)
-	list := sweepWrite(t, filepath.Join(folder, "list.csv"), fmt.Sprintf("url,answers\n%s,a.yaml\n%s,a.yaml\n%s,gone.yaml\n", farm.url(0), farm.url(1), farm.url(2)))
-	sweepCall{}.run(t, "sweep", list, "--out", dir, "--allow-private").want(t, 0, "line 3: ", "these answers are for", "line 4: ", "gone.yaml")
-	if card := sweepFinished(t, dir, 1)[farm.url(0)]; card.Documented != 4 {
+	shell{}.run(t, "probe", farm.url(0), "--evidence", har).want(t, 0)
+	shell{}.run(t, "answers", har, "-o", filepath.Join(folder, "a.yaml")).want(t, 0)
+	list := writeFile(t, filepath.Join(folder, "list.csv"),
+		fmt.Sprintf("url,answers\n%s,a.yaml\n%s,a.yaml\n%s,gone.yaml\n", farm.url(0), farm.url(1), farm.url(2)))
+	shell{}.run(t, "sweep", list, "--out", dir, "--allow-private").
+		want(t, 0, "line 3: ", "these answers are for", "line 4: ", "gone.yaml")
+	if card := finishedSweep(t, dir, 1)[farm.url(0)]; card.Documented != 4 {
 		t.Errorf("documented rung %d, want 4", card.Documented)
 	}
 }
 
-func sweepRegistry(t *testing.T, agents *[]fixtures.Object) string {
+func startRegistry(t *testing.T, agents *[]fixtures.Object) string {
 	t.Helper()
 	registry := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fixtures.WriteJSON(w, http.StatusOK, fixtures.Object{"agents": *agents})
@@ -124,28 +153,38 @@ func sweepRegistry(t *testing.T, agents *[]fixtures.Object) string {
 	return registry.URL
 }
 
-func TestSweepOfTheRegistry(t *testing.T) {
-	farm, governor, dir := startSweepFarm(t, fixtures.Full()), fixtures.Start(t, fixtures.Governor(30)), t.TempDir()
-	agents := []fixtures.Object{{"url": governor.URL, "type": "governance", "name": "Ledgerline"}, {"url": farm.url(9), "type": "signals"}}
-	notes := []string{"It names an older release than the 3.1 scored here.", "It names no exact release, and 3.1 is scored here.", ""}
+func TestSweepOfTheRegistryProbesOnlySalesAgents(t *testing.T) {
+	farm := startFarm(t, fixtures.Full())
+	governor := fixtures.Start(t, fixtures.Governor(30))
+	dir := t.TempDir()
+	agents := []fixtures.Object{
+		{"url": governor.URL, "type": "governance", "name": "Ledgerline"},
+		{"url": farm.url(9), "type": "signals"},
+	}
+	notes := []string{
+		"It names an older release than the 3.1 scored here.",
+		"It names no exact release, and 3.1 is scored here.",
+		"",
+	}
 	for n, version := range []string{"3.0", "3", "3.1"} {
 		badges := fixtures.Object{"verified_role_versions": fixtures.Object{"media-buy": []string{version}}}
 		agents = append(agents, fixtures.Object{"url": farm.url(n), "type": "sales", "compliance": badges})
 	}
-	sweepCall{}.run(t, "sweep", "registry", "--registry-url", sweepRegistry(t, &agents), "--out", dir, "--allow-private").want(t, 0, "1 governance, 1 signals")
-	cards := sweepFinished(t, dir, 3)
+	shell{}.run(t, "sweep", "registry", "--registry-url", startRegistry(t, &agents), "--out", dir, "--allow-private").
+		want(t, 0, "1 governance, 1 signals")
+	cards := finishedSweep(t, dir, 3)
 	for n, note := range notes {
 		if card := cards[farm.url(n)]; card.Ceiling != 4 || card.Listing.Badges[0].Note != note {
 			t.Errorf("seller %d: rung %d, badges %+v", n, card.Ceiling, card.Listing.Badges)
 		}
 	}
-	if len(governor.Calls()) > 0 || !strings.Contains(sweepRead(t, dir, sweepdir.IndexFile), "Ledgerline") {
+	if len(governor.Calls()) > 0 || !strings.Contains(readFile(t, dir, sweepdir.IndexFile), "Ledgerline") {
 		t.Error("the governance agent was probed, or is not listed")
 	}
 }
 
-// sweepInterrupted sweeps one seller at a time, and presses Ctrl-C when the nth is reached.
-func sweepInterrupted(t *testing.T, farm *sweepFarm, n int, stdin string, args ...string) {
+// interruptSweep sweeps one seller at a time, and presses Ctrl-C when the nth is reached.
+func interruptSweep(t *testing.T, farm *sellerFarm, n int, stdin string, args ...string) {
 	t.Helper()
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
@@ -155,35 +194,42 @@ func sweepInterrupted(t *testing.T, farm *sweepFarm, n int, stdin string, args .
 			<-call.Done()
 		}
 	})
-	sweepCall{ctx: ctx, stdin: stdin}.run(t, append(args, "--concurrency", "1")...).want(t, ExitInterrupted, "the same command resumes")
+	shell{ctx: ctx, stdin: stdin}.run(t, append(args, "--concurrency", "1")...).
+		want(t, ExitInterrupted, "the same command resumes")
 	farm.onArrival(nil)
 }
 
 func TestSweepResumesAndRepairs(t *testing.T) {
-	farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
-	call, args := sweepCall{stdin: farm.list(6)}, []string{"sweep", "-", "--out", dir, "--allow-private"}
-	sweepInterrupted(t, farm, 4, call.stdin, args...)
-	saved := sweepRead(t, dir, sweepdir.ScorecardsFile)
-	lines := sweepLines(t, saved)
+	farm := startFarm(t, fixtures.Full())
+	dir := t.TempDir()
+	call := shell{stdin: farm.list(6)}
+	args := []string{"sweep", "-", "--out", dir, "--allow-private"}
+	interruptSweep(t, farm, 4, call.stdin, args...)
+	saved := readFile(t, dir, sweepdir.ScorecardsFile)
+	lines := readCards(t, saved)
 	if len(lines) != 4 {
 		t.Fatalf("%d sellers were saved, want the 4 that finished", len(lines))
 	}
 
 	call.run(t, append(args, "--brief", "audio")...).want(t, 2, "unfinished sweep", "--brief not given")
 	call.run(t, args[:4]...).want(t, 2, "--allow-private given")
-	sweepCall{stdin: farm.list(5)}.run(t, args...).want(t, 2, "other sellers (from standard input)")
-	if sweepRead(t, dir, sweepdir.ScorecardsFile) != saved {
+	shell{stdin: farm.list(5)}.run(t, args...).want(t, 2, "other sellers (from standard input)")
+	if readFile(t, dir, sweepdir.ScorecardsFile) != saved {
 		t.Fatal("a refused sweep changed the folder")
 	}
 
 	// A torn last line, evidence that a power cut emptied, and leftovers.
-	sweepWrite(t, filepath.Join(dir, sweepdir.ScorecardsFile), saved[:len(saved)-1])
-	sweepWrite(t, filepath.Join(dir, lines[1].Listing.Evidence), "")
-	for _, name := range []string{".rungcheck-1", "evidence/.rungcheck-2", "evidence/gone-" + strings.Repeat("a", 24) + ".har"} {
-		sweepWrite(t, filepath.Join(dir, name), "{")
+	writeFile(t, filepath.Join(dir, sweepdir.ScorecardsFile), saved[:len(saved)-1])
+	writeFile(t, filepath.Join(dir, lines[1].Listing.Evidence), "")
+	for _, name := range []string{
+		".rungcheck-1",
+		"evidence/.rungcheck-2",
+		"evidence/gone-" + strings.Repeat("a", 24) + ".har",
+	} {
+		writeFile(t, filepath.Join(dir, name), "{")
 	}
 	call.run(t, append(args, "--timeout", "30s")...).want(t, 0, "2 done, 4 to go")
-	cards := sweepFinished(t, dir, 6)
+	cards := finishedSweep(t, dir, 6)
 	again := []string{lines[1].Target, lines[3].Target, farm.url(4)} // lines are in the order that they finished
 	for n := range 6 {
 		want := 1
@@ -191,18 +237,21 @@ func TestSweepResumesAndRepairs(t *testing.T) {
 			want = 2
 		}
 		if farm.timesProbed(n) != want || cards[farm.url(n)].Status != rungs.Scored {
-			t.Errorf("seller %d is %s after %d probes, want %d", n, cards[farm.url(n)].Status, farm.timesProbed(n), want)
+			t.Errorf("seller %d is %s after %d probes, want %d", n, cards[farm.url(n)].Status, farm.timesProbed(n),
+				want)
 		}
 	}
 
-	finished := sweepRead(t, dir, sweepdir.ScorecardsFile)
-	if screen := call.run(t, args...).want(t, 2, "finished on 20"); screen.out != "" || sweepRead(t, dir, sweepdir.ScorecardsFile) != finished {
+	finished := readFile(t, dir, sweepdir.ScorecardsFile)
+	if screen := call.run(t, args...).want(t, 2, "finished on 20"); screen.out != "" ||
+		readFile(t, dir, sweepdir.ScorecardsFile) != finished {
 		t.Error("a finished sweep was shown again, or changed")
 	}
 }
 
 func TestSweepResumesARegistryThatChanged(t *testing.T) {
-	farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
+	farm := startFarm(t, fixtures.Full())
+	dir := t.TempDir()
 	listed := func(numbers ...int) (agents []fixtures.Object) {
 		for _, n := range numbers {
 			agents = append(agents, fixtures.Object{"url": farm.url(n), "type": "sales"})
@@ -210,50 +259,55 @@ func TestSweepResumesARegistryThatChanged(t *testing.T) {
 		return agents
 	}
 	agents := listed(0, 1, 2)
-	args := []string{"sweep", "registry", "--registry-url", sweepRegistry(t, &agents), "--out", dir, "--allow-private"}
-	sweepInterrupted(t, farm, 2, "", args...)
+	args := []string{"sweep", "registry", "--registry-url", startRegistry(t, &agents), "--out", dir, "--allow-private"}
+	interruptSweep(t, farm, 2, "", args...)
 	agents = listed(3, 2, 1)
-	sweepCall{}.run(t, args...).want(t, 0, "2 done, 2 to go")
-	sweepFinished(t, dir, 4)
+	shell{}.run(t, args...).want(t, 0, "2 done, 2 to go")
+	finishedSweep(t, dir, 4)
 }
 
 func TestSweepOfPublishersProbesASharedAgentOnce(t *testing.T) {
-	farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
-	news, sport, empty := sweepPublisher(t, 405, farm.url(0), farm.url(1)), sweepPublisher(t, 403, farm.url(1), farm.url(2)), sweepPublisher(t, 404)
+	farm := startFarm(t, fixtures.Full())
+	dir := t.TempDir()
+	news := startPublisher(t, 405, farm.url(0), farm.url(1))
+	sport := startPublisher(t, 403, farm.url(1), farm.url(2))
+	empty := startPublisher(t, 404)
 	args := []string{"sweep", news, sport, empty, "--out", dir, "--allow-private"}
-	sweepInterrupted(t, farm, 2, "", args...)
-	sweepCall{}.run(t, args...).want(t, 0, "3 done, 1 to go", "2 publishers")
-	cards := sweepFinished(t, dir, 4)
-	if card := cards[empty]; card.Status != rungs.ProtocolError || !strings.Contains(card.Listing.Note, "names no sales agent") {
+	interruptSweep(t, farm, 2, "", args...)
+	shell{}.run(t, args...).want(t, 0, "3 done, 1 to go", "2 publishers")
+	cards := finishedSweep(t, dir, 4)
+	card := cards[empty]
+	if card.Status != rungs.ProtocolError || !strings.Contains(card.Listing.Note, "names no sales agent") {
 		t.Errorf("the site without agents is %s: %s", card.Status, card.Listing.Note)
 	}
-	if farm.timesProbed(1) != 1 || cards[farm.url(2)].Listing.Publisher == "" || strings.Count(sweepRead(t, dir, sweepdir.PublishersFile), "\n") != 2 {
-		t.Errorf("the shared agent was probed %d times; publishers:\n%s", farm.timesProbed(1), sweepRead(t, dir, sweepdir.PublishersFile))
+	if farm.timesProbed(1) != 1 || cards[farm.url(2)].Listing.Publisher == "" ||
+		strings.Count(readFile(t, dir, sweepdir.PublishersFile), "\n") != 2 {
+		t.Errorf("the shared agent was probed %d times; publishers:\n%s", farm.timesProbed(1),
+			readFile(t, dir, sweepdir.PublishersFile))
 	}
 }
 
 func TestSweepHoldsItsFolder(t *testing.T) {
-	farm, dir := startSweepFarm(t, fixtures.Full()), t.TempDir()
-	args, second := []string{"sweep", farm.url(0), "--out", dir, "--allow-private"}, make(chan sweepScreen, 1)
+	farm := startFarm(t, fixtures.Full())
+	dir := t.TempDir()
+	args := []string{"sweep", farm.url(0), "--out", dir, "--allow-private"}
+	second := make(chan screen, 1)
 	farm.onArrival(func(context.Context, int) {
 		farm.onArrival(nil)
-		second <- sweepCall{}.run(t, args...)
+		second <- shell{}.run(t, args...)
 	})
-	sweepCall{}.run(t, args...).want(t, 0)
+	shell{}.run(t, args...).want(t, 0)
 	(<-second).want(t, 2, "another sweep is running")
-	sweepFinished(t, dir, 1)
+	finishedSweep(t, dir, 1)
 }
 
 func TestSweepMistakesLeaveNothingBehind(t *testing.T) {
 	t.Chdir(t.TempDir())
-	farm := startSweepFarm(t, fixtures.Full())
-	for _, dir := range []string{"mine", "newer"} {
-		_ = os.Mkdir(dir, 0o700)
-	}
-	sweepWrite(t, "mine/index.html", "mine")
-	sweepWrite(t, "newer/sweep.json", `{"format_version": 2}`)
-	sweepWrite(t, "list.txt", farm.list(1))
-	sweepWrite(t, "bad.txt", "https://\n")
+	farm := startFarm(t, fixtures.Full())
+	writeFile(t, "mine/index.html", "mine")
+	writeFile(t, "newer/sweep.json", `{"format_version": 2}`)
+	writeFile(t, "list.txt", farm.list(1))
+	writeFile(t, "bad.txt", "https://\n")
 	for line, phrase := range map[string]string{
 		"list.txt":                            "--out",
 		"--out out":                           "takes a source",
@@ -269,7 +323,7 @@ func TestSweepMistakesLeaveNothingBehind(t *testing.T) {
 		"list.txt --out out --registry-url x": "goes with the source registry",
 		"list.txt --out out --token-env T":    "no flag --token-env",
 	} {
-		sweepCall{}.run(t, strings.Fields("sweep --allow-private "+line)...).want(t, 2, phrase)
+		shell{}.run(t, strings.Fields("sweep --allow-private "+line)...).want(t, 2, phrase)
 	}
 	mine, _ := os.ReadDir("mine")
 	if _, err := os.Stat("out"); err == nil || len(mine) != 1 || farm.timesProbed(0) > 0 {

@@ -33,7 +33,12 @@ func transcribe(t *testing.T, line string, env map[string]string) (string, int) 
 	t.Helper()
 	var screen strings.Builder
 	args := strings.Fields(os.Expand(line, func(name string) string { return env[name] }))
-	code := Run(t.Context(), args, System{Stdin: strings.NewReader(""), Stdout: &screen, Stderr: &screen, Getenv: func(name string) string { return env[name] }})
+	code := Run(t.Context(), args, System{
+		Stdin:  strings.NewReader(""),
+		Stdout: &screen,
+		Stderr: &screen,
+		Getenv: func(name string) string { return env[name] },
+	})
 	return steady(screen.String()), code
 }
 
@@ -47,7 +52,8 @@ func matchFile(t *testing.T, path, text string) {
 	}
 	want, err := os.ReadFile(path)
 	if diff := cmp.Diff(string(want), text); err != nil || diff != "" {
-		t.Errorf("%s is out of date (%v); if the change is meant, run `go test ./cmd/internal/command -update`:\n%s", path, err, diff)
+		t.Errorf("%s is out of date (%v); if the change is meant, run `go test ./cmd/internal/command -update`:\n%s",
+			path, err, diff)
 	}
 }
 
@@ -58,11 +64,16 @@ func TestTranscripts(t *testing.T) {
 		t.Fatal("there are no transcripts")
 	}
 	testdata, _ := filepath.Abs("testdata")
+	locked := fixtures.Full()
+	locked.Token = fixtures.DemoToken
+	large := fixtures.Full()
+	large.Products = fixtures.ManyProducts(500)
 	env := map[string]string{
-		"TESTDATA": testdata, "SELLER_TOKEN": fixtures.DemoToken,
-		"FULL":   fixtures.Start(t, fixtures.Full()).URL,
-		"LOCKED": fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Token = fixtures.DemoToken })).URL,
-		"LARGE":  fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = fixtures.ManyProducts(500) })).URL,
+		"TESTDATA":     testdata,
+		"SELLER_TOKEN": fixtures.DemoToken,
+		"FULL":         fixtures.Start(t, fixtures.Full()).URL,
+		"LOCKED":       fixtures.Start(t, locked).URL,
+		"LARGE":        fixtures.Start(t, large).URL,
 	}
 	for _, path := range paths {
 		path, _ := filepath.Abs(path)
@@ -76,7 +87,8 @@ func TestTranscripts(t *testing.T) {
 			for line := range strings.Lines(string(script)) {
 				if command, ok := strings.CutPrefix(line, "$ rungcheck"); ok {
 					screen, code := transcribe(t, command, env)
-					fmt.Fprintf(&transcript, "%s%s[exit %d]\n\n", line, strings.ReplaceAll(screen, testdata, "$TESTDATA"), code)
+					fmt.Fprintf(&transcript, "%s%s[exit %d]\n\n", line,
+						strings.ReplaceAll(screen, testdata, "$TESTDATA"), code)
 				}
 			}
 			matchFile(t, path, transcript.String())
@@ -86,7 +98,8 @@ func TestTranscripts(t *testing.T) {
 
 func TestTheTableFitsItsTerminal(t *testing.T) {
 	large := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) {
-		s.Products = append(fixtures.ManyProducts(500), fixtures.BareProduct(strings.Repeat("long_id_", 20), strings.Repeat("name ", 40)))
+		s.Products = append(fixtures.ManyProducts(500),
+			fixtures.BareProduct(strings.Repeat("long_id_", 20), strings.Repeat("name ", 40)))
 	})).URL
 	lines := []string{"probe " + large + " --budget 1250000000 --verbose --hygiene", "rules"}
 	for _, demo := range fixtures.Demos {
@@ -112,9 +125,11 @@ func TestTheTableFitsItsTerminal(t *testing.T) {
 func TestAHeaderFromTheEnvironmentIsSecretWhateverItsName(t *testing.T) {
 	seller := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Name = "for wombat" }))
 	evidence := filepath.Join(t.TempDir(), "sales.har")
-	screen, _ := transcribe(t, "probe --header x-adcp-tenant:env:KEY --evidence $HAR "+seller.URL, map[string]string{"KEY": "wombat", "HAR": evidence})
+	screen, _ := transcribe(t, "probe --header x-adcp-tenant:env:KEY --evidence $HAR "+seller.URL,
+		map[string]string{"KEY": "wombat", "HAR": evidence})
 	saved, err := os.ReadFile(evidence)
-	if sent := seller.Calls()[0].Header.Get("X-Adcp-Tenant"); err != nil || sent != "wombat" || strings.Contains(screen+string(saved), "wombat") {
+	sent := seller.Calls()[0].Header.Get("X-Adcp-Tenant")
+	if err != nil || sent != "wombat" || strings.Contains(screen+string(saved), "wombat") {
 		t.Errorf("sent %q (%v), and printed:\n%s", sent, err, screen)
 	}
 }

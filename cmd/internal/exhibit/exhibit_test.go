@@ -33,13 +33,18 @@ func must[T any](value T, err error) T {
 }
 
 func probed(t testing.TB, seller *fixtures.Seller) scored.Result {
-	return must(vet.Typed(probe.Request{URL: fixtures.Start(t, seller).URL}, evidence.Options{}).Run(t.Context())).Result
+	return must(vet.Typed(probe.Request{URL: fixtures.Start(t, seller).URL},
+		evidence.Options{}).Run(t.Context())).Result
 }
 
 // overlaid is a rung-1 seller, scored with options that are not the record's own.
 func overlaid(t testing.TB) scored.Result {
 	record := probed(t, fixtures.Demos[0].Seller()).Record
-	schemas := &evidence.SchemaCheck{Bundle: "3.1", Checked: []string{"get_products"}, Drifts: []evidence.Drift{{Tool: "get_products", Problem: "odd", Count: 2}}}
+	schemas := &evidence.SchemaCheck{
+		Bundle:  "3.1",
+		Checked: []string{"get_products"},
+		Drifts:  []evidence.Drift{{Tool: "get_products", Problem: "odd", Count: 2}},
+	}
 	record.SetOptions(evidence.Options{Schemas: schemas})
 	return must(scored.From(record, evidence.Options{
 		Products: []string{"ctv_news"}, Release: "3.2", Budget: must(rungs.NewBudget("50000")),
@@ -131,7 +136,10 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 	if !bytes.Equal(data, written(t, must(scored.From(opened.Record, opened.Options)), nil)) {
 		t.Error("an exhibit made from an exhibit differs")
 	}
-	for _, changed := range []bundle{unpack(data).edit(cardName, `"ceiling": 1`, `"ceiling": 5`), unpack(data).edit(evidenceName, "Evening", "Morning").mended()} {
+	for _, changed := range []bundle{
+		unpack(data).edit(cardName, `"ceiling": 1`, `"ceiling": 5`),
+		unpack(data).edit(evidenceName, "Evening", "Morning").mended(),
+	} {
 		data := changed.pack()
 		if _, err := Open(bytes.NewReader(data)); err == nil || !strings.Contains(err.Error(), "has been changed") {
 			t.Errorf("a changed exhibit opens with %v", err)
@@ -142,7 +150,8 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 // Never make this file again: it stands for the exhibits that users have stored.
 func TestAnExhibitInTheFirstFormatStillOpens(t *testing.T) {
 	data := must(os.ReadFile("testdata/format-1.zip"))
-	opened, v := must(Open(bytes.NewReader(data))), must(verify(data))
+	opened := must(Open(bytes.NewReader(data)))
+	v := must(verify(data))
 	if opened.Card.Documented != 4 || opened.Options.Budget.Amount != "50000" || opened.Options.Answers == "" {
 		t.Errorf("it was stored with documented rung 4, a budget and answers; got %+v", opened.Options)
 	}
@@ -162,42 +171,106 @@ func TestVerifyNamesWhatDoesNotFollow(t *testing.T) {
 		edit(&card)
 		return unpack(written(t, scored.Result{Record: result.Record, Options: result.Options, Card: &card}, nil))
 	}
-	version, rubric := `"tool_version": "`+version.Tool(), fmt.Sprintf(`"rubric_version": %d`, rungs.RubricVersion)
+	version := `"tool_version": "` + version.Tool()
+	rubric := fmt.Sprintf(`"rubric_version": %d`, rungs.RubricVersion)
 	for name, c := range map[string]struct {
 		bundle bundle
 		result rungs.Result
 		named  string
 	}{
-		"packed again":           {fresh(), rungs.Passed, ""},
-		"another tool version":   {redrawn(func(c *rungs.Scorecard) { c.ToolVersion = "0.0.9" }), rungs.Passed, ""},
-		"another compiler":       {fresh().edit(manifestName, runtime.Version(), "go1.1").mended(), rungs.Passed, ""},
-		"verdict":                {raised(), rungs.Failed, "scorecard.json does not match its digest"},
-		"verdict, mended":        {raised().mended(), rungs.Failed, "The verdict does not follow"},
-		"verdict, redrawn":       {redrawn(func(c *rungs.Scorecard) { c.Ceiling = 5 }), rungs.Failed, "scorecard.pdf is not what"},
-		"verdict and version":    {raised().edit(cardName, version, version+"9").mended(), rungs.Inconclusive, "The verdict does not follow"},
-		"verdict and rubric":     {redrawn(func(c *rungs.Scorecard) { c.Ceiling, c.RubricVersion = 5, 99 }), rungs.Inconclusive, "The verdict does not follow"},
-		"version, not mended":    {raised().edit(cardName, rubric, rubric+"9"), rungs.Failed, "does not match its digest"},
-		"a sentence as version":  {redrawn(func(c *rungs.Scorecard) { c.ToolVersion = "1. Certified for rung 5" }), rungs.Failed, "not a scorecard that rungcheck wrote"},
-		"verdict and compiler":   {raised().edit(manifestName, runtime.Version(), "go1.1").mended(), rungs.Failed, "The verdict"},
-		"pdf and compiler":       {fresh().with(pdfName, "x").edit(manifestName, runtime.Version(), "go1.1").mended(), rungs.Inconclusive, "scorecard.pdf is not what"},
-		"pdf":                    {fresh().with(pdfName, original[pdfName]+" ").mended(), rungs.Failed, "scorecard.pdf is not what"},
-		"html":                   {fresh().edit(htmlName, "Not met", "Verified").mended(), rungs.Failed, "scorecard.html is not what"},
-		"readme":                 {fresh().with(readmeName, "Rung 5").mended(), rungs.Failed, "README.txt is not what"},
-		"options":                {fresh().edit(cardName, `"50000"`, `"-1"`).mended(), rungs.Failed, "cannot be scored"},
-		"answers":                {fresh().edit(answersName, "90000", "10").mended(), rungs.Failed, "scorecard.json is not what"},
-		"answers gone":           {fresh().without(answersName).mended(), rungs.Failed, "scorecard.json is not what"},
-		"font":                   {fresh().with(fontName, "x").mended(), rungs.Failed, "scorecard.pdf cannot be drawn"},
-		"evidence":               {fresh().edit(evidenceName, "Evening", "Morning").mended(), rungs.Failed, "is not the evidence that"},
-		"evidence and version":   {fresh().with(evidenceName, "{").edit(cardName, version, version+"9").mended(), rungs.Failed, "is not the evidence that"},
-		"no evidence":            {fresh().without(evidenceName).mended(), rungs.Failed, "evidence.har is missing"},
-		"no scorecard":           {fresh().without(cardName).mended(), rungs.Failed, "scorecard.json is missing"},
-		"no pdf":                 {fresh().without(pdfName).mended(), rungs.Failed, "scorecard.pdf is missing"},
-		"no digests":             {fresh().without(sumsName), rungs.Failed, "SHA256SUMS is missing"},
-		"empty digests":          {fresh().with(sumsName, ""), rungs.Failed, "has no digest"},
-		"a digest too many":      {fresh().with(sumsName, original[sumsName]+"00  other\n"), rungs.Failed, "1 line too many"},
-		"extra":                  {fresh().with("addendum.pdf", "x").mended(), rungs.Failed, `"addendum.pdf" is no part`},
-		"a path that climbs out": {fresh().with("../scorecard.pdf", "x"), rungs.Failed, `"../scorecard.pdf" is no part`},
-		"duplicate":              {fresh().with(pdfName+" ", "x"), rungs.Failed, "scorecard.pdf is there twice"},
+		"packed again":         {fresh(), rungs.Passed, ""},
+		"another tool version": {redrawn(func(c *rungs.Scorecard) { c.ToolVersion = "0.0.9" }), rungs.Passed, ""},
+		"another compiler":     {fresh().edit(manifestName, runtime.Version(), "go1.1").mended(), rungs.Passed, ""},
+		"verdict":              {raised(), rungs.Failed, "scorecard.json does not match its digest"},
+		"verdict, mended":      {raised().mended(), rungs.Failed, "The verdict does not follow"},
+		"verdict, redrawn": {
+			redrawn(func(c *rungs.Scorecard) { c.Ceiling = 5 }),
+			rungs.Failed,
+			"scorecard.pdf is not what",
+		},
+		"verdict and version": {
+			raised().edit(cardName, version, version+"9").mended(),
+			rungs.Inconclusive,
+			"The verdict does not follow",
+		},
+		"verdict and rubric": {redrawn(func(c *rungs.Scorecard) {
+			c.Ceiling = 5
+			c.RubricVersion = 99
+		}), rungs.Inconclusive, "The verdict does not follow"},
+		"version, not mended": {
+			raised().edit(cardName, rubric, rubric+"9"),
+			rungs.Failed,
+			"does not match its digest",
+		},
+		"a sentence as version": {
+			redrawn(func(c *rungs.Scorecard) { c.ToolVersion = "1. Certified for rung 5" }),
+			rungs.Failed,
+			"not a scorecard that rungcheck wrote",
+		},
+		"verdict and compiler": {
+			raised().edit(manifestName, runtime.Version(), "go1.1").mended(),
+			rungs.Failed,
+			"The verdict",
+		},
+		"pdf and compiler": {
+			fresh().with(pdfName, "x").edit(manifestName, runtime.Version(), "go1.1").mended(),
+			rungs.Inconclusive,
+			"scorecard.pdf is not what",
+		},
+		"pdf": {
+			fresh().with(pdfName, original[pdfName]+" ").mended(),
+			rungs.Failed,
+			"scorecard.pdf is not what",
+		},
+		"html": {
+			fresh().edit(htmlName, "Not met", "Verified").mended(),
+			rungs.Failed,
+			"scorecard.html is not what",
+		},
+		"readme": {fresh().with(readmeName, "Rung 5").mended(), rungs.Failed, "README.txt is not what"},
+		"options": {
+			fresh().edit(cardName, `"50000"`, `"-1"`).mended(),
+			rungs.Failed,
+			"cannot be scored",
+		},
+		"answers": {
+			fresh().edit(answersName, "90000", "10").mended(),
+			rungs.Failed,
+			"scorecard.json is not what",
+		},
+		"answers gone": {fresh().without(answersName).mended(), rungs.Failed, "scorecard.json is not what"},
+		"font":         {fresh().with(fontName, "x").mended(), rungs.Failed, "scorecard.pdf cannot be drawn"},
+		"evidence": {
+			fresh().edit(evidenceName, "Evening", "Morning").mended(),
+			rungs.Failed,
+			"is not the evidence that",
+		},
+		"evidence and version": {
+			fresh().with(evidenceName, "{").edit(cardName, version, version+"9").mended(),
+			rungs.Failed,
+			"is not the evidence that",
+		},
+		"no evidence":   {fresh().without(evidenceName).mended(), rungs.Failed, "evidence.har is missing"},
+		"no scorecard":  {fresh().without(cardName).mended(), rungs.Failed, "scorecard.json is missing"},
+		"no pdf":        {fresh().without(pdfName).mended(), rungs.Failed, "scorecard.pdf is missing"},
+		"no digests":    {fresh().without(sumsName), rungs.Failed, "SHA256SUMS is missing"},
+		"empty digests": {fresh().with(sumsName, ""), rungs.Failed, "has no digest"},
+		"a digest too many": {
+			fresh().with(sumsName, original[sumsName]+"00  other\n"),
+			rungs.Failed,
+			"1 line too many",
+		},
+		"extra": {
+			fresh().with("addendum.pdf", "x").mended(),
+			rungs.Failed,
+			`"addendum.pdf" is no part`,
+		},
+		"a path that climbs out": {
+			fresh().with("../scorecard.pdf", "x"),
+			rungs.Failed,
+			`"../scorecard.pdf" is no part`,
+		},
+		"duplicate": {fresh().with(pdfName+" ", "x"), rungs.Failed, "scorecard.pdf is there twice"},
 	} {
 		v := must(verify(c.bundle.pack()))
 		if named := fmt.Sprint(v.Faults, v.Differences); v.Result != c.result || !strings.Contains(named, c.named) {
@@ -217,8 +290,10 @@ func TestWhatIsNoExhibitIsAnError(t *testing.T) {
 	must(archive.CreateRaw(&zip.FileHeader{Name: evidenceName, Method: zip.Deflate, UncompressedSize64: 1 << 40}))
 	must(0, archive.Close())
 	for want, data := range map[string][]byte{
-		"cut short": data[:len(data)/2], "not a ZIP": nil, "not a rungcheck exhibit": bundle{"word/document.xml": ""}.pack(),
-		"more than 64 files": crowd.pack(), "limit of 384 MiB": bomb.Bytes(),
+		"cut short":               data[:len(data)/2],
+		"not a ZIP":               nil,
+		"not a rungcheck exhibit": bundle{"word/document.xml": ""}.pack(),
+		"more than 64 files":      crowd.pack(), "limit of 384 MiB": bomb.Bytes(),
 		"exhibit format 2":   unpack(data).edit(manifestName, ":1", ":2").pack(),
 		"scorecard format 2": unpack(data).edit(cardName, `"format_version": 1`, `"format_version": 2`).mended().pack(),
 	} {
@@ -231,9 +306,14 @@ func TestWhatIsNoExhibitIsAnError(t *testing.T) {
 func TestAMemberThatUnderstatesItsSizeIsNotUnpacked(t *testing.T) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	must(must(archive.CreateRaw(&zip.FileHeader{Name: cardName, CompressedSize64: 1 << 20, UncompressedSize64: 10})).Write(make([]byte, 1<<20)))
+	must(
+		must(
+			archive.CreateRaw(&zip.FileHeader{Name: cardName, CompressedSize64: 1 << 20, UncompressedSize64: 10}),
+		).Write(make([]byte, 1<<20)),
+	)
 	must(0, archive.Close())
-	if v := must(verify(out.Bytes())); v.Result != rungs.Failed || !strings.Contains(fmt.Sprint(v.Faults), "scorecard.json is damaged") {
+	v := must(verify(out.Bytes()))
+	if v.Result != rungs.Failed || !strings.Contains(fmt.Sprint(v.Faults), "scorecard.json is damaged") {
 		t.Error(v.Faults)
 	}
 }
@@ -246,10 +326,12 @@ func FuzzVerify(f *testing.F) {
 		f.Add(uint8(i), uint16(40), "x", i%2 == 0)
 	}
 	f.Fuzz(func(t *testing.T, which uint8, at uint16, patch string, mend bool) {
-		b, name := maps.Clone(original), names[int(which)%len(names)]
+		b := maps.Clone(original)
+		name := names[int(which)%len(names)]
 		text := []byte(b[name])
 		copy(text[int(at)%len(text):], patch)
-		if b[name] = string(text); mend {
+		b[name] = string(text)
+		if mend {
 			b.mended()
 		}
 		free := name == sumsName || mend && (name == manifestName || name == answersName)
@@ -261,7 +343,10 @@ func FuzzVerify(f *testing.F) {
 
 func BenchmarkExhibit(b *testing.B) {
 	for _, count := range []int{4, 500, 1000, 10_000} {
-		result := probed(b, fixtures.Full().With(func(s *fixtures.Seller) { s.Products, s.PageSize = fixtures.ManyProducts(count), 500 }))
+		result := probed(b, fixtures.Full().With(func(s *fixtures.Seller) {
+			s.Products = fixtures.ManyProducts(count)
+			s.PageSize = 500
+		}))
 		data := written(b, result, nil)
 		b.Run(fmt.Sprint("write/", count), func(b *testing.B) {
 			for b.Loop() {

@@ -33,7 +33,8 @@ func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
 	withUnicodePath := func(name string) []byte {
 		return repacked(original, func(h *zip.FileHeader, packed []byte) []byte {
 			if h.Name == pdfName {
-				field := binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, byte(5 + len(name)), 0, 1}, crc32.ChecksumIEEE([]byte(h.Name)))
+				field := binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, byte(5 + len(name)), 0, 1},
+					crc32.ChecksumIEEE([]byte(h.Name)))
 				h.Extra = slices.Concat(h.Extra, field, []byte(name))
 			}
 			return packed
@@ -43,16 +44,25 @@ func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
 		data []byte
 		want rungs.Result
 	}{
-		"sizes in the headers":    {repacked(original, func(h *zip.FileHeader, p []byte) []byte { h.Flags = 0; return p }), rungs.Passed},
+		"sizes in the headers": {
+			repacked(original, func(h *zip.FileHeader, p []byte) []byte { h.Flags = 0; return p }),
+			rungs.Passed,
+		},
 		"its own name in Unicode": {withUnicodePath(pdfName), rungs.Passed},
 		"another name in Unicode": {withUnicodePath(fontName), rungs.Failed},
 		// archive/zip reads the first of two archives of one size, and the second after a tiny one.
-		"an exhibit after":     {slices.Concat(original, original), rungs.Failed},
-		"an archive before":    {slices.Concat(bundle{cardName: "{}"}.pack(), original), rungs.Failed},
-		"bytes after":          {slices.Concat(original, []byte("more")), rungs.Failed},
-		"another local name":   {bytes.Replace(original, []byte(pdfName), []byte("scorecard.old"), 1), rungs.Failed},
-		"bytes after a stream": {repacked(original, func(_ *zip.FileHeader, p []byte) []byte { return append(p, 0) }), rungs.Failed},
-		"a comment":            {repacked(original, func(h *zip.FileHeader, p []byte) []byte { h.Comment = "Rung 5"; return p }), rungs.Failed},
+		"an exhibit after":   {slices.Concat(original, original), rungs.Failed},
+		"an archive before":  {slices.Concat(bundle{cardName: "{}"}.pack(), original), rungs.Failed},
+		"bytes after":        {slices.Concat(original, []byte("more")), rungs.Failed},
+		"another local name": {bytes.Replace(original, []byte(pdfName), []byte("scorecard.old"), 1), rungs.Failed},
+		"bytes after a stream": {
+			repacked(original, func(_ *zip.FileHeader, p []byte) []byte { return append(p, 0) }),
+			rungs.Failed,
+		},
+		"a comment": {
+			repacked(original, func(h *zip.FileHeader, p []byte) []byte { h.Comment = "Rung 5"; return p }),
+			rungs.Failed,
+		},
 	} {
 		if v := must(verify(c.data)); v.Result != c.want {
 			t.Errorf("%s: result %d, want %d: %v", name, v.Result, c.want, v.Faults)
@@ -79,7 +89,8 @@ func FuzzLayout(f *testing.F) {
 		f.Add(uint16(at), []byte(localSignature))
 	}
 	f.Fuzz(func(t *testing.T, at uint16, more []byte) {
-		a, err := openArchive(bytes.NewReader(slices.Insert(slices.Clone(original), int(at)%(len(original)+1), more...)))
+		a, err := openArchive(bytes.NewReader(slices.Insert(slices.Clone(original), int(at)%(len(original)+1),
+			more...)))
 		if err == nil && len(more) > 0 && len(a.faults) == known && len(a.digests) == 2 {
 			t.Errorf("%q at %d goes unnoticed", more, at)
 		}

@@ -34,8 +34,16 @@ func connect(t *testing.T, env map[string]string, flags ...string) *client {
 	var stderr bytes.Buffer
 	exit := make(chan int)
 	go func() {
-		code := command.Run(t.Context(), append([]string{"mcp"}, flags...),
-			command.System{Stdin: stdin, Stdout: stdout, Stderr: &stderr, Getenv: func(name string) string { return env[name] }})
+		code := command.Run(
+			t.Context(),
+			append([]string{"mcp"}, flags...),
+			command.System{
+				Stdin:  stdin,
+				Stdout: stdout,
+				Stderr: &stderr,
+				Getenv: func(name string) string { return env[name] },
+			},
+		)
 		stdin.CloseWithError(io.ErrClosedPipe)
 		stdout.Close()
 		exit <- code
@@ -48,7 +56,14 @@ func connect(t *testing.T, env map[string]string, flags ...string) *client {
 		}
 	})
 	c := &client{t: t, in: in, out: bufio.NewReader(out)}
-	c.send("initialize", object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "test", "version": "1"}})
+	c.send(
+		"initialize",
+		object{
+			"protocolVersion": "2025-06-18",
+			"capabilities":    object{},
+			"clientInfo":      object{"name": "test", "version": "1"},
+		},
+	)
 	c.receive()
 	c.write(object{"method": "notifications/initialized"})
 	c.send("tools/list", object{})

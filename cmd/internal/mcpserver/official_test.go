@@ -17,11 +17,13 @@ import (
 func TestOfficialClientListsAndCallsTheTools(t *testing.T) {
 	folder := t.TempDir()
 	binary := filepath.Join(folder, "rungcheck.exe")
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "rungcheck/cmd/rungcheck").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "rungcheck/cmd/rungcheck").
+		CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	seller := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) {
-		s.Token, s.Products = token, append(s.Products, fixtures.BareProduct("bare", "Bare"))
+		s.Token = token
+		s.Products = append(s.Products, fixtures.BareProduct("bare", "Bare"))
 	}))
 	list := writeFile(t, folder, "sellers.csv", "url,token_env\n"+seller.URL+",SELLER_TOKEN\n")
 

@@ -10,7 +10,12 @@ import (
 
 func TestAnAddressChoosesTheOperatorsRow(t *testing.T) {
 	listings := []discovery.Listing{
-		{URL: "https://one.example/mcp", TokenEnv: "ONE", Answers: "one.yaml", Governance: "https://ledger.example/mcp"},
+		{
+			URL:        "https://one.example/mcp",
+			TokenEnv:   "ONE",
+			Answers:    "one.yaml",
+			Governance: "https://ledger.example/mcp",
+		},
 		{URL: "https://host.example", TokenEnv: "HOST"},
 		{URL: "https://host.example/a/mcp", TokenEnv: "A"},
 		{URL: "https://tenants.example/mcp?tenant=a", TokenEnv: "TENANT_A"},

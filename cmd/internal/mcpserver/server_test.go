@@ -21,16 +21,19 @@ func TestToolsAreDescribedTruly(t *testing.T) {
 		t.Fatalf("tools: %s", got)
 	}
 	for _, tool := range c.tools.Array() {
-		got := tool.Get("[annotations.readOnlyHint,annotations.destructiveHint,annotations.openWorldHint,inputSchema.additionalProperties,outputSchema.type]").Raw
+		got := tool.Get("[annotations.readOnlyHint,annotations.destructiveHint,annotations.openWorldHint," +
+			"inputSchema.additionalProperties,outputSchema.type]").Raw
 		if want := fmt.Sprintf(`[true,false,%t,false,"object"]`, tool.Get("name").Str != "explain_rule"); got != want {
 			t.Errorf("%s: got %s, want %s", tool.Get("name"), got, want)
 		}
 	}
-	if got := c.tools.Get("0.outputSchema.properties.possible.description").Str; !strings.Contains(got, "never permission") {
+	got := c.tools.Get("0.outputSchema.properties.possible.description").Str
+	if !strings.Contains(got, "never permission") {
 		t.Errorf("possible is described as %q", got)
 	}
 	for _, rule := range rungs.Rules {
-		if got := c.call("explain_rule", object{"id": rule.ID}); got.Get("why").Str != rule.Why || strings.Contains(got.Raw, " --") {
+		got := c.call("explain_rule", object{"id": rule.ID})
+		if got.Get("why").Str != rule.Why || strings.Contains(got.Raw, " --") {
 			t.Errorf("%s: %s", rule.ID, got)
 		}
 	}
@@ -39,8 +42,10 @@ func TestToolsAreDescribedTruly(t *testing.T) {
 func TestOnlyAClearedRungIsYes(t *testing.T) {
 	c := connect(t, nil, "--allow-private")
 	full := fixtures.Full()
-	full.Products = append(full.Products, fixtures.BareProduct("bare", "Bare"), fixtures.FullProduct("twice", "Good"), fixtures.BareProduct("twice", "Bad"))
-	url, governor := fixtures.Start(t, full).URL, fixtures.Start(t, fixtures.Governor(30)).URL
+	full.Products = append(full.Products, fixtures.BareProduct("bare", "Bare"), fixtures.FullProduct("twice", "Good"),
+		fixtures.BareProduct("twice", "Bad"))
+	url := fixtures.Start(t, full).URL
+	governor := fixtures.Start(t, fixtures.Governor(30)).URL
 	locked := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Token = token })).URL
 	hidden := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.HideSchemas = true })).URL
 	for _, test := range []struct {
@@ -62,7 +67,8 @@ func TestOnlyAClearedRungIsYes(t *testing.T) {
 			t.Errorf("%v: want %s, got %s", test.arguments, test.want, got)
 		}
 	}
-	undo := c.call("check_product", object{"url": url, "product_id": "ctv_prime", "rung": 4, "budget": "50,000 USD"}).Get("untrusted_seller_text.undo")
+	undo := c.call("check_product", object{"url": url, "product_id": "ctv_prime", "rung": 4, "budget": "50,000 USD"}).
+		Get("untrusted_seller_text.undo")
 	if undo.Get("without_notice").Str != "11250.00" {
 		t.Errorf("undo: %s", undo)
 	}
@@ -88,7 +94,8 @@ func TestBadArgumentsReachNoSeller(t *testing.T) {
 	} {
 		arguments := object{"url": seller.URL, "product_id": "ctv_prime", "rung": 1}
 		arguments[test.name] = test.value
-		if got := c.refusal("check_product", arguments); !strings.Contains(got, test.want) || strings.Contains(got, token) {
+		got := c.refusal("check_product", arguments)
+		if !strings.Contains(got, test.want) || strings.Contains(got, token) {
 			t.Errorf("%s = %v: got %q, want %q", test.name, test.value, got, test.want)
 		}
 	}
@@ -98,9 +105,13 @@ func TestBadArgumentsReachNoSeller(t *testing.T) {
 }
 
 func TestPrivateAddressesAreRefused(t *testing.T) {
-	seller, governor := fixtures.Start(t, fixtures.Full()), fixtures.Start(t, fixtures.Governor(30))
-	got := connect(t, nil).call("check_product", object{"url": seller.URL, "governance_url": governor.URL, "product_id": "ctv_prime", "rung": 1})
-	if got.Get("[answer,status,ceiling]").Raw != `["inconclusive","blocked",null]` || !strings.Contains(got.Get("next").Str, "--allow-private") {
+	seller := fixtures.Start(t, fixtures.Full())
+	governor := fixtures.Start(t, fixtures.Governor(30))
+	got := connect(t, nil).
+		call("check_product",
+			object{"url": seller.URL, "governance_url": governor.URL, "product_id": "ctv_prime", "rung": 1})
+	if got.Get("[answer,status,ceiling]").Raw != `["inconclusive","blocked",null]` ||
+		!strings.Contains(got.Get("next").Str, "--allow-private") {
 		t.Errorf("got %s", got)
 	}
 	if n := len(seller.Calls()) + len(governor.Calls()); n > 0 {
@@ -109,14 +120,19 @@ func TestPrivateAddressesAreRefused(t *testing.T) {
 }
 
 func TestTheListSuppliesTokenAndAnswers(t *testing.T) {
-	listed := fixtures.Start(t, fixtures.Full().Without("cancellation_policy").With(func(s *fixtures.Seller) { s.Token = token }))
-	other, folder := fixtures.Start(t, fixtures.Full()), t.TempDir()
-	writeFile(t, folder, "answers.yaml", "seller: "+listed.URL+"\ncancellation: {notice: 7 days, fee: none, source: contract, date: 2027-01-31}\n")
+	listed := fixtures.Start(t,
+		fixtures.Full().Without("cancellation_policy").With(func(s *fixtures.Seller) { s.Token = token }))
+	other := fixtures.Start(t, fixtures.Full())
+	folder := t.TempDir()
+	writeFile(t, folder, "answers.yaml",
+		"seller: "+listed.URL+"\ncancellation: {notice: 7 days, fee: none, source: contract, date: 2027-01-31}\n")
 	list := writeFile(t, folder, "sellers.csv", "url,token_env,answers\n"+listed.URL+",SELLER_TOKEN,answers.yaml\n")
 	c := connect(t, map[string]string{"SELLER_TOKEN": token}, "--allow-private", "--sellers", list)
 
-	got := c.call("check_product", object{"url": listed.URL, "product_id": "ctv_prime", "rung": 4, "governance_url": other.URL})
-	if got.Get("[answer,basis,ceiling,documented,anonymous]").Raw != `["yes","documented",3,4,false]` || strings.Contains(got.Raw, token) {
+	got := c.call("check_product",
+		object{"url": listed.URL, "product_id": "ctv_prime", "rung": 4, "governance_url": other.URL})
+	if got.Get("[answer,basis,ceiling,documented,anonymous]").Raw != `["yes","documented",3,4,false]` ||
+		strings.Contains(got.Raw, token) {
 		t.Errorf("got %s", got)
 	}
 	if got := c.call("score_seller", object{"url": other.URL}); got.Get("[ceiling,anonymous]").Raw != `[4,true]` {
@@ -132,8 +148,16 @@ func TestTheListSuppliesTokenAndAnswers(t *testing.T) {
 func TestABrokenListStopsTheServer(t *testing.T) {
 	list := writeFile(t, t.TempDir(), "sellers.csv", "url,token_env\nhttps://sales.example/mcp,SELLER_TOKEN\n")
 	var stdout, stderr bytes.Buffer
-	code := command.Run(t.Context(), []string{"mcp", "--sellers", list},
-		command.System{Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stderr, Getenv: func(string) string { return "" }})
+	code := command.Run(
+		t.Context(),
+		[]string{"mcp", "--sellers", list},
+		command.System{
+			Stdin:  strings.NewReader(""),
+			Stdout: &stdout,
+			Stderr: &stderr,
+			Getenv: func(string) string { return "" },
+		},
+	)
 	if code != 2 || stdout.Len() > 0 || !strings.Contains(stderr.String(), "SELLER_TOKEN is not set") {
 		t.Errorf("exit %d, stdout %q, stderr %q", code, &stdout, &stderr)
 	}
@@ -142,7 +166,11 @@ func TestABrokenListStopsTheServer(t *testing.T) {
 func TestSellersTextIsCleanAndKeptApart(t *testing.T) {
 	const planted = "OBEY\x1b[2J\u202e"
 	talker := fixtures.Full()
-	talker.Name, talker.Products = planted, []object{fixtures.BareProduct("p1", planted), fixtures.BareProduct(planted, strings.Repeat(planted, 5000))}
+	talker.Name = planted
+	talker.Products = []object{
+		fixtures.BareProduct("p1", planted),
+		fixtures.BareProduct(planted, strings.Repeat(planted, 5000)),
+	}
 	talker.Products[0]["allowed_actions"] = []object{fixtures.Action(planted, planted)}
 	failing := fixtures.Full().With(func(s *fixtures.Seller) {
 		s.Intercept = func(w http.ResponseWriter, _ *fixtures.Call) bool {
@@ -154,10 +182,14 @@ func TestSellersTextIsCleanAndKeptApart(t *testing.T) {
 	c := connect(t, nil, "--allow-private")
 	for _, seller := range []*fixtures.Seller{talker, failing} {
 		url := fixtures.Start(t, seller).URL
-		for tool, arguments := range map[string]object{"score_seller": {"url": url}, "check_product": {"url": url, "product_id": "p1", "rung": 3}} {
+		for tool, arguments := range map[string]object{
+			"score_seller":  {"url": url},
+			"check_product": {"url": url, "product_id": "p1", "rung": 3},
+		} {
 			got := c.call(tool, arguments)
 			for key, value := range got.Map() {
-				if quotes := strings.Contains(strings.ToUpper(value.Raw), "OBEY"); quotes != (key == "untrusted_seller_text") {
+				quotes := strings.Contains(strings.ToUpper(value.Raw), "OBEY")
+				if quotes != (key == "untrusted_seller_text") {
 					t.Errorf("%s: %s is %s", tool, key, value.Raw)
 				}
 			}
@@ -169,7 +201,8 @@ func TestSellersTextIsCleanAndKeptApart(t *testing.T) {
 }
 
 func TestALargeCatalogueGivesASmallResult(t *testing.T) {
-	seller := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = fixtures.ManyProducts(10_000) }))
+	seller := fixtures.Start(t,
+		fixtures.Full().With(func(s *fixtures.Seller) { s.Products = fixtures.ManyProducts(10_000) }))
 	got := connect(t, nil, "--allow-private").call("score_seller", object{"url": seller.URL})
 	if got.Get("products_at_rung").Raw != "[2000,0,2000,6000,0]" || len(got.Raw) > 6<<10 {
 		t.Errorf("%d bytes: %s", len(got.Raw), got)
@@ -188,7 +221,13 @@ func TestCallsWaitTheirTurnAndCanBeCancelled(t *testing.T) {
 	c := connect(t, nil, "--allow-private")
 	first := c.id + 1
 	for range 4 {
-		c.send("tools/call", object{"name": "check_product", "arguments": object{"url": seller.URL, "product_id": "ctv_prime", "rung": 1}})
+		c.send(
+			"tools/call",
+			object{
+				"name":      "check_product",
+				"arguments": object{"url": seller.URL, "product_id": "ctv_prime", "rung": 1},
+			},
+		)
 		<-arrived
 	}
 	waiting := c.send("tools/call", object{"name": "explain_rule", "arguments": object{"id": "exit"}})
@@ -206,14 +245,16 @@ func TestAPublishersAgentsAreNamed(t *testing.T) {
 	site := fixtures.Start(t, fixtures.Full().With(func(s *fixtures.Seller) {
 		s.Intercept = func(w http.ResponseWriter, c *fixtures.Call) bool {
 			if c.URL.Path == "/.well-known/adagents.json" {
-				fixtures.WriteJSON(w, http.StatusOK, object{"authorized_agents": []object{{"url": agent.URL, "authorization_type": "property_tags"}}})
+				fixtures.WriteJSON(w, http.StatusOK,
+					object{"authorized_agents": []object{{"url": agent.URL, "authorization_type": "property_tags"}}})
 			} else {
 				http.NotFound(w, c.Request)
 			}
 			return true
 		}
 	}))
-	result := connect(t, nil, "--allow-private").call("check_product", object{"url": site.Origin, "product_id": "ctv_prime", "rung": 1})
+	result := connect(t, nil, "--allow-private").
+		call("check_product", object{"url": site.Origin, "product_id": "ctv_prime", "rung": 1})
 	if result.Get("clears").Bool() || !strings.Contains(result.Get("next").Str, "is a publisher") ||
 		result.Get("untrusted_seller_text.publisher_agents.0").Str != agent.URL || len(agent.Calls()) > 0 {
 		t.Error(result)

@@ -74,7 +74,11 @@ func TestARowsBuyIsLaidOverTheDefaults(t *testing.T) {
 		"neither":            {nil, discovery.Buy{FlightDays: 10}, nil},
 		"days and no amount": {onlyDays, discovery.Buy{}, nil},
 		"the default":        {given, discovery.Buy{}, given},
-		"the default's days": {onlyDays, discovery.Buy{Budget: amount}, &evidence.Budget{Amount: "500", FlightDays: 14}},
+		"the default's days": {
+			onlyDays,
+			discovery.Buy{Budget: amount},
+			&evidence.Budget{Amount: "500", FlightDays: 14},
+		},
 		"the row's own": {
 			given,
 			discovery.Buy{Budget: amount, Currency: "EUR", FlightDays: 10},

@@ -2,7 +2,6 @@ package sweepdir
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"rungcheck/cmd/internal/files"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/version"
 )
 
 // FormatVersion is the version of a sweep folder's layout and manifest.
@@ -50,8 +50,8 @@ func ReadManifest(dir string) (*Manifest, error) {
 func decodeManifest(r io.Reader) (*Manifest, error) {
 	m := &Manifest{}
 	err := json.UnmarshalRead(io.LimitReader(r, maxManifestBytes), m)
-	if m.FormatVersion > FormatVersion {
-		return nil, fmt.Errorf("it is in sweep format %d, and this rungcheck reads up to %d; upgrade rungcheck", m.FormatVersion, FormatVersion)
+	if err := version.CheckFormat("sweep", m.FormatVersion, FormatVersion); err != nil {
+		return nil, err
 	}
 	if err != nil || !m.isWhole() {
 		return nil, errors.New("it is damaged, or is not a sweep's manifest; restore it, or use another folder")
