@@ -16,14 +16,20 @@ import (
 	"rungcheck/probe/discovery/listing"
 )
 
-// What every source yields. Package listing describes each.
 type (
-	Listing  = listing.Listing
-	Buy      = listing.Buy
-	Badge    = listing.Badge
-	Problem  = listing.Problem
-	Result   = listing.Result
-	Plan     = listing.Plan
+	// Listing is an agent and what its source says about it.
+	Listing = listing.Listing
+	// Buy is what a line of a list plans to buy.
+	Buy = listing.Buy
+	// Badge is a role for which the registry has verified an agent.
+	Badge = listing.Badge
+	// Problem is a row, record or file that could not be used.
+	Problem = listing.Problem
+	// Result is all that a source held, with each agent once.
+	Result = listing.Result
+	// Plan is a seller list with every line kept.
+	Plan = listing.Plan
+	// PlanLine is one buy from one seller.
 	PlanLine = listing.PlanLine
 )
 

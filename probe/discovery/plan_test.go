@@ -58,14 +58,16 @@ func TestTheRowsOfAPlan(t *testing.T) {
 	const two = head + "Acme,@A,,a,10\nBeta,@B,,b,20\n"
 	tests := []struct{ name, text, want string }{
 		{"a seller twice", two + "Acme,@A,,a,10\n", "acme a 10; beta b 20; acme a 10"},
-		{"titles", "Q1 plan\nClient,shoes.example\nPage,https://shoes.example/a\nAgent,Jo\n" + two, "acme a 10; beta b 20"},
+		{"titles", "Q1 plan\nClient,shoes.example\nPage,https://shoes.example/a\nAgent,Jo\n" + two,
+			"acme a 10; beta b 20"},
 		{"a summary above", "Vendor,Budget\nAcme,10\n" + two, "acme a 10; beta b 20"},
 		{"headings and notes", head + "Video\nAcme,@A,,a,10\nPrices exclude tax.\n", "acme a 10"},
 		{"a total", two + "TOTAL,,,,30\n", "acme a 10; beta b 20"},
 		{"a total that is out of date", two + ",,,Grand total (USD):,25\n", "acme a 10; beta b 20"},
 		{"a total with no label", two + ",,,,30\n", "acme a 10; beta b 20"},
 		{"a section's total", two + "Total video,,,,30\n", "acme a 10; beta b 20"},
-		{"subtotals", head + "Acme,@A,,a,10\nAcme Total,,,,10\nBeta,@B,,b,20\nTotal Beta,,,,20\n", "acme a 10; beta b 20"},
+		{"subtotals", head + "Acme,@A,,a,10\nAcme Total,,,,10\nBeta,@B,,b,20\nTotal Beta,,,,20\n",
+			"acme a 10; beta b 20"},
 		{"a seller called Total", two + "Total,@A,,c,30\n", "acme a 10; beta b 20; acme c 30"},
 		{"a seller called Total Media", two + "Total Media,,,,20\n", "acme a 10; beta b 20; 20 !"},
 		{"a seller called Media Total", two + "Media Total,,,c,7\n", "acme a 10; beta b 20; 7 !"},
@@ -74,7 +76,8 @@ func TestTheRowsOfAPlan(t *testing.T) {
 		{"an amount alone", two + ",,,,20\n", "acme a 10; beta b 20; 20 !"},
 		{"a blank seller", head + "Acme,@A,A_TOKEN,a,10\n,,,b,20\n", "acme A_TOKEN a 10; acme A_TOKEN b 20"},
 		{"only the name repeated", head + "Acme,@A,,a,10\nACME,,,b,20\n", "acme a 10; acme b 20"},
-		{"a seller above its lines", head + "Acme,@A,A_TOKEN\n,,,a,10\n,,,b,20\n", "acme A_TOKEN a 10; acme A_TOKEN b 20"},
+		{"a seller above its lines", head + "Acme,@A,A_TOKEN\n,,,a,10\n,,,b,20\n",
+			"acme A_TOKEN a 10; acme A_TOKEN b 20"},
 		{"a blank seller after a total", two + "Total,,,,30\n,,,c,5\n", "acme a 10; beta b 20; 5 !"},
 		{"a seller with no agent", two + "Gamma,,,c,5\n,,,d,6\n", "acme a 10; beta b 20; 5 !; 6 !"},
 		{"a fee", two + "Agency fee,,,,3\n", "acme a 10; beta b 20; 3 !"},
@@ -201,7 +204,7 @@ func TestTheLinesOfOneSellerShareWhatIsSaidOfIt(t *testing.T) {
 }
 
 func TestAListAddsUpASellersBuysAndDropsTrueDuplicates(t *testing.T) {
-	got := mustRead(t, expand("url,products,budget,days\n@A,a,10,30\n@A,b,20,30\n@A,a,10,30\n@A\n@A,c,5,7\n"))
+	got := mustRead(t, expand("url,products,budget,days\n@A,a,10,30\n@A,b|a,20,30\n@A,a,10,30\n@A\n@A,c,5,7\n"))
 	if len(got.Sellers) != 1 || got.Duplicates != 3 || len(got.Problems) != 1 {
 		t.Fatalf("got %+v", got)
 	}

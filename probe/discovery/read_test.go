@@ -62,7 +62,8 @@ func TestFormsOfOneList(t *testing.T) {
 		{"sep line", "sep=;\nname;url\nAcme;@A\nBeta TV;@B\n", named},
 		{
 			"titles",
-			"Q3 sellers,,\n,,\nKept by ops,,\nVendor, MCP endpoint (prod) ,Website\n Acme , @A,acme.example\nBeta TV,@B,\n",
+			"Q3 sellers,,\n,,\nKept by ops,,\n" +
+				"Vendor, MCP endpoint (prod) ,Website\n Acme , @A,acme.example\nBeta TV,@B,\n",
 			named,
 		},
 		{"title that passes for a header", "Sellers,Q3\nname,url\nAcme,@A\nBeta TV,@B\n", named},
@@ -112,8 +113,9 @@ func TestFormsOfOneList(t *testing.T) {
 			"url,name,protocol,Token Variable,brand,operator,Account ID,Governance URL,answers file\n" +
 				"@A,Acme,MCP,${acme},shoes.example,agency.example,007,gov.example/mcp,a.yaml\n@B,-,,n/a\n",
 			[]Listing{{
-				URL: acme, Name: "Acme", Protocol: "mcp", TokenEnv: "acme", Brand: "shoes.example", Operator: "agency.example",
-				Account: "007", Governance: "https://gov.example/mcp", Answers: "a.yaml",
+				URL: acme, Name: "Acme", Protocol: "mcp", TokenEnv: "acme", Brand: "shoes.example",
+				Operator: "agency.example",
+				Account:  "007", Governance: "https://gov.example/mcp", Answers: "a.yaml",
 			}, {URL: beta}},
 		},
 	}
@@ -188,6 +190,7 @@ func TestRefusedSources(t *testing.T) {
 		{"an address beside a web site", "Seller,Website,Integration\nAcme,acme.example,@A\n", "columns 2 and 3"},
 		{"Windows-1252", "M\xe9dia,@A\n", "CSV UTF-8"},
 		{"workbook", "PK\x03\x04\x00", "is damaged"},
+		{"many columns", "url" + strings.Repeat(",x", 512) + "\n@A", "more than 512 columns"},
 		{"long row", strings.Repeat("x", table.MaxRowBytes+1), "longer than 64 KiB"},
 		{"many rows", strings.Repeat("x\n", listing.MaxEntries+1), "more than 100000 rows"},
 		{"cut JSON", `{"agents":[{"url":`, "not valid JSON"},

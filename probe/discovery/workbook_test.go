@@ -140,7 +140,8 @@ func TestAWrittenListReadsBack(t *testing.T) {
 	listings := []Listing{
 		{
 			Line: 2, Name: "=Acme; +1", URL: acme, Protocol: "mcp", Tenant: "north", Account: "1234567890123450",
-			Brand: "shoes.example", Operator: "agency.example", Governance: "https://gov.example/mcp", Answers: "a.yaml",
+			Brand: "shoes.example", Operator: "agency.example", Governance: "https://gov.example/mcp",
+			Answers:  "a.yaml",
 			TokenEnv: "acme", Auth: auth.Spec{Token: auth.Secret{Env: "acme"}},
 			Buy: Buy{
 				Products: []string{"a", "b, c"}, Budget: decimal.NewNullDecimal(decimal.RequireFromString("1.125")),
@@ -152,7 +153,10 @@ func TestAWrittenListReadsBack(t *testing.T) {
 			BasicUser: "me", BasicPassword: auth.Secret{Env: "BETA_PASSWORD"},
 			OAuthTokenURL: "https://id.example/token", OAuthClientID: "c1", OAuthSecret: auth.Secret{File: "s.txt"},
 			OAuthScope: "read list", OAuthAudience: beta,
-			Headers:    []auth.Header{{Name: "X-Key", Secret: auth.Secret{Env: "KEY"}}, {Name: "X-Desk", Value: "east"}},
+			Headers: []auth.Header{
+				{Name: "X-Key", Secret: auth.Secret{Env: "KEY"}},
+				{Name: "X-Desk", Value: "east"},
+			},
 			ClientCert: "beta.pem", ClientKey: auth.Secret{File: "beta.key"}, Login: true,
 		}},
 	}

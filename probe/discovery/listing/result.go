@@ -3,7 +3,6 @@ package listing
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"rungcheck/probe/discovery/internal/address"
 	"rungcheck/wording"
@@ -46,6 +45,7 @@ type Collector struct {
 	Result
 	positions map[entry]int
 	buys      map[string]bool // those already added to a seller, by its key and their values
+	products  map[string]bool // the same, by its key and their ids
 }
 
 // entry names a listing in one of a result's lists.
@@ -72,19 +72,21 @@ func (c *Collector) add(list *[]Listing, next Listing) {
 	if c.positions == nil {
 		c.positions = map[entry]int{}
 		c.buys = map[string]bool{}
+		c.products = map[string]bool{}
 	}
 	key := next.Key()
 	newBuy := c.isNewBuy(key, next.Buy)
 	position, repeated := c.positions[entry{list, key}]
 	if !repeated {
 		c.positions[entry{list, key}] = len(*list)
+		next.Buy.Products = c.newProducts(key, next.Buy.Products)
 		*list = append(*list, next)
 		return
 	}
 	first := &(*list)[position]
 	problem := first.conflictWith(next)
 	if problem == nil && newBuy {
-		problem = first.addBuy(next)
+		problem = c.addBuy(first, next)
 	}
 	if problem != nil {
 		c.Problems = append(c.Problems, *problem)
@@ -103,6 +105,17 @@ func (c *Collector) isNewBuy(key string, buy Buy) bool {
 	seen := c.buys[values]
 	c.buys[values] = true
 	return !seen
+}
+
+// newProducts returns the ids that the seller's buy does not have yet.
+func (c *Collector) newProducts(key string, ids []string) (fresh []string) {
+	for _, id := range ids {
+		if !c.products[key+id] {
+			fresh = append(fresh, id)
+		}
+		c.products[key+id] = true
+	}
+	return fresh
 }
 
 // conflictWith returns the problem of a later listing that contradicts this one of the same seller.
@@ -136,18 +149,24 @@ func (l *Listing) fillBlanks(other Listing) {
 
 // addBuy makes one buy of two that differ only in their products and budgets. Dropping
 // the later one would understate what is at risk with the seller.
-func (l *Listing) addBuy(later Listing) *Problem {
+func (c *Collector) addBuy(first *Listing, later Listing) *Problem {
 	switch {
-	case l.Buy.IsZero():
-		l.Buy = later.Buy
-	case l.Buy.RunsWith(later.Buy):
-		l.Buy.Budget.Decimal = l.Buy.Budget.Decimal.Add(later.Buy.Budget.Decimal)
-		l.Buy.Products = JoinProducts(l.Buy.Products, later.Buy.Products)
+	case first.Buy.IsZero():
+		first.Buy = later.Buy
+		first.Buy.Products = c.newProducts(first.Key(), later.Buy.Products)
+	case first.Buy.RunsWith(later.Buy):
+		first.Buy.Budget.Decimal = first.Buy.Budget.Decimal.Add(later.Buy.Budget.Decimal)
+		if len(first.Buy.Products) == 0 || len(later.Buy.Products) == 0 { // it may be of any product
+			first.Buy.Products = nil
+		} else {
+			first.Buy.Products = append(first.Buy.Products, c.newProducts(first.Key(), later.Buy.Products)...)
+		}
 	default:
 		return &Problem{
-			Line:  later.Line,
-			Cause: wording.Say("this is another buy from the seller on line %d, and cannot be added to that one", l.Line),
-			Next:  wording.Say("check the file as a media plan, or keep one row for each seller"),
+			Line: later.Line,
+			Cause: wording.Say("this is another buy from the seller on line %d, and cannot be added to it",
+				first.Line),
+			Next: wording.Say("check the file as a media plan, or keep one row for each seller"),
 		}
 	}
 	return nil
@@ -161,20 +180,4 @@ func (b Buy) RunsWith(other Buy) bool {
 	return b.Budget.Valid == other.Budget.Valid && b.Currency == other.Currency &&
 		b.Start.Equal(other.Start) && b.End.Equal(other.End) && b.FlightDays == other.FlightDays &&
 		b.Brief == other.Brief && agree(b.Signed, other.Signed)
-}
-
-// JoinProducts returns the products of two buys together. A buy that names none may be of any.
-func JoinProducts(a, b []string) []string {
-	if len(a) == 0 || len(b) == 0 {
-		return nil
-	}
-	var joined []string
-	seen := map[string]bool{}
-	for _, id := range slices.Concat(a, b) {
-		if !seen[id] {
-			joined = append(joined, id)
-		}
-		seen[id] = true
-	}
-	return joined
 }

@@ -75,7 +75,7 @@ func readAmount(cell table.Cell) (amount decimal.Decimal, currency string, err e
 	case cell.Kind == table.NumberKind:
 		amount, err = decimal.NewFromString(cell.Text)
 		if amount.IsNegative() {
-			return decimal.Zero, "", wording.Errorf("the budget %s is negative; take it off the line that it reduces", amount)
+			err = wording.Errorf("the budget %s is negative; take it off the line that it reduces", amount)
 		}
 	default:
 		amount, currency, err = typed.Amount(cell.Text)

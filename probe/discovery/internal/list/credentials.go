@@ -69,7 +69,9 @@ func namesVariable(setting auth.Setting) bool {
 }
 
 func namesFile(setting auth.Setting) bool {
-	files := []auth.Setting{auth.TokenFile, auth.BasicPasswordFile, auth.OAuthSecretFile, auth.ClientCert, auth.ClientKey}
+	files := []auth.Setting{
+		auth.TokenFile, auth.BasicPasswordFile, auth.OAuthSecretFile, auth.ClientCert, auth.ClientKey,
+	}
 	return slices.Contains(files, setting)
 }
 

@@ -11,6 +11,9 @@ import (
 	"rungcheck/wording"
 )
 
+// maxColumns leaves room for a plan with a column for each day of a year.
+const maxColumns = 512
+
 // A header says where each column is.
 type header struct {
 	line     int
@@ -58,6 +61,13 @@ func (h *header) isForPlan() bool { return h.has(budgetColumn, costColumn) }
 // settle lets stand-ins fill the URL, name and budget columns, and refuses a header in
 // which two columns claim one meaning.
 func (h *header) settle() error {
+	if len(h.headings) > maxColumns {
+		return listing.Problem{
+			Line:  h.line,
+			Cause: wording.Say("the header has more than %d columns, which is the limit", maxColumns),
+			Next:  wording.Say("remove those that are not about a seller or a buy"),
+		}
+	}
 	h.standIn(urlColumn, siteColumn, agentColumn)
 	h.standIn(urlColumn, sellerColumn)
 	h.standIn(nameColumn, sellerColumn, agentColumn)
@@ -88,8 +98,8 @@ func (h *header) standIn(kind column, standIns ...column) {
 		return
 	}
 	for _, standIn := range standIns {
-		for _, place := range h.places[standIn] {
-			h.places[kind] = append(h.places[kind], place)
+		if h.has(standIn) {
+			h.places[kind] = append(h.places[kind], h.places[standIn]...)
 		}
 		delete(h.places, standIn)
 	}

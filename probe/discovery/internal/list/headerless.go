@@ -109,7 +109,8 @@ func looksLikeName(text string) bool {
 		return false
 	}
 	if len(words) == 1 {
-		capitalised := strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.IsLower(r) })
+		isCapital := func(r rune) bool { return unicode.IsLetter(r) && !unicode.IsLower(r) }
+		capitalised := strings.ContainsFunc(text, isCapital)
 		if !capitalised || len(text) > 4 && strings.ContainsAny(text, `./\-0123456789`) {
 			return false
 		}

@@ -84,7 +84,11 @@ func (p *planner) dropSellerHeading() {
 func (p *planner) shareBudget(line listing.PlanLine) {
 	first := &p.plan.Lines[len(p.plan.Lines)-1]
 	if line.Problem == nil && first.Problem == nil && line.Key() == first.Key() && line.Buy.RunsWith(first.Buy) {
-		first.Buy.Products = listing.JoinProducts(first.Buy.Products, line.Buy.Products)
+		if len(first.Buy.Products) == 0 || len(line.Buy.Products) == 0 { // it may be of any product
+			first.Buy.Products = nil
+		} else {
+			first.Buy.Products = append(first.Buy.Products, line.Buy.Products...)
+		}
 		return
 	}
 	if line.Problem == nil {

@@ -96,7 +96,8 @@ func (r record) readSeller(seller *listing.Listing) error {
 	seller.Protocol = listing.ProtocolHint(protocol)
 	var protocolErr error
 	if seller.Protocol == "" && protocol != "" && protocol != "auto" && protocol != "adcp" {
-		protocolErr = errors.New("the protocol is not mcp, a2a or aamp; correct it, or leave it empty to have it detected")
+		protocolErr = errors.New(
+			"the protocol is not mcp, a2a or aamp; correct it, or leave it empty to have it detected")
 	}
 	return cmp.Or(urlErr, governanceErr, protocolErr, accountErr, tenantErr)
 }
@@ -146,5 +147,6 @@ func isScientific(text string) bool {
 
 // isRounded is true of digits that are all zero past those that a spreadsheet keeps.
 func isRounded(text string) bool {
-	return table.IsDigits(text) && len(text) > spreadsheetDigits && len(strings.TrimRight(text, "0")) <= spreadsheetDigits
+	significant := strings.TrimRight(text, "0")
+	return table.IsDigits(text) && len(text) > spreadsheetDigits && len(significant) <= spreadsheetDigits
 }

@@ -18,7 +18,8 @@ const separators = ",;\t|"
 // FromText reads a list of one URL a line, or a table in delimited text.
 func FromText(text string) (listing.Plan, error) {
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return listing.Plan{}, errors.New(`the list is not UTF-8 text; in a spreadsheet, save it as .xlsx or "CSV UTF-8"`)
+		return listing.Plan{}, errors.New(
+			`the list is not UTF-8 text; in a spreadsheet, save it as .xlsx or "CSV UTF-8"`)
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	separator, text := chooseSeparator(text)
@@ -96,8 +97,8 @@ func isComment(line string, separator rune) bool {
 	}
 	first, _, hasMore := strings.Cut(line, string(separator))
 	first = table.Trim(first)
-	isRank := first == "#" || len(first) > 1 && unicode.IsDigit(rune(first[1]))
-	return !(hasMore && isRank) && !isErrorValue(first) && !mayBeHashName(line, separator)
+	isRank := hasMore && (first == "#" || len(first) > 1 && unicode.IsDigit(rune(first[1])))
+	return !isRank && !isErrorValue(first) && !mayBeHashName(line, separator)
 }
 
 // isErrorValue is true of what a spreadsheet shows for a formula that failed.

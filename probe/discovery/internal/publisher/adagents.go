@@ -84,7 +84,8 @@ func authorisedAgents(file document, publisher string, via route, now time.Time)
 	}
 	for _, revoked := range file.Get("revoked_publisher_domains").ForEach {
 		if sameDomain(web.Text(revoked, "publisher_domain"), publisher) {
-			return listing.Result{}, wording.Errorf("%s has revoked this publisher, so it %s", file.shown(), errNoneInFile)
+			return listing.Result{}, wording.Errorf(
+				"%s has revoked this publisher, so it %s", file.shown(), errNoneInFile)
 		}
 	}
 	owners := newScope(file, publisher, via)
@@ -113,7 +114,8 @@ func authorisedAgents(file document, publisher string, via route, now time.Time)
 	}
 	result, err := agents.result()
 	if errors.Is(err, errNoneInFile) && number > 0 {
-		err = wording.Errorf("%s for this publisher (its entries are for signals, other publishers or other dates)", err)
+		err = wording.Errorf(
+			"%s for this publisher (its entries are for signals, other publishers or other dates)", err)
 	}
 	return result, err
 }

@@ -66,7 +66,8 @@ func TestPublisherAgents(t *testing.T) {
 			{"url":"https://u.example","authorization_type":"new"},
 			{"url":"https://o.example","effective_until":"2001-01-01T00:00:00Z"},
 			{"url":"https://f.example","effective_from":"2999-01-01T00:00:00Z"},
-			{"url":"https://b.example","effective_from":"2001-01-01T00:00:00Z","effective_until":"2999-01-01T00:00:00Z"},
+			{"url":"https://b.example","effective_from":"2001-01-01T00:00:00Z",
+				"effective_until":"2999-01-01T00:00:00Z"},
 			{"url":"file:///x"}, 7]}`}, "ab", 3},
 		{"three redirects", pages{
 			ownAdagents:                 "→ https://www.pub.example/1",

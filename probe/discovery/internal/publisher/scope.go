@@ -131,7 +131,8 @@ func (s scope) isOwnSite(identifier string) bool {
 	parent, wildcard := strings.CutPrefix(identifier, "*.")
 	site := bareDomain(parent)
 	publisher := bareDomain(s.publisher)
-	return site == publisher || strings.HasSuffix(site, "."+publisher) || wildcard && strings.HasSuffix(publisher, "."+site)
+	matched := wildcard && strings.HasSuffix(publisher, "."+site)
+	return site == publisher || strings.HasSuffix(site, "."+publisher) || matched
 }
 
 // sameDomain takes a site and its www host for one publisher.

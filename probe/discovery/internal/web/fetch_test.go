@@ -42,7 +42,8 @@ func TestABusyServerIsAskedOnceMore(t *testing.T) {
 				err := get(ctx, func(*http.Request) (*http.Response, error) {
 					calls++
 					if calls <= tt.refusals {
-						return webtest.Respond(http.StatusTooManyRequests, http.Header{"Retry-After": {tt.header}}, ""), nil
+						header := http.Header{"Retry-After": {tt.header}}
+						return webtest.Respond(http.StatusTooManyRequests, header, ""), nil
 					}
 					return webtest.Respond(http.StatusOK, nil, "{}"), nil
 				})

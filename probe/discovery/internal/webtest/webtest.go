@@ -76,7 +76,8 @@ func CheckSellers(t *testing.T, result listing.Result) {
 	seen := map[string]bool{}
 	for _, seller := range result.Sellers {
 		u, err := url.Parse(seller.URL)
-		if err != nil || !strings.HasPrefix(u.Scheme, "http") || u.Hostname() == "" || u.User != nil || u.Fragment != "" {
+		if err != nil || !strings.HasPrefix(u.Scheme, "http") || u.Hostname() == "" ||
+			u.User != nil || u.Fragment != "" {
 			t.Fatalf("unusable URL %q: %v", seller.URL, err)
 		}
 		again, err := address.Parse(seller.URL)
