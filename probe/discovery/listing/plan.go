@@ -1,5 +1,7 @@
 package listing
 
+import "slices"
+
 // A Plan is a seller list with every line kept.
 type Plan struct {
 	Lines []PlanLine // in the file's order; those with one [Listing.Key] are one seller
@@ -20,6 +22,7 @@ type PlanLine struct {
 // Sellers folds the lines into one listing for each seller.
 func (p Plan) Sellers() Result {
 	var sellers Collector
+	sellers.Sellers = slices.Grow(sellers.Sellers, len(p.Lines))
 	for _, line := range p.Lines {
 		if line.Problem != nil {
 			sellers.Problems = append(sellers.Problems, *line.Problem)

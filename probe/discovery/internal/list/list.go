@@ -26,7 +26,7 @@ func read(rows []table.Row, separator rune) (listing.Plan, error) {
 		return listing.Plan{}, wording.Errorf(
 			"the list has more than %d rows, which is the limit; split it into several files", listing.MaxEntries)
 	}
-	p := parser{separator: separator}
+	p := parser{separator: separator, records: make([]record, 0, len(rows))}
 	titles := countPlanTitles(rows)
 	for _, title := range rows[:titles] {
 		p.skipped = append(p.skipped, title.Line)
