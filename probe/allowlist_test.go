@@ -1,95 +1,142 @@
 package probe
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
-	"net/url"
 	"strings"
 	"testing"
 
 	"rungcheck/fixtures"
+	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
 )
 
 func toolCall(name, arguments string) string {
-	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + name + `","arguments":` + arguments + `}}`
+	return `POST /mcp {"id":1,"method":"tools/call","params":{"name":"` + name + `","arguments":` + arguments + `}}`
 }
 
-func TestTheAllowlist(t *testing.T) {
-	skill := func(parts string) string {
-		return `{"id":1,"method":"SendMessage","params":{"message":{"parts":[` + parts + `]}}}`
-	}
-	for _, tc := range []struct {
-		request, body      string
-		storefront, permit bool
-	}{
-		{"POST /mcp", toolCall("get_products", `{"buying_mode":"wholesale","pagination":{"cursor":"c"}}`), false, true},
-		{"POST /mcp", toolCall("get_products", `{"req":{"brief":"b"}}`), false, true},
-		{"POST /mcp", toolCall("get_products", `{"buying_mode":"refine"}`), false, false},
-		{"POST /mcp", toolCall("get_products", `{"req":{"buying_mode":"refine"}}`), false, false},
-		{"POST /mcp", toolCall("get_products", `{"refine":[{"action":"finalize"}]}`), false, false},
-		{"POST /mcp", toolCall("get_products", `{"refine":{}}`), false, false},
-		{"POST /mcp", toolCall("get_products", `{"fields":["name"]}`), false, false},
-		{"POST /mcp", toolCall("get_products", `{"brand":{"domain":"a.example","agent_url":"x"}}`), false, false},
-		{"POST /mcp", toolCall("get_products", `{"buying_mode":"brief","buying_mode":"refine"}`), false, false},
-		{"POST /mcp", toolCall("list_creatives", `{"brief":"b"}`), false, false},
-		{"POST /mcp", toolCall("create_media_buy", `{}`), false, false},
-		{"POST /mcp", toolCall("check_governance", `{}`), false, false},
-		{"POST /mcp", `{"id":1,"method":"resources/read"}`, false, false},
-		{"POST /mcp", "[" + toolCall("get_products", "{}") + "]", false, false},
-		{"POST /a2a", skill(`{"data":{"skill":"get_products","input":{}}}`), false, true},
-		{"POST /a2a", skill(`{"data":{"skill":"buy_products","input":{}}}`), false, false},
-		{"POST /a2a", skill(`{"text":"buy it"}`), false, false},
-		{"POST /a2a", skill(`{"data":{"skill":"get_products"}},{"text":"buy it"}`), false, false},
-		{"POST /mcp/", `{"id":1,"method":"tools/list"}`, true, true},
-		{"POST /mcp/", toolCall("list_products", `{}`), true, false},
-		{"POST /api/v1/quotes", `{"product_id":"p"}`, true, false},
-		{"GET /products", "", true, true},
-		{"GET /products", "", false, false},
-		{"GET /api/v1/quotes/1", "", true, false},
-		{"GET /sessions", "", true, false},
-		{"DELETE /mcp", "", false, false},
-		{"PUT /mcp", "", false, false},
-	} {
-		method, path, _ := strings.Cut(tc.request, " ")
-		if _, err := permit(httptest.NewRequestWithContext(t.Context(), method, path, nil), []byte(tc.body), tc.storefront); (err == nil) != tc.permit {
-			t.Errorf("%s %s (AAMP: %v) gives %v", tc.request, tc.body, tc.storefront, err)
+func message(parts string) string {
+	return `POST /a2a {"id":1,"method":"SendMessage","params":{"message":{"parts":[` + parts + `]}}}`
+}
+
+// judge takes a request written as "METHOD /path body".
+func judge(t *testing.T, list *allowlist, request string) error {
+	method, rest, _ := strings.Cut(request, " ")
+	path, body, _ := strings.Cut(rest, " ")
+	return list.permit(httptest.NewRequestWithContext(t.Context(), method, path, nil), []byte(body))
+}
+
+func checkAllowlist(t *testing.T, list *allowlist, permitted, stopped []string) {
+	t.Helper()
+	for _, request := range permitted {
+		if err := judge(t, list, request); err != nil {
+			t.Errorf("%s was stopped: %v", request, err)
 		}
 	}
+	for _, request := range stopped {
+		if judge(t, list, request) == nil {
+			t.Errorf("%s was permitted", request)
+		}
+	}
+}
+
+func TestOnlyReadsGoToAnAdCPSeller(t *testing.T) {
+	checkAllowlist(t, &allowlist{}, []string{
+		toolCall("get_products", `{"buying_mode":"wholesale","pagination":{"cursor":"c"}}`),
+		toolCall("get_products", `{"req":{"brief":"b"}}`),
+		toolCall("get_products", `{"brand":{"domain":"a.example"},"account":{"account_id":"a1"}}`),
+		toolCall("list_products", `{"fields":["name"],"account":{"account_id":"a1"}}`),
+		toolCall("list_accounts", `{"pagination":{"cursor":"c"}}`),
+		message(`{"data":{"skill":"get_products","input":{}}}`),
+	}, []string{
+		toolCall("get_products", `{"buying_mode":"refine"}`),
+		toolCall("get_products", `{"req":{"buying_mode":"refine"}}`),
+		toolCall("get_products", `{"refine":[{"action":"finalize"}]}`),
+		toolCall("get_products", `{"refine":{}}`),
+		toolCall("get_products", `{"fields":["name"]}`),
+		toolCall("get_products", `{"brand":{"domain":"a.example","agent_url":"x"}}`),
+		toolCall("get_products", `{"buying_mode":"brief","buying_mode":"refine"}`),
+		toolCall("list_products", `{"brand":{"domain":"a.example"},"account":{"account_id":"a1"}}`),
+		toolCall("list_creatives", `{"brief":"b"}`),
+		toolCall("create_media_buy", `{}`),
+		toolCall("check_governance", `{}`),
+		toolCall("sales___get_products", `{}`),
+		`POST /mcp {"id":1,"method":"resources/read"}`,
+		`POST /mcp [{"id":1,"method":"tools/list"}]`,
+		message(`{"data":{"skill":"buy_products","input":{}}}`),
+		message(`{"text":"buy it"}`),
+		message(`{"data":{"skill":"get_products"}},{"text":"buy it"}`),
+		"GET /products",
+		"DELETE /mcp",
+		"PUT /mcp",
+	})
+}
+
+func TestNoTaskGoesToAnAAMPSeller(t *testing.T) {
+	checkAllowlist(t, &allowlist{storefront: true}, []string{
+		`POST /mcp/ {"id":1,"method":"tools/list"}`,
+		"GET /products",
+	}, []string{
+		toolCall("list_products", `{}`),
+		`POST /api/v1/quotes {"product_id":"p"}`,
+		"GET /api/v1/quotes/1",
+		"GET /sessions",
+	})
+}
+
+func TestBehindAGatewayTheRealTaskIsJudged(t *testing.T) {
+	checkAllowlist(t, &allowlist{toolPrefix: "sales___"}, []string{
+		toolCall("sales___get_products", `{"brief":"b"}`),
+	}, []string{
+		toolCall("sales___get_products", `{"buying_mode":"refine"}`),
+		toolCall("sales___create_media_buy", `{}`),
+		toolCall("other___get_products", `{}`),
+	})
+}
+
+func TestANaturalKeyNeedsLeaveOrASellerThatOpensNoAccount(t *testing.T) {
+	const key = `"account":{"brand":{"domain":"acme.example"},"operator":"agency.example"}`
+	pinnedTo := func(release string) string {
+		return toolCall("get_products", `{"adcp_version":"`+release+`",`+key+`}`)
+	}
+	unpinned := toolCall("get_products", `{`+key+`}`)
+	wrapped := toolCall("get_products", `{"req":{`+key+`}}`)
+	overA2A := message(`{"data":{"skill":"get_products","input":{},"parameters":{` + key + `}}}`)
+
+	checkAllowlist(t, &allowlist{advertised: []adcp.Release{"3.2"}},
+		nil, []string{pinnedTo("3.2"), pinnedTo("3.3"), unpinned, wrapped, overA2A})
+	checkAllowlist(t, &allowlist{advertised: []adcp.Release{"3.2", "3.3"}},
+		[]string{pinnedTo("3.3")}, []string{pinnedTo("3.2"), unpinned})
+	checkAllowlist(t, &allowlist{allowNewAccount: true},
+		[]string{unpinned, wrapped, overA2A},
+		[]string{toolCall("list_products", `{"brand":{"domain":"acme.example"},`+key+`}`)})
 }
 
 func TestTheWireStopsAWrite(t *testing.T) {
 	server := fixtures.Start(t, fixtures.Full())
-	address, _ := url.Parse(server.URL)
-	shared := &run{Request: Request{Network: defaultNetwork()}, budget: newBudget(DefaultTimeout, nil)}
-	c := shared.newWire(t.Context(), &agent{url: address}, "").fetch(t.Context(), http.MethodPost, address, http.Header{}, []byte(toolCall("create_media_buy", "{}")))
-	if c.Fault == nil || len(server.Calls()) > 0 {
+	r, err := newRun(Request{URL: server.URL})
+	if err != nil {
+		t.Fatal(err)
+	}
+	body := `{"id":1,"method":"tools/call","params":{"name":"create_media_buy"}}`
+	l := r.connect(t.Context(), r.seller, "")
+	c := l.Fetch(t.Context(), http.MethodPost, r.seller.address, http.Header{}, []byte(body))
+	if !c.Fault.Is(evidence.FaultNotAllowed) || len(server.Calls()) > 0 {
 		t.Errorf("the fault is %v, and the seller got %d requests", c.Fault, len(server.Calls()))
 	}
 }
 
-func TestWhichAddressesArePublic(t *testing.T) {
-	for public, addresses := range map[bool]string{
-		true: "203.0.113.7 172.32.0.1 100.128.0.1 2001:db8::1 ::ffff:203.0.113.7 64:ff9b::cb00:7107",
-		false: "127.0.0.1 127.9.9.9 0.0.0.0 0.1.2.3 10.0.0.1 172.16.0.1 192.168.1.1 169.254.169.254 100.100.100.200 168.63.129.16 192.0.0.192 198.18.0.1 " +
-			"224.0.0.1 255.255.255.255 :: ::1 fe80::1%eth0 fd00:ec2::254 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:7f00:1::",
-	} {
-		for address := range strings.FieldsSeq(addresses) {
-			if isPublic(netip.MustParseAddr(address)) != public {
-				t.Errorf("isPublic(%s) is not %v", address, public)
-			}
-		}
-	}
-	if refusePrivateName(t.Context(), "127.0.0.1") == nil {
-		t.Error("a proxy may be sent to loopback")
-	}
-}
-
 func FuzzPermit(f *testing.F) {
-	f.Add(toolCall("get_products", `{"req":{"buying_mode":"brief","brief":"b"}}`))
+	f.Add(`{"id":1,"method":"tools/call","params":{"name":"get_products","arguments":{"req":{"brief":"b"}}}}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		message, err := permit(httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/mcp", nil), []byte(body), false)
-		if err == nil && message.Method == "tools/call" && !strings.HasPrefix(message.Params.Name, "get_") && !strings.HasPrefix(message.Params.Name, "list_") {
+		var sent map[string]any
+		if judge(t, &allowlist{}, "POST /mcp "+body) != nil || json.Unmarshal([]byte(body), &sent) != nil {
+			return
+		}
+		params, _ := sent["params"].(map[string]any)
+		name, _ := params["name"].(string)
+		if sent["method"] == "tools/call" && !adcp.Reads(name) {
 			t.Errorf("permitted %s", body)
 		}
 	})

@@ -3,73 +3,97 @@ package probe
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"net/http"
+	"net/url"
 	"strings"
-	"sync"
 
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
-
-	"rungcheck/probe/evidence"
+	"rungcheck/probe/internal/oauth"
+	"rungcheck/probe/redact"
 )
 
-// authorizer returns a function that gives the headers for an agent's own origin.
-// Every secret is registered with the redactor before it is first sent.
-func (r *run) authorizer(ctx context.Context, a *agent) func() (http.Header, error) {
-	header := http.Header{}
-	set := func(name, value string) {
-		r.redactor.AddHeader(name, value)
-		header.Add(name, value)
-	}
-	setToken := func(token string) {
-		set("Authorization", "Bearer "+token)
-		set("X-Adcp-Auth", token)
-	}
-	r.redactor.AddURL(a.url.String())
-	r.redactor.Add(a.Secrets...)
-	for name, values := range a.Header {
+// authorizer gives the headers for an agent's own origin. It tells the redactor of
+// every secret before that is first sent.
+type authorizer struct {
+	redactor *redact.Redactor
+	fixed    http.Header
+	tokens   *oauth.Source // nil without OAuth
+}
+
+func newAuthorizer(a *agent, redactor *redact.Redactor, transport oauth.Transport) *authorizer {
+	z := &authorizer{redactor: redactor, fixed: http.Header{}}
+	given := a.credentials
+	redactor.AddURL(a.address.String())
+	redactor.Add(given.Secrets...)
+	for name, values := range given.Header {
 		for _, value := range values {
-			set(name, value)
+			z.add(z.fixed, name, value)
 		}
 	}
 	switch {
-	case a.Token != "":
-		setToken(a.Token)
-	case a.Username != "" || a.Password != "":
-		set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(a.Username+":"+a.Password)))
-		if a.Password == "" {
-			r.redactor.Add(a.Username)
+	case given.Token != "":
+		z.addToken(z.fixed, given.Token)
+	case given.isBasic():
+		pair := base64.StdEncoding.EncodeToString([]byte(given.Username + ":" + given.Password))
+		z.add(z.fixed, "Authorization", "Basic "+pair)
+		if given.Password == "" { // then the name is the key
+			redactor.Add(given.Username)
 		}
-	case a.OAuth != nil:
-		r.redactor.Add(a.OAuth.ClientSecret)
-		r.redactor.AddURL(a.OAuth.TokenURL)
-		return sync.OnceValues(func() (http.Header, error) {
-			token, err := r.fetchToken(ctx, a.OAuth)
-			if err == nil {
-				setToken(token)
-			}
-			return header, err
-		})
+	case given.OAuth != nil:
+		redactor.Add(given.OAuth.ClientSecret)
+		redactor.Add(redact.SecretsInURL(given.OAuth.TokenURL)...)
+		z.tokens = &oauth.Source{Grant: given.OAuth.grant(), Transport: transport}
 	}
-	return func() (http.Header, error) { return header, nil }
+	return z
 }
 
-// fetchToken runs the client credentials grant. That exchange is not recorded.
-func (r *run) fetchToken(ctx context.Context, grant *OAuth) (string, error) {
-	address, _ := ParseURL(grant.TokenURL) // checked with the request
-	client := &http.Client{
-		Transport:     r.Network.Transport(true),
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+func (o *OAuth) grant() oauth.Grant {
+	grant := oauth.Grant{ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes, Audience: o.Audience}
+	if o.TokenURL != "" {
+		grant.TokenURL, _ = ParseURL(o.TokenURL) // checked with the request
 	}
-	config := clientcredentials.Config{ClientID: grant.ClientID, ClientSecret: grant.ClientSecret, TokenURL: address.String(), Scopes: grant.Scopes}
-	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		// The body is left out: it may repeat the secret in a form we do not know.
-		return "", &failure{evidence.FaultOAuth, strings.TrimSpace("the token endpoint answered " + refusal.Response.Status + " " + refusal.ErrorCode)}
+	return grant
+}
+
+func (z *authorizer) add(header http.Header, name, value string) {
+	z.redactor.AddHeader(name, value)
+	header.Add(name, value)
+}
+
+// addToken sends a token in both the ways that sellers read one.
+func (z *authorizer) addToken(header http.Header, token string) {
+	z.add(header, "Authorization", "Bearer "+token)
+	z.add(header, "X-Adcp-Auth", token)
+}
+
+// Header implements wire.Authorizer.
+func (z *authorizer) Header(ctx context.Context, address *url.URL) (http.Header, error) {
+	if z.tokens == nil {
+		return z.fixed, nil
 	}
-	if err != nil {
-		return "", &failure{evidence.FaultOAuth, "the token endpoint gave no token: " + classify(ctx, err).Message}
+	token, err := z.tokens.Token(ctx, z.resourceOf(address))
+	if err != nil || token == "" {
+		return z.fixed, err
 	}
-	return token.AccessToken, nil
+	header := z.fixed.Clone()
+	z.addToken(header, token)
+	return header, nil
+}
+
+// Reconsider implements wire.Authorizer.
+func (z *authorizer) Reconsider(ctx context.Context, sent, refusal http.Header) bool {
+	if z.tokens == nil {
+		return false
+	}
+	challenge := strings.Join(refusal.Values("Www-Authenticate"), ", ")
+	return z.tokens.Reconsider(ctx, sent.Get("X-Adcp-Auth"), challenge)
+}
+
+// resourceOf returns the agent's address as its issuer is told it: with no query, and
+// no path that holds a key.
+func (z *authorizer) resourceOf(address *url.URL) *url.URL {
+	resource := &url.URL{Scheme: address.Scheme, Host: address.Host}
+	if z.redactor.Text(address.Path) == address.Path {
+		resource.Path = withoutCardPath(address).Path
+	}
+	return resource
 }

@@ -3,7 +3,6 @@ package probe
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"slices"
 	"time"
 
@@ -13,188 +12,160 @@ import (
 )
 
 const (
-	pageSize    = 100 // the most that AdCP allows
-	maxAttempts = 5   // shapes of one request
+	pageSize      = 100 // the most that AdCP allows
+	maxTimeBudget = 20 * time.Second
 )
 
-// readCatalogue asks for the products in each way that the seller leaves open,
-// the least intrusive first, until one gives some.
-func (s *survey) readCatalogue(ctx context.Context) {
-	compact := s.tools.Has(adcp.ListProducts) || slices.Contains(s.caps.Lifecycle, adcp.ListProducts)
-	sells := compact || s.tools.Has(adcp.GetProducts) || !s.tools.Complete || slices.Contains(s.caps.Protocols, "media_buy")
-	if !sells {
-		return
+// way is one way of asking for products.
+type way int
+
+const (
+	byWholesale way = iota // get_products, for every product with every field
+	byList                 // list_products, for every product, but with no cancellation policy
+	byBrief                // get_products, for a sample; a seller may keep the brief, or start a draft from it
+)
+
+func (w way) task() string {
+	if w == byList {
+		return adcp.ListProducts
 	}
-	// Only get_products shows the cancellation policy, so it is tried even when unlisted.
-	var fault *evidence.Fault
-	if s.Brief == "" && slices.Contains(s.caps.BuyingModes, "wholesale") {
-		fault = s.readPages(ctx, adcp.GetProducts, s.productArguments("wholesale"))
-		// A seller may keep the whole catalogue for customers, and still answer a brief.
-		if keptBack := fault != nil && (fault.Kind == evidence.FaultAccount || fault.Code == "PERMISSION_DENIED"); !keptBack && !leavesRoom(fault) {
+	return adcp.GetProducts
+}
+
+// ways lists the ways of asking that the seller leaves open, the best first. get_products
+// is tried even when it is not listed, since only it shows the cancellation policy.
+func (s *survey) ways() []way {
+	hasList := s.tools.Has(adcp.ListProducts) || slices.Contains(s.capabilities.Lifecycle, adcp.ListProducts)
+	declaresSales := slices.Contains(s.capabilities.Protocols, "media_buy")
+	if !hasList && !declaresSales && !s.tools.Has(adcp.GetProducts) && s.tools.Complete {
+		return nil
+	}
+	var ways []way
+	if s.request.Brief == "" && slices.Contains(s.capabilities.BuyingModes, wholesaleMode) {
+		ways = append(ways, byWholesale)
+	}
+	switch {
+	case !hasList:
+		return append(ways, byBrief)
+	case s.request.Brief != "" || s.request.ProductsNamed:
+		return append(ways, byBrief, byList)
+	}
+	return append(ways, byList, byBrief)
+}
+
+// readCatalogue asks for the products in each way in turn, until one gives some or its
+// failure shows that none would.
+func (s *survey) readCatalogue(ctx context.Context, accountID string) {
+	missing := map[string]bool{} // the tasks that turned out not to exist
+	for _, w := range s.ways() {
+		if missing[w.task()] {
+			continue
+		}
+		fault := s.readAsBuyer(ctx, w, accountID)
+		if fault == nil || !s.leavesRoom(w, fault) {
 			return
 		}
-	}
-	if fault == nil || fault.Kind != evidence.FaultNoTool {
-		fault = s.readPages(ctx, adcp.GetProducts, s.productArguments("brief"))
-	}
-	// A gateway may refuse an unlisted tool as it would a stranger.
-	if compact && fault != nil && (leavesRoom(fault) || !s.tools.Has(adcp.GetProducts) && !fault.Unreachable()) {
-		args := s.versioned(adcp.ListProducts)
-		args.MaxResults = pageSize
-		s.identify(&args)
-		s.readPages(ctx, adcp.ListProducts, s.fitted(adcp.ListProducts, args))
+		missing[w.task()] = fault.Is(evidence.FaultNoTool)
 	}
 }
 
 // leavesRoom reports whether asking another way might get past a failure.
-func leavesRoom(fault *evidence.Fault) bool {
-	return fault != nil && slices.Contains([]evidence.FaultKind{
-		evidence.FaultNoTool, evidence.FaultNotHere, evidence.FaultArguments, evidence.FaultFailed, evidence.FaultEmpty, evidence.FaultProse,
-	}, fault.Kind)
+func (s *survey) leavesRoom(w way, fault *evidence.Fault) bool {
+	switch {
+	case fault.Is(evidence.FaultNoTool, evidence.FaultNotHere, evidence.FaultArguments):
+		return true
+	case fault.Is(evidence.FaultFailed, evidence.FaultEmpty, evidence.FaultProse):
+		return true
+	case w != byBrief && (fault.Is(evidence.FaultAccount) || fault.Code == "PERMISSION_DENIED"):
+		return true // a seller may keep the whole catalogue for customers, and still answer a brief
+	}
+	// A gateway may refuse an unlisted tool as it would a stranger.
+	return !s.tools.Has(w.task()) && s.tools.Has(adcp.ListProducts) && !fault.Unreachable()
+}
+
+// readAsBuyer asks for the products on the buyer's behalf, and returns why there are none.
+// The brand and operator are sent as an account only if there is no other way, and the
+// allowlist permits it.
+func (s *survey) readAsBuyer(ctx context.Context, w way, accountID string) *evidence.Fault {
+	args := s.productArguments(w)
+	if accountID != "" {
+		return s.readPages(ctx, w.task(), withAccount(w, args, account{ID: accountID}))
+	}
+	if s.request.Operator == "" || !s.link.allowlist.allowsNaturalKey(args.Version) {
+		return s.readPages(ctx, w.task(), args)
+	}
+	if !s.capabilities.NeedsAccount {
+		fault := s.readPages(ctx, w.task(), args)
+		if !fault.Is(evidence.FaultAccount, evidence.FaultFailed, evidence.FaultArguments, evidence.FaultEmpty) {
+			return fault
+		}
+	}
+	naturalKey := account{Brand: &brand{Domain: s.request.Brand}, Operator: s.request.Operator}
+	return s.readPages(ctx, w.task(), withAccount(w, args, naturalKey))
+}
+
+func withAccount(w way, args arguments, a account) arguments {
+	args.Account = &a
+	if w == byList { // it takes one source for the brand
+		args.Brand = nil
+	}
+	return args
 }
 
 // readPages reads every page of a catalogue, and returns why it has no products.
 func (s *survey) readPages(ctx context.Context, task string, args arguments) *evidence.Fault {
 	first, args := s.negotiate(ctx, task, args)
-	return observe.ReadCatalogue(first, func(cursor string) *evidence.Call {
-		if task == adcp.ListProducts {
-			args.Cursor = cursor
-		} else {
-			args.Pagination = &pagination{MaxResults: cmp.Or(args.Pagination, &pagination{}).MaxResults, Cursor: cursor}
+	catalogue := observe.ReadCatalogue(first, func(cursor string) *evidence.Call {
+		if task == adcp.GetProducts {
+			return s.ask(ctx, task, args.atPage(cursor))
 		}
+		args.Cursor = cursor
 		return s.ask(ctx, task, args)
-	}).Fault
+	})
+	return catalogue.Fault
 }
 
-func (s *survey) ask(ctx context.Context, task string, args arguments) *evidence.Call {
-	if args.IdempotencyKey != "" {
-		args.IdempotencyKey = rand.Text()
+// productArguments returns the arguments for one way of asking, with the brand but no account.
+func (s *survey) productArguments(w way) arguments {
+	args := s.versioned()
+	if s.request.Brand != "" {
+		args.Brand = &brand{Domain: s.request.Brand}
 	}
-	return s.session.task(ctx, task, s.wrap(task, args))
-}
-
-// negotiate calls a task, and again with less each time that the seller rejects an
-// argument or the version. It returns the last call and the arguments it had.
-func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*evidence.Call, arguments) {
-	var rejectedPins []adcp.Release
-	for attempt := 1; ; attempt++ {
-		c := s.ask(ctx, task, args)
-		if c.Fault == nil || attempt == maxAttempts {
-			return c, args
-		}
-		next := args
-		switch c.Fault.Kind {
-		case evidence.FaultVersion:
-			rejectedPins = append(rejectedPins, adcp.Release(args.Version))
-			offered := adcp.Releases(c.Fault.Versions)
-			if len(offered) == 0 {
-				offered = s.caps.Releases
-			}
-			if next.Version = string(adcp.Pin(offered, rejectedPins)); next.Version == "" && args.Version == "" {
-				next.Major = 0
-			}
-		case evidence.FaultArguments:
-			// A seller that names one argument at a time would use up the attempts.
-			if next = retreat(args, c.Fault); attempt > 1 {
-				next.IdempotencyKey, next.TimeBudget, next.Pagination = "", nil, nil
-			}
-		}
-		if string(encode(next)) == string(encode(args)) {
-			return c, args
-		}
-		args = next
-	}
-}
-
-// retreat drops the arguments that an error names. If it names none, it drops the
-// niceties, then the version, then the buying mode. What chooses the products (the
-// brief, the wholesale mode) always stays, and whom they are for unless it is named.
-func retreat(args arguments, fault *evidence.Fault) arguments {
-	wholesale := args.BuyingMode == "wholesale"
-	if wholesale && (fault.Names("wholesale") || fault.Names("buying_mode")) {
+	switch w {
+	case byList:
+		args.MaxResults = pageSize
+		// Unless it is asked for more, a seller need return only each product's id and name.
+		args.Fields = []string{"product_id", "name", "description", "delivery_type", "pricing_options", "allowed_actions"}
 		return args
+	case byWholesale:
+		args.BuyingMode = wholesaleMode
+	case byBrief:
+		s.addBrief(&args)
 	}
-	among := func(names ...string) func(string) bool {
-		return func(name string) bool { return slices.Contains(names, name) }
-	}
-	had := len(args.names())
-	for _, drop := range []func(string) bool{
-		fault.Names,
-		among("idempotency_key", "time_budget", "pagination", "max_results"),
-		among("adcp_version", "adcp_major_version"),
-		among("buying_mode"),
-	} {
-		kept := args.keep(func(name string) bool { return name == "brief" || wholesale && name == "buying_mode" || !drop(name) })
-		if len(kept) < had {
-			break
-		}
-	}
-	return args
-}
-
-// speaksV3 reports whether anything suggests AdCP 3. A broken capabilities reply
-// never downgrades a seller.
-func (s *survey) speaksV3() bool {
-	if len(s.caps.Majors) > 0 {
-		return slices.Max(s.caps.Majors) >= 3
-	}
-	return s.caps.Read || s.tools.Has(adcp.GetCapabilities) || !s.tools.Complete || s.tools.Has(adcp.ListProducts) ||
-		s.schema(adcp.GetProducts).Has("buying_mode")
-}
-
-// versioned starts a task's arguments with the version fields. Without a pin some
-// sellers answer in their oldest release, which hides the ladder's fields.
-func (s *survey) versioned(task string) (args arguments) {
-	if s.speaksV3() {
-		args.Major, args.Version = 3, string(adcp.Pin(s.caps.Releases, nil))
-	}
-	return s.fitted(task, args)
-}
-
-// fitted drops what a closed schema would refuse. An open one often declares less
-// than the seller reads.
-func (s *survey) fitted(task string, args arguments) arguments {
-	if schema := s.schema(task); schema.Closed && !schema.Hidden() {
-		args.keep(schema.Has)
-	}
-	return args
-}
-
-func (s *survey) productArguments(mode string) arguments {
-	args, schema, v3 := s.versioned(adcp.GetProducts), s.schema(adcp.GetProducts), s.speaksV3()
-	takes := func(name string) bool { return schema.Has(name) || v3 && schema.Hidden() }
-	if v3 {
-		args.BuyingMode = mode
-	}
-	if mode == "brief" {
-		args.Brief = cmp.Or(s.Brief, DefaultBrief)
-		if takes("time_budget") { // tells the seller not to start slow work, or queue it for a person
-			args.TimeBudget = &timeBudget{Interval: int(min(max(s.budget.timeout/3/time.Second, 1), 20)), Unit: "seconds"}
-		}
-	}
-	if takes("pagination") {
+	if s.takes(adcp.GetProducts, "pagination") {
 		args.Pagination = &pagination{MaxResults: pageSize}
 	}
-	// 3.1 lets a seller refuse even a read that has no key.
-	if max(adcp.Release(args.Version).Line(), s.caps.Echo.Line()) >= adcp.Line31 || schema.Has("idempotency_key") {
-		args.IdempotencyKey = "fresh for each request"
+	if args.Brand != nil && s.wantsManifest() {
+		args.BrandManifest = &manifest{Name: s.request.Brand, URL: "https://" + s.request.Brand}
+		args.Brand = nil
 	}
-	s.identify(&args)
-	if args.Brand != nil && !schema.Has("brand") && (!v3 || schema.Has("brand_manifest")) {
-		args.Brand, args.BrandManifest = nil, &manifest{Name: s.Brand, URL: "https://" + s.Brand}
-	}
-	return s.fitted(adcp.GetProducts, args)
+	return args
 }
 
-// identify says whom the catalogue is for. A brand is its domain alone, since 3.0
-// sellers refuse the keys that 3.1 added.
-func (s *survey) identify(args *arguments) {
-	if s.Brand != "" {
-		args.Brand = &brand{Domain: s.Brand}
+func (s *survey) addBrief(args *arguments) {
+	args.Brief = cmp.Or(s.request.Brief, DefaultBrief)
+	if s.speaksV3() {
+		args.BuyingMode = briefMode
 	}
-	if s.Account != "" {
-		args.Account = &account{ID: s.Account}
-	} else if s.Operator != "" {
-		args.Account = &account{Brand: args.Brand, Operator: s.Operator}
+	// A time budget tells the seller not to start slow work, or queue it for a person.
+	if s.takes(adcp.GetProducts, "time_budget") {
+		allowed := min(s.link.Budget().SideTime(), maxTimeBudget)
+		args.TimeBudget = &timeBudget{Interval: max(int(allowed.Seconds()), 1), Unit: "seconds"}
 	}
+}
+
+// wantsManifest reports whether the seller takes a brand in the form of AdCP 2.5.
+func (s *survey) wantsManifest() bool {
+	schema := s.schema(adcp.GetProducts)
+	return !schema.Has("brand") && (schema.Has("brand_manifest") || !s.speaksV3())
 }

@@ -1,150 +1,102 @@
 // Package probe reads what a seller's agent publishes, and records every exchange
 // as evidence. It never buys, books, holds or edits anything: each request passes
 // one allowlist, in allowlist.go, on its way out.
+//
+// This package decides what to ask, and in what order. The packages under internal
+// carry the requests.
 package probe
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"regexp"
-	"strings"
 	"sync"
-	"time"
 
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/observe"
-	"rungcheck/probe/redact"
+	"rungcheck/probe/internal/budget"
+	"rungcheck/probe/internal/network"
+	"rungcheck/probe/internal/wire"
 )
 
-// DefaultBrief is sent to a seller that has no wholesale catalogue.
-const DefaultBrief = "Connected TV video inventory in the United States"
+// Network holds the connections that probes share. It honours HTTPS_PROXY.
+type Network = network.Network
 
-// Request describes one probe. Only URL is needed.
-type Request struct {
-	URL         string
-	Protocol    observe.Protocol // empty to detect it
-	Credentials Credentials
-
-	// Brand and Operator are domains. With Account, they say whom the catalogue is for.
-	Brand, Operator, Account string
-	// Brief replaces the wholesale read, or the default brief.
-	Brief string
-
-	// Governance is the URL of the buyer's governance agent.
-	Governance            string
-	GovernanceCredentials Credentials
-
-	// Hygiene adds the reads that test whether declarations hold.
-	Hygiene bool
-	// Timeout bounds the whole probe. Zero means DefaultTimeout.
-	Timeout time.Duration
-
-	// Listed says that URL came from a third party and not from the user, so that it
-	// too must be a public address. GovernanceListed says so of Governance.
-	Listed, GovernanceListed bool
-	// AllowPrivate lets third parties point at private addresses.
-	AllowPrivate bool
-
-	// Network carries the requests. Nil means the system's proxy and roots.
-	Network *Network
-	// Admit, if set, is called once when the seller has sent LargeSeller bytes, so
-	// that a caller can bound the memory of many probes. Time spent in it is not
-	// counted against the seller.
-	Admit func(context.Context)
-}
+// NewNetwork trusts the system's roots, and any further certificates in PEM form.
+func NewNetwork(extraRoots []byte) (*Network, error) { return network.New(extraRoots) }
 
 // Run probes one seller. Whatever the seller does is in the record; an error means
 // that the request was not valid, or that ctx was cancelled.
 func Run(ctx context.Context, request Request) (*evidence.Record, error) {
-	seller, governor, err := request.agents()
+	r, err := newRun(request)
 	if err != nil {
 		return nil, err
 	}
-	shared := &run{Request: request, budget: newBudget(cmp.Or(request.Timeout, DefaultTimeout), request.Admit)}
-	if shared.Network == nil {
-		shared.Network = defaultNetwork()
-	}
-	limited, stop := shared.budget.within(ctx, shared.budget.timeout)
+	limited, stop := r.budget.Start(ctx)
 	defer stop()
 
-	sellerWire := shared.newWire(limited, seller, "")
+	seller := r.connect(limited, r.seller, "")
+	defer seller.close()
 	var governance sync.WaitGroup
-	if governor != nil {
-		governorWire := shared.newWire(limited, governor, evidence.RoleGovernance)
-		governance.Go(func() { surveyGovernor(limited, governorWire) })
+	if r.governor != nil {
+		governor := r.connect(limited, r.governor, evidence.RoleGovernance)
+		defer governor.close()
+		governance.Go(func() { surveyGovernor(limited, governor) })
 	}
-	surveySeller(limited, sellerWire)
+	r.surveySeller(limited, seller)
 	governance.Wait()
+
 	stop()
-	exchanges := shared.log.close()
+	exchanges := r.log.Close()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-
-	record := &evidence.Record{Subject: evidence.Subject{
-		Target: shared.redactor.URL(seller.url.String()), Brief: shared.redactor.Text(request.Brief), Hygiene: request.Hygiene,
-		Identity: evidence.Identity{
-			Credentials: seller.describeCredentials(), Tenant: shared.redactor.Text(seller.Header.Get("X-Adcp-Tenant")),
-			Brand: request.Brand, Operator: request.Operator, Account: request.Account,
-		},
-	}}
-	if governor != nil {
-		record.Governance = shared.redactor.URL(governor.url.String())
-	}
+	record := &evidence.Record{Subject: r.subject(seller)}
 	record.Add(exchanges...)
 	record.Scrub()
 	return record, nil
 }
 
-// run is what the sessions of one probe share.
+// run is one probe: the request as checked, and what its sessions share.
 type run struct {
-	Request
-	budget   *budget
-	redactor redact.Redactor
-	log      exchangeLog
+	request  Request
+	seller   *agent
+	governor *agent // nil if none was named
+	budget   *budget.Budget
+	log      wire.Log
 }
 
-// Check reports what is wrong with a request, without sending anything.
-func (r Request) Check() error {
-	_, _, err := r.agents()
-	return err
+func newRun(request Request) (*run, error) {
+	request, err := request.tidied()
+	if err != nil {
+		return nil, err
+	}
+	seller, governor, err := request.agents()
+	if err != nil {
+		return nil, err
+	}
+	if request.Network == nil {
+		request.Network = network.Default()
+	}
+	allowed := budget.New(cmp.Or(request.Timeout, DefaultTimeout), request.Admit)
+	return &run{request: request, seller: seller, governor: governor, budget: allowed}, nil
 }
 
-var domainPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
-})
-
-// agents checks and tidies the request, and returns the agents that it names.
-func (r *Request) agents() (seller, governor *agent, err error) {
-	for _, domain := range []struct {
-		what  string
-		value *string
-	}{{"brand", &r.Brand}, {"operator", &r.Operator}} {
-		tidy := strings.ToLower(strings.TrimSpace(*domain.value))
-		tidy = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(tidy, "https://"), "http://"), "/")
-		if tidy != "" && (len(tidy) > 253 || !domainPattern().MatchString(tidy)) {
-			return nil, nil, fmt.Errorf("the %s must be a domain, such as acme.example", domain.what)
-		}
-		*domain.value = tidy
+// subject says who was probed, and as whom, without secrets.
+func (r *run) subject(seller *link) evidence.Subject {
+	redactor := &r.log.Redactor
+	subject := evidence.Subject{
+		Target:  redactor.URL(r.seller.address.String()),
+		Brief:   redactor.Text(r.request.Brief),
+		Hygiene: r.request.Hygiene,
+		Identity: evidence.Identity{
+			Credentials: seller.credentialsUsed(),
+			Tenant:      redactor.Text(r.seller.credentials.Header.Get("X-Adcp-Tenant")),
+			Brand:       r.request.Brand,
+			Operator:    r.request.Operator,
+			Account:     r.request.Account,
+		},
 	}
-	r.Brief, r.Account = strings.ToValidUTF8(strings.TrimSpace(r.Brief), "?"), strings.ToValidUTF8(strings.TrimSpace(r.Account), "?")
-	switch {
-	case r.Operator != "" && r.Brand == "":
-		return nil, nil, errors.New("an operator buys for a brand: give the brand's domain too")
-	case len(r.Brief) > maxArgument || len(r.Account) > maxArgument:
-		return nil, nil, fmt.Errorf("a brief or account id may be %d KiB at most; shorten it", maxArgument>>10)
-	case r.Timeout < 0:
-		return nil, nil, errors.New("the time-out must be positive, such as 60s")
-	case r.Protocol != "" && r.Protocol != observe.MCP && r.Protocol != observe.A2A && r.Protocol != observe.AAMP:
-		return nil, nil, errors.New("the protocol must be mcp, a2a or aamp; leave it out to have it detected")
+	if r.governor != nil {
+		subject.Governance = redactor.URL(r.governor.address.String())
 	}
-	if seller, err = newAgent(r.URL, r.Listed, r.Credentials); err != nil || r.Governance == "" {
-		return seller, nil, err
-	}
-	if governor, err = newAgent(r.Governance, r.GovernanceListed, r.GovernanceCredentials); err != nil {
-		return nil, nil, fmt.Errorf("governance agent: %w", err)
-	}
-	return seller, governor, nil
+	return subject
 }

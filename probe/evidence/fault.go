@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +40,27 @@ const (
 	FaultProse       FaultKind = "prose_only"
 	FaultFailed      FaultKind = "failed"
 	FaultEmpty       FaultKind = "empty"
+
+	FaultCaller       FaultKind = "caller_barred"     // the seller knows this caller, and has shut it out
+	FaultCertificate  FaultKind = "needs_certificate" // a client certificate, or a better one
+	FaultTokenAddress FaultKind = "no_token_address"  // none was given, and none that may be used was found
+	FaultHost         FaultKind = "host_rejected"     // the server does not know its own public name
+	FaultOwnAddress   FaultKind = "wrong_own_address" // its card or stream names an address with no agent
+	FaultSeveral      FaultKind = "several_agents"    // behind one gateway
 )
+
+// Values of Fault.Scheme that do not come only from a WWW-Authenticate header.
+const (
+	SchemeSignature  = "Signature"    // each request must be signed
+	SchemeSignInPage = "sign-in page" // a person must sign in with a browser
+)
+
+// Failuref returns a failure to record, which is also an error.
+func Failuref(kind FaultKind, format string, values ...any) *Failure {
+	return &Failure{Kind: kind, Message: fmt.Sprintf(format, values...)}
+}
+
+func (f *Failure) Error() string { return f.Message }
 
 // Fault is a call's failure, classified from the recorded reply.
 type Fault struct {
@@ -97,22 +119,22 @@ func (f *Fault) Describe() wording.Message {
 	return wording.Join(", ", wording.Verbatim(f.Call), description)
 }
 
+// Is reports whether there is a fault, and it is of one of these kinds.
+func (f *Fault) Is(kinds ...FaultKind) bool { return f != nil && slices.Contains(kinds, f.Kind) }
+
 // AboutTheRequest reports whether the server turned down what was asked, and not us or itself.
 func (f *Fault) AboutTheRequest() bool {
-	switch f.Kind {
-	case FaultArguments, FaultFailed, FaultNotHere, FaultMalformed:
-		return !f.Transient
-	default:
-		return false
-	}
+	return f.Is(FaultArguments, FaultFailed, FaultNotHere, FaultMalformed) && !f.Transient
 }
 
 // Unreachable reports whether nothing at the address answered, so that other paths would not either.
 func (f *Fault) Unreachable() bool {
-	switch f.Kind {
-	case FaultDNS, FaultTLS, FaultConnect, FaultDropped, FaultTimeout, FaultGuard, FaultOAuth:
-		return true
-	default:
-		return false
-	}
+	return f.noConnection() || f.Is(FaultOAuth, FaultTokenAddress, FaultCertificate)
+}
+
+// NoAgent reports whether the agent may be at some other address, since it is not at this one.
+func (f *Fault) NoAgent() bool { return f.noConnection() || f.Is(FaultNotHere, FaultRedirect) }
+
+func (f *Fault) noConnection() bool {
+	return f.Is(FaultDNS, FaultTLS, FaultConnect, FaultDropped, FaultTimeout, FaultGuard)
 }

@@ -73,6 +73,10 @@ func (c *Call) adcpFault(failure gjson.Result) *Fault {
 		fault.Versions = append(supportedVersions(details), supportedVersions(data)...)
 	case FaultRateLimit:
 		fault.Transient = true
+	case FaultCredentials:
+		if wantsSignature().MatchString(fault.Code) {
+			fault.Scheme = SchemeSignature
+		}
 	case FaultFailed:
 		fault.Transient = recovery.Str == "transient" || fault.Code == "SERVICE_UNAVAILABLE"
 	default:
@@ -85,8 +89,10 @@ func (c *Call) adcpFault(failure gjson.Result) *Fault {
 func kindOfCode(code string, byProse FaultKind) FaultKind {
 	switch code {
 	case "REQUIRES_AUTH", "PERMISSION_DENIED", "SCOPE_INSUFFICIENT", "UNAUTHORIZED", "UNAUTHENTICATED", "FORBIDDEN",
-		"INVALID_AUTH_TOKEN":
+		"INVALID_AUTH_TOKEN", "READ_ONLY_SCOPE":
 		return FaultCredentials
+	case "AGENT_SUSPENDED", "AGENT_BLOCKED":
+		return FaultCaller
 	case "BRAND_REQUIRED":
 		return FaultAccount
 	case "RATE_LIMITED":
@@ -99,7 +105,7 @@ func kindOfCode(code string, byProse FaultKind) FaultKind {
 		}
 	}
 	switch {
-	case strings.HasPrefix(code, "AUTH"):
+	case strings.HasPrefix(code, "AUTH"), strings.HasPrefix(code, "REQUEST_SIGNATURE_"):
 		return FaultCredentials
 	case strings.HasPrefix(code, "ACCOUNT_"):
 		return FaultAccount

@@ -30,7 +30,7 @@ func (c *Call) httpFault() *Fault {
 		fault.Kind = FaultFailed // a server's own trouble with its database is no refusal of us
 	}
 	fault.Status = x.Status
-	fault.Scheme = challengeScheme(x.Header)
+	fault.Scheme = cmp.Or(challengeScheme(x.Header), fault.Scheme)
 	wait, _ := RetryAfter(x.Header, x.Started)
 	fault.RetryAfter = max(fault.RetryAfter, wait)
 
@@ -55,25 +55,24 @@ func (c *Call) bodyFault(root gjson.Result) *Fault {
 	return c.NewFault(FaultFailed, wording.Verbatim(http.StatusText(x.Status)))
 }
 
-// refusal returns the fault if the status says that the request never reached the agent.
+// refusal returns the fault if the status says that the request was turned away unread.
 func (c *Call) refusal(fault *Fault) *Fault {
+	if cause := c.gatewayFault(fault); cause != nil {
+		return cause
+	}
 	x := c.Exchange
 	forbidden := x.Status == http.StatusForbidden
-	asksToSignIn := x.Header.Get("Www-Authenticate") != "" || fault.Kind == FaultCredentials
+	asksToSignIn := fault.Scheme != "" || fault.Kind == FaultCredentials
 	switch {
+	case fault.Kind == FaultCaller:
 	case x.Status == http.StatusUnauthorized, forbidden && asksToSignIn:
 		fault.Kind = FaultCredentials
 	case isChallenge(x), forbidden && isHTML(x):
-		return fault.Reinterpreted(FaultBotFilter, wording.Say("a bot filter or firewall turned the request away"))
+		return fault.Reinterpreted(FaultBotFilter, wording.Say(turnedAway))
 	case forbidden && fault.Kind != FaultAccount:
 		fault.Kind = FaultCredentials
 	case x.Status == http.StatusTooManyRequests:
 		fault.Kind = FaultRateLimit
-	case x.Status == http.StatusProxyAuthRequired:
-		return fault.Reinterpreted(FaultConnect, wording.Say("the proxy wants credentials"))
-	case x.redirects():
-		location := wording.Clip(x.Header.Get("Location"), lenient.MaxName)
-		return fault.Reinterpreted(FaultRedirect, wording.Say("it redirects to %s", location))
 	default:
 		return nil
 	}
@@ -100,10 +99,28 @@ func (c *Call) kindByStatus(fault *Fault, hasError, isReply bool) FaultKind {
 	return fault.Kind
 }
 
+// challengeScheme returns the way of signing in that a reply asks for. Of several, it
+// takes the first that needs no signature.
 func challengeScheme(header http.Header) string {
-	scheme, _, _ := strings.Cut(header.Get("Www-Authenticate"), " ")
-	return wording.Clip(strings.Trim(scheme, ","), lenient.MaxName)
+	scheme := ""
+	if header.Get("Accept-Signature") != "" {
+		scheme = SchemeSignature
+	}
+	challenges := quotedString().ReplaceAllString(strings.Join(header.Values("Www-Authenticate"), ","), "")
+	for part := range strings.SplitSeq(challenges, ",") {
+		word, _, _ := strings.Cut(strings.TrimSpace(part), " ")
+		switch {
+		case word == "", strings.Contains(word, "="): // a parameter of the challenge before
+		case strings.EqualFold(word, SchemeSignature):
+			scheme = SchemeSignature
+		default:
+			return wording.Clip(word, lenient.MaxName)
+		}
+	}
+	return scheme
 }
+
+var quotedString = anyOf(`"(\\.|[^"\\])*"`)
 
 // RetryAfter reads how long a reply asks us to wait. A date is measured against the
 // reply's own clock, or against now if it shows none.
@@ -125,18 +142,4 @@ func RetryAfter(header http.Header, now time.Time) (time.Duration, bool) {
 func isHTML(x *Exchange) bool {
 	return lenient.ContainsAny(x.Header.Get("Content-Type"), "html") ||
 		strings.HasPrefix(strings.TrimSpace(x.Body), "<")
-}
-
-// isChallenge recognises the pages that bot filters put in an agent's place.
-func isChallenge(x *Exchange) bool {
-	if x.Header.Get("Cf-Mitigated") != "" || x.Header.Get("X-Amzn-Waf-Action") != "" {
-		return true
-	}
-	page := wording.Clip(x.Body, maxDetail)
-	plainRefusal := x.Status == http.StatusForbidden && !strings.HasPrefix(page, "{")
-	if plainRefusal && lenient.ContainsAny(page, "error code: 10", "captcha", "bot detected", "blocked") {
-		return true
-	}
-	return isHTML(x) && lenient.ContainsAny(page,
-		"<title>just a moment", "checking your browser", "attention required", "are you a robot", "verify you are human")
 }

@@ -31,7 +31,12 @@ var (
 		`(tool|skill|method)\b.{0,60}\bnot (found|supported)`,
 		`no such tool`,
 	)
-	wantsCredentials = anyOf(
+	barsCaller          = anyOf(`\bagent_(suspended|blocked)\b`)
+	wantsSignature      = anyOf(`request_signature_|(request|message) signature\b.{0,12}\b(required|missing)|must be signed`)
+	namesIdempotencyKey = anyOf(`idempotency[ _-]?key`)
+	aboutMCPVersion     = anyOf(`(protocol|mcp)[ _-]?version|supported[ _]?versions`)
+	date                = anyOf(`\b20\d\d-\d\d-\d\d\b`)
+	wantsCredentials    = anyOf(
 		`\bauth(entication|orization)?[ _-](is[ _])?(required|error|failed|missing|invalid)`,
 		`requires?[ _]auth|unauthori[sz]ed|unauthenticated|not authenticated|permission[ _]denied`,
 		`(missing|invalid|expired)\b.{0,30}\b(token|api[ _-]key|credentials|x-adcp-auth)`,
@@ -63,6 +68,11 @@ func (c *Call) proseFault(prose string, otherwise FaultKind) *Fault {
 	fault := &Fault{Kind: otherwise, Call: c.Label(), Said: lenient.OneLine(prose), Place: c.Place, detail: prose}
 	fault.Place.Shows = fault.Said
 	switch {
+	case barsCaller().MatchString(prose):
+		fault.Kind = FaultCaller
+	case wantsSignature().MatchString(prose):
+		fault.Kind = FaultCredentials
+		fault.Scheme = SchemeSignature
 	case wantsCredentials().MatchString(prose):
 		fault.Kind = FaultCredentials
 	case otherwise == FaultProse:
@@ -97,4 +107,18 @@ func (f *Fault) Names(argument string) bool {
 		return char > unicode.MaxASCII || char == '-' || !lenient.IsWordByte(byte(char))
 	})
 	return slices.Contains(words, argument)
+}
+
+// WantsIdempotencyKey reports whether a request that had no key was refused for that.
+func (f *Fault) WantsIdempotencyKey() bool {
+	// An error about some other argument may list all those that are taken.
+	return namesIdempotencyKey().MatchString(f.detail) && !takesNoSuchArgument().MatchString(f.detail)
+}
+
+// MCPVersions returns the versions of MCP that a refusal of ours mentions.
+func (f *Fault) MCPVersions() []string {
+	if !f.AboutTheRequest() && !f.Is(FaultVersion, FaultSession) || !aboutMCPVersion().MatchString(f.detail) {
+		return nil
+	}
+	return date().FindAllString(f.detail, lenient.MaxListLength)
 }

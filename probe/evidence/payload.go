@@ -8,6 +8,7 @@ import (
 
 // payload is the AdCP answer inside an MCP or A2A result.
 type payload struct {
+	broken  string       // text that was meant as the payload, but is not JSON
 	value   gjson.Result // an object, unless there is none
 	pointer string       // from the result to the value
 	prose   string       // the text that came with it, or in its place

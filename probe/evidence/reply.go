@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"rungcheck/probe/internal/lenient"
 	"rungcheck/wording"
 )
@@ -29,6 +31,7 @@ func (c *Call) readReply() {
 }
 
 func (c *Call) readStream() {
+	broken := ""
 	for event := range Events(c.Exchange.Body) {
 		message, err := ReadMessage(event.Data)
 		if errors.Is(err, lenient.ErrTooDeep) {
@@ -39,6 +42,13 @@ func (c *Call) readStream() {
 			c.Answer(message, c.Exchange)
 			return
 		}
+		if err != nil && isBrokenReply(event.Data) {
+			broken = event.Data
+		}
+	}
+	if broken != "" {
+		c.failAsInvalidJSON(broken)
+		return
 	}
 	c.fail(FaultUnanswered, "the event stream ended without the reply")
 }
@@ -58,16 +68,42 @@ func (c *Call) readBody() {
 		c.Answer(message, x)
 	case message.isReply:
 		c.fail(FaultMalformed, "the reply carries the id of another request")
-	case x.Status == http.StatusAccepted:
-		c.fail(FaultUnanswered, "the request was accepted, but no reply came")
 	case isChallenge(x):
 		c.fail(FaultBotFilter, "a bot filter answered with a challenge page")
+	case x.Status == http.StatusAccepted:
+		c.fail(FaultUnanswered, "the request was accepted, but no reply came")
+	case err != nil && isBrokenReply(x.Body):
+		c.failAsInvalidJSON(x.Body)
 	default:
 		c.Fault = c.payloadFault(root, "")
 		if c.Fault == nil || c.Fault.Kind != FaultCredentials {
 			c.fail(FaultNotHere, "it answered with %s, not an agent's reply", describeBody(x))
 		}
 	}
+}
+
+// isBrokenReply reports whether text that does not parse was meant as a JSON-RPC reply.
+func isBrokenReply(text string) bool {
+	return startsAsObject(text) && strings.Contains(text, `"jsonrpc"`) && strings.Contains(text, `"result"`)
+}
+
+func startsAsObject(text string) bool {
+	rest, opens := strings.CutPrefix(strings.TrimSpace(text), "{")
+	rest = strings.TrimSpace(rest)
+	return opens && (strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "'"))
+}
+
+// failAsInvalidJSON quotes the place at which text stops being JSON, such as a bare NaN.
+func (c *Call) failAsInvalidJSON(text string) {
+	const around = 30
+	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))
+	var err error
+	for err == nil {
+		_, err = decoder.ReadToken()
+	}
+	at := int(decoder.InputOffset())
+	excerpt := strings.ToValidUTF8(text[max(0, at-around):min(len(text), at+around)], "")
+	c.fail(FaultMalformed, "it is not valid JSON at: %s", lenient.OneLine(excerpt))
 }
 
 func describeBody(x *Exchange) string {

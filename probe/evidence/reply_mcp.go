@@ -38,6 +38,7 @@ func (c *Call) readToolResult(result gjson.Result) {
 			return
 		}
 		found.prose = inText.prose
+		found.broken = inText.broken
 		// Of a failure, the text often says more than structured content without an error.
 		if inText.value.Exists() && !lenient.Get(found.value, "adcp_error").Exists() {
 			found = inText
@@ -52,6 +53,8 @@ func (c *Call) readToolResult(result gjson.Result) {
 		if c.Fault == nil {
 			c.Fault = c.proseFault(cmp.Or(found.prose, found.value.Raw), FaultFailed)
 		}
+	case !found.value.Exists() && found.broken != "":
+		c.failAsInvalidJSON(found.broken)
 	default:
 		c.accept(found)
 	}
@@ -77,6 +80,9 @@ func (c *Call) payloadInText(content gjson.Result) (found payload, err error) {
 		}
 		text := lenient.Get(item, "text").Str
 		parsed, parseErr := lenient.Parse(text)
+		if parseErr != nil && startsAsObject(text) {
+			found.broken = text
+		}
 		switch {
 		case errors.Is(parseErr, lenient.ErrTooDeep):
 			err = parseErr

@@ -24,12 +24,6 @@ const (
 	PathMediaKit   = "/media-kit"
 )
 
-// CardPaths are where A2A and AAMP agents publish their cards.
-var CardPaths = []string{PathCard, PathLegacyCard}
-
-// StorefrontPaths lists the other documents of an AAMP seller.
-var StorefrontPaths = []string{PathOpenAPI, PathProducts, PathMediaKit}
-
 func readRequest(x *Exchange) *Call {
 	request, _ := ReadMessage(x.RequestBody)
 	c := &Call{
@@ -42,7 +36,7 @@ func readRequest(x *Exchange) *Call {
 	}
 	switch {
 	case c.Method == MethodCallTool:
-		c.Tool = lenient.Name(lenient.Get(request.params, "name"))
+		_, c.Tool = adcp.SplitToolName(lenient.Name(lenient.Get(request.params, "name")))
 		c.Args = unwrap(lenient.Get(request.params, "arguments"))
 	case c.IsA2A():
 		data := lenient.Get(lenient.First(lenient.Get(request.params, "message", "parts")), "data")

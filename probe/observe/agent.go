@@ -85,6 +85,7 @@ func readAgent(calls []*evidence.Call) Agent {
 		agent.readMCP(found)
 	case found.a2a != nil:
 		agent.readA2A(found)
+		agent.Fault = cardFault(found.card, calls)
 	case found.card != nil && found.card.URL == "":
 		agent.Protocol = A2A
 		agent.Endpoint = found.card.Place.In.URL
@@ -96,7 +97,7 @@ func readAgent(calls []*evidence.Call) Agent {
 			Place: found.card.Place,
 		}
 	default:
-		agent.Fault = connectionFault(calls)
+		agent.Fault = streamFault(found.stream, connectionFault(calls))
 	}
 	return agent
 }

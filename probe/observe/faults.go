@@ -2,8 +2,11 @@ package observe
 
 import (
 	"net/http"
+	"strings"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/internal/lenient"
+	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
 
@@ -27,7 +30,9 @@ func relevanceOf(f *evidence.Fault) relevance {
 		return wrongPlace
 	case evidence.FaultArguments, evidence.FaultVersion:
 		return wrongRequest
-	case evidence.FaultCredentials, evidence.FaultAccount:
+	case evidence.FaultCredentials, evidence.FaultAccount, evidence.FaultCaller:
+		return sellerRefused
+	case evidence.FaultOAuth, evidence.FaultTokenAddress: // which follow a refusal, and say more
 		return sellerRefused
 	default:
 		return sellerFailed
@@ -67,4 +72,52 @@ func isSideEffect(c *evidence.Call, fault *evidence.Fault) bool {
 		return fault.Scheme == "" && !fault.Transient
 	}
 	return c.Exchange.Method == http.MethodGet && fault.Kind == evidence.FaultTimeout
+}
+
+// streamFault blames a legacy stream for the address that it names for messages, if
+// nothing else explains why no way in worked. A server that is mounted under a prefix
+// often leaves the prefix out.
+func streamFault(stream *evidence.Call, otherwise *evidence.Fault) *evidence.Fault {
+	if stream == nil || relevanceOf(otherwise) > wrongPlace {
+		return otherwise
+	}
+	for event := range evidence.Events(stream.Exchange.Body) {
+		if event.Name == "endpoint" {
+			path, _, _ := strings.Cut(event.Data, "?")
+			cause := wording.Say("its stream names %s for messages", wording.Clip(path, lenient.MaxName))
+			return stream.NewFault(evidence.FaultOwnAddress, cause)
+		}
+	}
+	return otherwise
+}
+
+// cardFault blames a card if no message found the agent that it names. It returns nil if
+// one did, or if the server that gave the card has since stopped answering.
+func cardFault(card *Card, calls []*evidence.Call) *evidence.Fault {
+	var last *evidence.Call
+	for _, c := range calls {
+		if !c.IsA2A() {
+			continue
+		}
+		if !c.Fault.NoAgent() {
+			return nil
+		}
+		last = c
+	}
+	if card == nil || last == nil {
+		return nil
+	}
+	if last.Fault.Unreachable() && redact.OriginOf(last.Exchange.URL) == redact.OriginOf(card.Place.In.URL) {
+		return nil
+	}
+	named := wording.Clip(card.URL, lenient.MaxName)
+	fault := &evidence.Fault{
+		Kind:  evidence.FaultOwnAddress,
+		Cause: wording.Say("its card names %s: %s", named, last.Fault.Describe()),
+		Place: card.Place,
+	}
+	if last.Fault.Is(evidence.FaultGuard) { // it was not tried, so the agent may be there
+		fault.Kind = evidence.FaultGuard
+	}
+	return fault
 }

@@ -15,6 +15,7 @@ type Toolset struct {
 	Seen     bool
 	Complete bool // every page was read, so a tool that is not here is not listed
 	Tools    []*Tool
+	Prefix   string          // what a gateway lists before each name; Tools are named without it
 	Fault    *evidence.Fault // why it was not seen, or not whole
 	Place    evidence.Place
 }
@@ -68,7 +69,7 @@ func (s *Toolset) Among(names ...string) []*Tool {
 
 // HidesWriteSchemas reports whether a tool that spends or changes shows no arguments.
 func (s *Toolset) HidesWriteSchemas() bool {
-	writes := s.Among(slices.Concat(adcp.CommittingTools, adcp.ChangingTools)...)
+	writes := s.Among(slices.Concat(adcp.CommittingTasks(), adcp.ChangingTasks())...)
 	return slices.ContainsFunc(writes, func(t *Tool) bool { return t.Schema().Hidden() })
 }
 

@@ -53,6 +53,7 @@ func ReadToolset(fetch func(cursor *string) *evidence.Call) Toolset {
 	reader := toolReader{listed: map[string]bool{}}
 	reader.Complete = reader.readPages(fetch)
 	reader.describe()
+	reader.removePrefix()
 	return reader.Toolset
 }
 

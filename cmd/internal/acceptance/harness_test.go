@@ -152,7 +152,10 @@ func outsideAllowlist(c *call, s *seller) string {
 	case !slices.Contains([]string{"get_adcp_capabilities", "get_products", "list_products", "list_accounts", "list_creatives"}, c.Tool):
 		return "a call that is not a read"
 	}
-	for _, word := range []string{`"refine"`, `"finalize"`, `"fields"`, `"agent_url"`, `"push_notification_config"`} {
+	if c.Tool != "list_products" && bytes.Contains(c.Body, []byte(`"fields"`)) {
+		return "a list of fields that would hide the terms"
+	}
+	for _, word := range []string{`"refine"`, `"finalize"`, `"agent_url"`, `"push_notification_config"`} {
 		if bytes.Contains(c.Body, []byte(word)) {
 			return "a forbidden argument"
 		}

@@ -32,6 +32,12 @@ func twoPages() *seller {
 
 func isGet(c *call) bool { return c.Method == http.MethodGet }
 
+// onlyACard serves an A2A card that names an address, and nothing else.
+func onlyACard(address string) *seller {
+	s := on(over(fixtures.A2A10), "", status(404, ""))
+	return on(s, "", when(isGet, status(200, string(fixtures.Encode(s.Card(address))))))
+}
+
 // streamed answers get_products with events before the reply, and then holds the stream open.
 func streamed(before string) *seller {
 	return on(fixtures.Full(), "get_products", func(w http.ResponseWriter, c *call) bool {
@@ -252,7 +258,7 @@ func TestArgumentsAndVersions(t *testing.T) {
 		}},
 		{name: "33 a brand is its domain", trial: trial{seller: fixtures.Full(), request: branded}, also: func(t *testing.T, o outcome) {
 			args := o.askedWith()
-			if got := string(fixtures.Encode([]any{args["brand"], args["account"]})); got != `[{"domain":"acme.example"},{"brand":{"domain":"acme.example"},"operator":"agency.example"}]` {
+			if got := string(fixtures.Encode([]any{args["brand"], args["account"]})); got != `[{"domain":"acme.example"},null]` {
 				t.Errorf("sent %s", got)
 			}
 		}},

@@ -49,6 +49,10 @@ func TestTheOfficialSDKsSellers(t *testing.T) {
 				probeOfficial(t, request).check(t, want{"status": "auth_required", "says": "--brand"})
 			}
 			request.Brand, request.Operator, request.Hygiene = agent.Brand, agent.Operator, true
+			if agent.Brand != "" { // it lists no accounts, and wants one
+				probeOfficial(t, request).check(t, want{"status": "auth_required", "reason": "needs_account"})
+				request.AllowNewAccount = true
+			}
 			got := probeOfficial(t, request)
 			got.check(t, tc.want)
 			got.check(t, want{"plain_get": "met", "capability_filter": "met", "partial": false})

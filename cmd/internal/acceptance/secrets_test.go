@@ -87,8 +87,7 @@ func TestTheGovernanceAgentHasItsOwnCredentials(t *testing.T) {
 func TestOtherOrigins(t *testing.T) {
 	redirecting := func(to *fixtures.Server) *seller { return on(fixtures.Full(), "", status(307, "", "Location", to.URL)) }
 	carding := func(to *fixtures.Server) *seller {
-		s := over(fixtures.A2A10)
-		return on(s, "", when(isGet, status(200, string(fixtures.Encode(s.Card(to.Origin+"/a2a"))))))
+		return onlyACard(to.Origin + "/a2a")
 	}
 	for name, tc := range map[string]struct {
 		point func(*fixtures.Server) *seller
