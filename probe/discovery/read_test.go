@@ -53,6 +53,8 @@ func TestFormsOfOneList(t *testing.T) {
 		{"no scheme", "acme.example/mcp\n* BETA.example/mcp#top\n", bare},
 		{"pasted", "```text\n\u200b@A\u00a0\n\"@B\",\n```\n", bare},
 		{"capitals", "HTTPS://ACME.EXAMPLE/mcp\nBETA.EXAMPLE/mcp\n", bare},
+		{"the end of a sentence", "@A.\n(beta.example/mcp).\n", bare},
+		{"a full stop in a cell", "name,url\nAcme,@A.\nBeta TV,<@B>.\n", named},
 		{"carriage returns", "@A\r@B\r", bare},
 		{"one heading", "\ufeffURL\r\n@A\r\n@B\r\n", bare},
 		{"title", "Sellers\n=======\n@A\n@B\n", bare},

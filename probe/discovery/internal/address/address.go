@@ -45,11 +45,11 @@ func Parse(text string) (*url.URL, error) {
 		return nil, errNotURL
 	case len(text) > maxBytes:
 		return nil, errTooLong
-	case hasScheme && scheme != "https" && scheme != "http":
-		return nil, errScheme
 	}
 	u, err := probe.ParseURL(text)
 	switch {
+	case err != nil && hasScheme && scheme != "https" && scheme != "http":
+		return nil, errScheme
 	case err != nil || !validHost(u):
 		return nil, errNotURL
 	case !hasScheme && (u.User != nil || !plausibleHost(Host(u))):
@@ -59,7 +59,6 @@ func Parse(text string) (*url.URL, error) {
 	case len(u.String()) > maxBytes: // once it is escaped
 		return nil, errTooLong
 	}
-	u.Host = strings.ToLower(u.Host)
 	return u, nil
 }
 
