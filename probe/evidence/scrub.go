@@ -13,7 +13,7 @@ import (
 
 // maxFoundSecrets bounds how many of the secrets found in a record are searched for in
 // every exchange, and how many more in their own. Each search is a pass over the text.
-const maxFoundSecrets = 32
+const maxFoundSecrets = 16
 
 // Redact removes known secrets from every part of a finished exchange, and reports
 // whether it held any.
@@ -86,7 +86,10 @@ func (r *Record) findSecrets() foundSecrets {
 			secrets = append(secrets, redact.SecretsInJSON(x.RequestBody)...)
 		}
 		for _, secret := range secrets {
-			found.add(x, secret)
+			// A cookie may hold the seller's own name. If the address has a key, that is known anyway.
+			if !strings.Contains(r.Target, secret) && !strings.Contains(r.Governance, secret) {
+				found.add(x, secret)
+			}
 		}
 	}
 	return found
@@ -94,7 +97,7 @@ func (r *Record) findSecrets() foundSecrets {
 
 func (f *foundSecrets) add(x *Exchange, secret string) {
 	switch {
-	case strings.Contains(secret, redact.Redacted), slices.Contains(f.first, secret):
+	case strings.Contains(secret, redact.Redacted), slices.Contains(f.first, secret), slices.Contains(f.rest[x], secret):
 	case len(f.first) < maxFoundSecrets:
 		f.first = append(f.first, secret)
 	case len(f.rest[x]) < maxFoundSecrets:

@@ -143,6 +143,18 @@ func TestAReducedReplyKeepsWhatIsRead(t *testing.T) {
 	}
 }
 
+func TestACookieThatHoldsTheSellersNameIsNoSecret(t *testing.T) {
+	const address = "https://north-media-group.example/mcp"
+	x := failed(400, "", "Set-Cookie", "site=north-media-group.example")
+	x.URL = address
+	record := evidencetest.Record(x)
+	record.Target = address
+	record.Scrub()
+	if x.URL != address {
+		t.Errorf("its address became %s", x.URL)
+	}
+}
+
 func TestKeysThatAnEarlierReleaseStoredInAPath(t *testing.T) {
 	const seller = "https://sales.example/token/MARKER0123456789/mcp"
 	x := failed(404, "nothing at "+seller)

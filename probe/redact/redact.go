@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"html"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -48,7 +49,11 @@ func (r *Redactor) AddURL(address string) bool {
 // AddIssued registers a secret that a seller issued, such as a session id. It leaves a
 // fingerprint, so that a cursor that holds it still leads to its page in the record.
 func (r *Redactor) AddIssued(text string) {
-	r.add(secret{text: text, placeholder: placeholderFor("", text), ambiguous: couldBeTerm(text)})
+	issued := secret{placeholder: placeholderFor("", text), ambiguous: !looksRandom(text), literal: true}
+	for _, form := range slices.Compact([]string{url.QueryEscape(text), text, strings.ReplaceAll(text, "/", `\/`)}) {
+		issued.text = form
+		r.add(issued)
+	}
 }
 
 func (r *Redactor) remember(origin string, secrets []secret) {
@@ -66,15 +71,17 @@ func (r *Redactor) remember(origin string, secrets []secret) {
 
 // add registers a secret in each of its forms, and returns those.
 func (r *Redactor) add(s secret) []secret {
-	if len(s.text) < shortestSearched || IsPlaceholder(s.text) {
+	if len(s.text) < shortestSearched || IsPlaceholder(s.text) || isJSONWord(s.text) {
 		return nil
 	}
 	var forms []secret
 	for _, text := range spellings(s.text) {
-		forms = append(forms, secret{text: text, placeholder: s.placeholder, ambiguous: s.ambiguous})
+		form := s
+		form.text = text
+		forms = append(forms, form)
 	}
 	for _, text := range base64Forms(s.text) {
-		form := secret{text: text, placeholder: Redacted}
+		form := secret{text: text, placeholder: Redacted, literal: s.literal}
 		if s.placeholder != Redacted && len(s.text) >= shortestUnguessable {
 			form.placeholder = placeholderFor(s.placeholder, text)
 		}
@@ -87,6 +94,9 @@ func (r *Redactor) add(s secret) []secret {
 	}
 	return forms
 }
+
+// isJSONWord catches values such as that of ?auth=true, whose removal would break every reply.
+func isJSONWord(text string) bool { return text == "true" || text == "false" || text == "null" }
 
 // insert keeps the longest secrets first, so that none is cut in two by a shorter one.
 func (r *Redactor) insert(s secret) {
@@ -154,7 +164,7 @@ func (r *Redactor) Text(text string) string {
 	if len(r.secrets) > 0 {
 		disguised := hasEscapedAlphanumeric(text)
 		for _, s := range r.secrets {
-			if disguised || strings.Contains(text, longestAlphanumericRun(s.text)) {
+			if s.literal || disguised || strings.Contains(text, longestAlphanumericRun(s.text)) {
 				text = s.replaceIn(text)
 			}
 		}

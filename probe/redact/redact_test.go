@@ -54,6 +54,7 @@ func TestRedactionLeavesWhatIsScored(t *testing.T) {
 		"?code=75000":                   `{"cancellation_fee":{"type":"fixed_fee","amount":75000}}`,
 		"?key=75000":                    `{"text":"{\"amount\": \"75000\", \"rate\": 0.75000}"}`,
 		"?token=10000000":               `{"max_delta_amount":{"amount":10000000},"total_count":10000000}`,
+		"?auth=true":                    `{"annotations":{"readOnlyHint":true}}`,
 		"?sig=2027":                     `{"latest_result":"2027"}`,
 		"?key=cancel":                   `{"action":"cancel","allowed_statuses":["active","cancel"]}`,
 		"?mode=conditional_self_serve":  `{"modes":["self_serve","conditional_self_serve"]}`,
@@ -105,6 +106,16 @@ func TestAKeyFromTheAddressCanBeRestoredAndNoOtherSecret(t *testing.T) {
 	}
 }
 
+func TestASecretThatASellerIssued(t *testing.T) {
+	var r Redactor
+	r.AddIssued("Zq8/Lm4+Rv7Xy2")
+	r.AddIssued("north-media-group-us")
+	const reply = `{"message":"Zq8/Lm4+Rv7Xy2 Zq8\/Lm4+Rv7Xy2 Zq8%2FLm4%2BRv7Xy2","product_id":"north-media-group-us-ctv"}`
+	if got := masked(r.Text(reply)); got != `{"message":"** ** **","product_id":"north-media-group-us-ctv"}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestHeaders(t *testing.T) {
 	var r Redactor
 	r.AddHeader("x-partner", "blue")
@@ -148,6 +159,16 @@ func FuzzRedactor(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkASessionIDChosenToBeSlow(b *testing.B) {
+	var r Redactor
+	r.AddIssued(strings.Repeat("a", 4<<10) + "b")
+	reply := strings.Repeat("a", 1<<20) + "b"
+	b.SetBytes(int64(len(reply)))
+	for b.Loop() {
+		r.Text(reply)
+	}
 }
 
 func BenchmarkAReplyWithNoSecret(b *testing.B) {

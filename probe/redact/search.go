@@ -18,33 +18,51 @@ type secret struct {
 	placeholder string
 	// ambiguous marks a secret that a seller's terms could hold by chance, such as 75000.
 	ambiguous bool
+	// literal marks a secret that is searched for only as it stands. A seller could
+	// choose one of its own that makes the search for escapes slow.
+	literal bool
 }
 
 func (s secret) replaceIn(text string) string {
 	var out strings.Builder
 	copied := 0
 	structure := jsonContext{text: text}
-	for at := 0; at < len(text); at++ {
-		if char := text[at]; char != s.text[0] && char != '\\' && char != '%' && char != '+' {
+	for start, end := s.find(text, 0); start >= 0; start, end = s.find(text, end) {
+		if !s.standsAlone(text, start, end) || s.ambiguous && structure.isScored(start, end) {
 			continue
 		}
-		end := matchAt(text, at, s.text)
-		if end < 0 || !s.standsAlone(text, at, end) || s.ambiguous && structure.isScored(at, end) {
-			if strings.HasPrefix(text[at:], `\\`) {
-				at++ // never split an escaped backslash
-			}
-			continue
-		}
-		out.WriteString(text[copied:at])
-		out.WriteString(s.replacement(text[:at]))
+		out.WriteString(text[copied:start])
+		out.WriteString(s.replacement(text[:start]))
 		copied = end
-		at = end - 1
 	}
 	if copied == 0 {
 		return text
 	}
 	out.WriteString(text[copied:])
 	return out.String()
+}
+
+// find returns the secret's next match from a position on, or a start of -1.
+func (s secret) find(text string, from int) (start, end int) {
+	if s.literal {
+		offset := strings.Index(text[from:], s.text)
+		if offset < 0 {
+			return -1, 0
+		}
+		return from + offset, from + offset + len(s.text)
+	}
+	for at := from; at < len(text); at++ {
+		if char := text[at]; char != s.text[0] && char != '\\' && char != '%' && char != '+' {
+			continue
+		}
+		if end := matchAt(text, at, s.text); end >= 0 {
+			return at, end
+		}
+		if strings.HasPrefix(text[at:], `\\`) {
+			at++ // never split an escaped backslash
+		}
+	}
+	return -1, 0
 }
 
 // standsAlone reports whether a match is the secret, and not part of a longer word or number.
