@@ -57,15 +57,16 @@ func recordedAgent(exchanges []*Exchange) (string, error) {
 			continue
 		}
 		if x.Status == http.StatusOK && x.Body == "" {
-			return "", wording.Errorf("it was saved without the replies' content; record it again and save it with content")
+			return "", wording.Errorf("it was saved without the replies' content; " +
+				"record it again and save it with content")
 		}
 		if c.Fault != nil {
 			continue
 		}
 		answered = cmp.Or(answered, x.URL)
 		if x.URL != answered && !identity.SameAddress(x.URL, answered) {
-			return "", wording.Errorf("it holds calls to more than one agent (%s and %s); record each in a file of its own",
-				redact.URL(answered), redact.URL(x.URL))
+			return "", wording.Errorf("it holds calls to more than one agent (%s and %s); "+
+				"record each in a file of its own", redact.URL(answered), redact.URL(x.URL))
 		}
 	}
 	if firstAsked == "" {

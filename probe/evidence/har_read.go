@@ -171,7 +171,8 @@ func parseTime(text string) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, wording.Errorf("its startedDateTime is not an ISO 8601 time, so the scorecard could not be dated")
+	return time.Time{}, wording.Errorf("its startedDateTime is not an ISO 8601 time, " +
+		"so the scorecard could not be dated")
 }
 
 func headerOf(pairs []harPair) http.Header {

@@ -59,7 +59,9 @@ func TestFilesThatAreNoEvidence(t *testing.T) {
 func TestEverySpellingOfATime(t *testing.T) {
 	file := evidencetest.ForeignHAR(t, someProducts())
 	want := time.Date(2027, 1, 2, 9, 0, 0, 0, time.UTC)
-	for _, spelling := range []string{"09:00:00Z", "09:00:00.000+0000", "10:00:00+01:00", "04:00:00-0500", "11:00:00+02", "09:00:00"} {
+	for _, spelling := range []string{
+		"09:00:00Z", "09:00:00.000+0000", "10:00:00+01:00", "04:00:00-0500", "11:00:00+02", "09:00:00",
+	} {
 		record := evidencetest.Read(t, strings.Replace(file, "09:00:00.000Z", spelling, 1))
 		if got := record.Exchanges[0].Started; !got.Equal(want) {
 			t.Errorf("%s is read as %s", spelling, got)

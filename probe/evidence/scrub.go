@@ -97,7 +97,9 @@ func (r *Record) findSecrets() foundSecrets {
 
 func (f *foundSecrets) add(x *Exchange, secret string) {
 	switch {
-	case strings.Contains(secret, redact.Redacted), slices.Contains(f.first, secret), slices.Contains(f.rest[x], secret):
+	case strings.Contains(secret, redact.Redacted):
+		// It was removed before.
+	case slices.Contains(f.first, secret), slices.Contains(f.rest[x], secret):
 	case len(f.first) < maxFoundSecrets:
 		f.first = append(f.first, secret)
 	case len(f.rest[x]) < maxFoundSecrets:

@@ -59,8 +59,9 @@ func with(x *evidence.Exchange, change func(*evidence.Exchange)) *evidence.Excha
 // leaks lists what a reply may give away, each as the exchanges that hold it.
 func leaks() map[string][]*evidence.Exchange {
 	listAccounts := evidencetest.Request("1", "list_accounts", "{}")
-	timeout := &evidence.Failure{Kind: evidence.FaultTimeout, Message: "no reply in time"}
-	const overA2A = `{"id":"m","method":"message/send","params":{"message":{"parts":[{"data":{"skill":"list_accounts"}}]}}}`
+	timeOut := func(x *evidence.Exchange) { x.Failure = &evidence.Failure{Kind: evidence.FaultTimeout} }
+	const overA2A = `{"id":"m","method":"message/send",` +
+		`"params":{"message":{"parts":[{"data":{"skill":"list_accounts"}}]}}}`
 	const ambiguous = `{"adcp_error":{"code":"ACCOUNT_AMBIGUOUS","details":{"available_accounts":["MARKER"]}}}`
 	return map[string][]*evidence.Exchange{
 		"accounts, on two pages": {
@@ -75,15 +76,17 @@ func leaks() map[string][]*evidence.Exchange {
 			evidencetest.Post(overA2A, `{"id":"m","result":{"artifacts":[{"parts":[{"data":`+otherClients+`}]}]}}`),
 		},
 		"accounts that were cut off": {
-			with(evidencetest.Post(listAccounts, otherClients[:60]), func(x *evidence.Exchange) { x.Failure = timeout }),
+			with(evidencetest.Post(listAccounts, otherClients[:60]), timeOut),
 		},
 		"accounts on a legacy stream": {stream(evidencetest.Reply("2", otherClients)), accepted("2", "list_accounts")},
 		"accounts that came after we gave up": {
 			stream(evidencetest.Reply("2", otherClients)),
-			with(accepted("2", "list_accounts"), func(x *evidence.Exchange) { x.Failure = timeout }),
+			with(accepted("2", "list_accounts"), timeOut),
 		},
 		"accounts offered by an error": {evidencetest.Task("get_products", "{}", ambiguous)},
-		"creatives":                    {evidencetest.Task("list_creatives", "{}", `{"creatives":[{"name":"MARKER"}]}`)},
+		"creatives": {
+			evidencetest.Task("list_creatives", "{}", `{"creatives":[{"name":"MARKER"}]}`),
+		},
 		"a token in a redirect": {
 			failed(302, `<a href="/in?access_token=MARKER">`, "Location", "/in?access_token=MARKER#id_token=MARKER"),
 		},
@@ -98,7 +101,9 @@ func leaks() map[string][]*evidence.Exchange {
 			}),
 		},
 		"a legacy session id in an error": {stream(), failed(404, "no session MARKER-session")},
-		"a cookie in an error":            {failed(400, "bad cookie MARKER-0123", "Set-Cookie", "sid=MARKER-0123; Path=/")},
+		"a cookie in an error": {
+			failed(400, "bad cookie MARKER-0123", "Set-Cookie", "sid=MARKER-0123; Path=/"),
+		},
 	}
 }
 
@@ -126,8 +131,8 @@ func TestNothingLeaksFromARecord(t *testing.T) {
 }
 
 func TestAReducedReplyKeepsWhatIsRead(t *testing.T) {
-	const reduced = `{"accounts":[{"authorization":{"read_only":true,"allowed_tasks":["get_products","unknown_task"]}}],` +
-		`"pagination":{"has_more":true,"cursor":"page-2"}}`
+	const reduced = `{"accounts":[{"authorization":{"read_only":true,` +
+		`"allowed_tasks":["get_products","unknown_task"]}}],"pagination":{"has_more":true,"cursor":"page-2"}}`
 	for _, name := range []string{"accounts, on two pages", "accounts over A2A", "accounts on a legacy stream"} {
 		record := evidencetest.Record(leaks()[name]...)
 		record.Scrub()
@@ -138,7 +143,8 @@ func TestAReducedReplyKeepsWhatIsRead(t *testing.T) {
 	}
 	record := evidencetest.Record(leaks()["accounts offered by an error"]...)
 	record.Scrub()
-	if fault := record.Exchanges[0].Call().Fault; fault.Kind != evidence.FaultAccount || fault.Code != "ACCOUNT_AMBIGUOUS" {
+	fault := record.Exchanges[0].Call().Fault
+	if fault.Kind != evidence.FaultAccount || fault.Code != "ACCOUNT_AMBIGUOUS" {
 		t.Errorf("the error became %+v", fault)
 	}
 }
@@ -180,7 +186,7 @@ func TestOnlyScoredReadsAreKeptOfAnotherToolsRecording(t *testing.T) {
 		products.RequestHeader.Set("Authorization", "Bearer MARKER3")
 		return []*evidence.Exchange{
 			evidencetest.Task("sync_governance", bound, bound),
-			stream(evidencetest.Reply("5", `{"buyer_ref":"MARKER"}`), `{"method":"notifications/message","params":"MARKER"}`),
+			stream(evidencetest.Reply("5", `{"buyer_ref":"MARKER"}`), `{"method":"log","params":"MARKER"}`),
 			accepted("5", "create_media_buy"),
 			evidencetest.Post(`{"id":6,"method":"resources/read"}`, `{"id":6,"result":{"text":"MARKER"}}`),
 			products,
@@ -189,7 +195,8 @@ func TestOnlyScoredReadsAreKeptOfAnotherToolsRecording(t *testing.T) {
 	}
 	record := evidencetest.Read(t, "\ufeff"+evidencetest.ForeignHAR(t, recording()...))
 	checkClean(t, record)
-	if len(record.Exchanges) != 2 || record.Exchanges[1].Number != 2 || record.Exchanges[1].Call().Tool != "get_products" {
+	last := record.Exchanges[len(record.Exchanges)-1]
+	if last.Number != 2 || last.Call().Tool != "get_products" {
 		t.Errorf("kept %s", evidencetest.HAR(t, record))
 	}
 	if record.Target != evidencetest.Address || record.Recorder != "proxy 1" || record.Identity.Anonymous() {

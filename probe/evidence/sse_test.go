@@ -7,7 +7,8 @@ import (
 )
 
 func TestReadingEvents(t *testing.T) {
-	const stream = "\ufeff: comment\r\n\r\nevent: endpoint\r\ndata:/messages\r\n\r\nid: 7\nretry: 10\ndata: one\ndata: two"
+	const stream = "\ufeff: comment\r\n\r\nevent: endpoint\r\ndata:/messages\r\n\r\n" +
+		"id: 7\nretry: 10\ndata: one\ndata: two"
 	want := []Event{{Name: "endpoint", Data: "/messages"}, {ID: "7", Retry: "10", Data: "one\ntwo"}}
 	if got := slices.Collect(Events(stream)); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -101,7 +101,8 @@ func (caps *Capabilities) readProtocol(protocol gjson.Result) {
 	caps.EnforcedPlace = caps.Place.At("/adcp/governance_enforcement/tasks", rawIfPresent(tasks))
 	lenient.Items(tasks, func(i int, entry gjson.Result) bool {
 		// An entry that names no task still counts, so that a garbled list is not taken for none.
-		caps.EnforcedTasks = append(caps.EnforcedTasks, cmp.Or(lenient.Name(lenient.Get(entry, "task")), lenient.Name(entry)))
+		task := cmp.Or(lenient.Name(lenient.Get(entry, "task")), lenient.Name(entry))
+		caps.EnforcedTasks = append(caps.EnforcedTasks, task)
 		return i < lenient.MaxListLength
 	})
 }

@@ -45,7 +45,8 @@ func TestWhenACatalogueIsPartial(t *testing.T) {
 			"counts 3 products but sent 2",
 		},
 		"one product twice, on other terms": {
-			[]*evidence.Exchange{products(wholesale, bareA+","+fullA, `,"total_count":2`)}, "counts 2 products but sent 1",
+			[]*evidence.Exchange{products(wholesale, bareA+","+fullA, `,"total_count":2`)},
+			"counts 2 products but sent 1",
 		},
 		"a page fails": {
 			[]*evidence.Exchange{
@@ -57,11 +58,14 @@ func TestWhenACatalogueIsPartial(t *testing.T) {
 		"pages go round": {
 			[]*evidence.Exchange{products(wholesale, bareA, more), products(secondPage, bareB, more)}, "circle",
 		},
-		"more, and no cursor":   {[]*evidence.Exchange{products(wholesale, bareA, `,"has_more":true`)}, "no cursor"},
-		"a cursor not followed": {[]*evidence.Exchange{products(wholesale, bareA, `,"nextCursor":"2"`)}, "not recorded"},
-		"MCP's own cursor":      {[]*evidence.Exchange{outside}, "not recorded"},
+		"more, and no cursor": {[]*evidence.Exchange{products(wholesale, bareA, `,"has_more":true`)}, "no cursor"},
+		"a cursor not followed": {
+			[]*evidence.Exchange{products(wholesale, bareA, `,"nextCursor":"2"`)}, "not recorded",
+		},
+		"MCP's own cursor": {[]*evidence.Exchange{outside}, "not recorded"},
 		"a partial status, with errors": {
-			[]*evidence.Exchange{products(wholesale, bareA, `,"status":"partial","errors":[{"code":"X"}]`)}, "incomplete",
+			[]*evidence.Exchange{products(wholesale, bareA, `,"status":"partial","errors":[{"code":"X"}]`)},
+			"incomplete",
 		},
 		"some withheld": {
 			[]*evidence.Exchange{products(wholesale, bareA, `,"errors":[{"code":"AUTH_REQUIRED"}]`)}, "incomplete",

@@ -14,8 +14,10 @@ func TestTheSellerSawOnlyWhatWasSent(t *testing.T) {
 		`{}`:                                  {},
 		`{"brand":{"domain":"acme.example"}}`: {Brand: "acme.example"},
 		`{"account":{"account_id":"acct-7"}}`: {Account: "acct-7"},
-		`{"req":{"brand_manifest":{"name":"acme.example"}}}`:                          {Brand: "acme.example"},
-		`{"account":{"brand":{"domain":"acme.example"},"operator":"agency.example"}}`: {Brand: "acme.example", Operator: "agency.example"},
+		`{"req":{"brand_manifest":{"name":"acme.example"}}}`: {Brand: "acme.example"},
+		`{"account":{"brand":{"domain":"acme.example"},"operator":"agency.example"}}`: {
+			Brand: "acme.example", Operator: "agency.example",
+		},
 	} {
 		record := evidencetest.Record(products(arguments, bareA, ""))
 		record.Identity = asked
@@ -38,7 +40,8 @@ func TestEveryPageOfAccountsIsRead(t *testing.T) {
 	const readOnly = `{"account_id":"a1","authorization":{"read_only":true}}`
 	const spends = `{"account_id":"a2","authorization":{"allowed_tasks":["create_media_buy"]}}`
 	first := func() *evidence.Exchange {
-		return evidencetest.Task("list_accounts", "{}", `{"accounts":[`+readOnly+`],"pagination":{"has_more":true,"cursor":"a1"}}`)
+		const more = `"pagination":{"has_more":true,"cursor":"a1"}`
+		return evidencetest.Task("list_accounts", "{}", `{"accounts":[`+readOnly+`],`+more+`}`)
 	}
 	second := func(payload string) *evidence.Exchange {
 		return evidencetest.Task("list_accounts", `{"pagination":{"cursor":"a1"}}`, payload)

@@ -113,7 +113,8 @@ func (p *Product) noteMisspelling(key string, value gjson.Result) {
 		return
 	}
 	if !slices.ContainsFunc(p.Misspelt, func(m Misspelling) bool { return m.Field == field }) {
-		p.Misspelt = append(p.Misspelt, Misspelling{Key: key, Field: field, Place: p.Place.At(lenient.Step(key), value.Raw)})
+		place := p.Place.At(lenient.Step(key), value.Raw)
+		p.Misspelt = append(p.Misspelt, Misspelling{Key: key, Field: field, Place: place})
 	}
 }
 
@@ -121,7 +122,7 @@ func (p *Product) noteMisspelling(key string, value gjson.Result) {
 func fieldMeantBy(key string) string {
 	const longestSpelling = 24
 	// Most keys are ruled out by their first letter, without being copied.
-	if key == "" || len(key) > longestSpelling || !strings.Contains("aAcCdD", key[:1]) {
+	if key == "" || len(key) > longestSpelling || !strings.ContainsAny(key[:1], "aAcCdD") {
 		return ""
 	}
 	switch lenient.Fold(key) {

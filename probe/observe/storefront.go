@@ -46,8 +46,8 @@ func IsStorefront(introduction string, tools *Toolset) bool {
 	if tools.Has(adcp.GetProducts) || tools.Has(adcp.GetCapabilities) {
 		return false
 	}
-	consoleTools := tools.Among("request_quote", "create_deal_from_template", "set_approval_gates", "create_curated_deal")
-	return len(consoleTools) > 0
+	consoleTools := []string{"request_quote", "create_deal_from_template", "set_approval_gates", "create_curated_deal"}
+	return slices.ContainsFunc(consoleTools, tools.Has)
 }
 
 // DescribesStorefront reports whether a reply is an AAMP seller's OpenAPI document.

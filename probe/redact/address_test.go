@@ -86,7 +86,7 @@ func TestOneKeyCannotBeFollowedBetweenSellers(t *testing.T) {
 }
 
 func TestAStrangersAddress(t *testing.T) {
-	if got := WithoutKeys("https://sales.example/mcp?key=abc&tenant=blue"); got != "https://sales.example/mcp?tenant=blue" {
+	if got := WithoutKeys("sales.example/mcp?key=abc&tenant=blue"); got != "sales.example/mcp?tenant=blue" {
 		t.Errorf("got %s", got)
 	}
 	if got := WithoutKeys("https://sales.example/mcp?key=abc"); got != "https://sales.example/mcp" {
@@ -95,7 +95,8 @@ func TestAStrangersAddress(t *testing.T) {
 }
 
 func TestAddressesInFreeText(t *testing.T) {
-	const text = "seller: \"https://sales.example/token/" + hexKey + "/mcp\"\r\nsource: https://a.example/terms#p2 and/or 10%\n"
+	const text = "seller: \"https://sales.example/token/" + hexKey + "/mcp\"\r\n" +
+		"source: https://a.example/terms#p2 and/or 10%\n"
 	want := strings.Replace(text, hexKey, "**", 1)
 	if got := URLsIn(text); masked(got) != want {
 		t.Errorf("got %q", got)

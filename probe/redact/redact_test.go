@@ -42,7 +42,9 @@ func TestASecretIsFoundHoweverItIsRepeated(t *testing.T) {
 }
 
 func TestASecretPastedWithInvisibleCharactersIsFoundWithoutThem(t *testing.T) {
-	for _, pasted := range []string{"\ufeffZq8Lm4Rv7", "Zq8\u200bLm4Rv7", "Zq8Lm4Rv7\u00a0", "Zq8Lm4\u00adRv7 ", "\tZq8Lm4Rv7"} {
+	for _, pasted := range []string{
+		"\ufeffZq8Lm4Rv7", "Zq8\u200bLm4Rv7", "Zq8Lm4Rv7\u00a0", "Zq8Lm4\u00adRv7 ", "\tZq8Lm4Rv7",
+	} {
 		if got := redactorOf(pasted).Text("bad:Zq8Lm4Rv7"); got != "bad:REDACTED" {
 			t.Errorf("%q: %s", pasted, got)
 		}
@@ -110,7 +112,8 @@ func TestASecretThatASellerIssued(t *testing.T) {
 	var r Redactor
 	r.AddIssued("Zq8/Lm4+Rv7Xy2")
 	r.AddIssued("north-media-group-us")
-	const reply = `{"message":"Zq8/Lm4+Rv7Xy2 Zq8\/Lm4+Rv7Xy2 Zq8%2FLm4%2BRv7Xy2","product_id":"north-media-group-us-ctv"}`
+	const reply = `{"message":"Zq8/Lm4+Rv7Xy2 Zq8\/Lm4+Rv7Xy2 Zq8%2FLm4%2BRv7Xy2",` +
+		`"product_id":"north-media-group-us-ctv"}`
 	if got := masked(r.Text(reply)); got != `{"message":"** ** **","product_id":"north-media-group-us-ctv"}` {
 		t.Errorf("got %s", got)
 	}

@@ -78,7 +78,7 @@ func accountsPage(arguments fixtures.Object) fixtures.Object {
 		"operator":       marker + "Operator.example",
 		"billing_entity": fixtures.Object{"bank": fixtures.Object{"iban": marker + "Iban"}},
 		"setup":          fixtures.Object{"url": "https://sales.example/setup/" + marker},
-		"authorization":  fixtures.Object{"allowed_tasks": []string{"create_media_buy"}, "scope_name": marker + "Scope"},
+		"authorization":  fixtures.Object{"read_only": false, "scope_name": marker + "Scope"},
 	}
 	pagination, _ := arguments["pagination"].(fixtures.Object)
 	if pagination["cursor"] != nil {
@@ -286,7 +286,8 @@ func TestNothingLeaksToABuyingAgent(t *testing.T) {
 	go func() {
 		defer close(done)
 		args := []string{"mcp", "--allow-private", "--sellers", filepath.Join(trial.inputs, "sellers.csv")}
-		command.Run(t.Context(), args, command.System{Stdin: stdin, Stdout: stdout, Stderr: &stderr, Getenv: trial.getenv})
+		system := command.System{Stdin: stdin, Stdout: stdout, Stderr: &stderr, Getenv: trial.getenv}
+		command.Run(t.Context(), args, system)
 		stdin.Close()
 		stdout.Close()
 	}()

@@ -69,7 +69,8 @@ func ForeignHAR(t testing.TB, exchanges ...*evidence.Exchange) string {
 	if err := json.Unmarshal([]byte(HAR(t, Record(exchanges...))), &ours); err != nil {
 		t.Fatal(err)
 	}
-	return `{"log":{"version":"1.2","creator":{"name":"proxy","version":"1"},"entries":` + string(ours.Log.Entries) + `}}`
+	const start = `{"log":{"version":"1.2","creator":{"name":"proxy","version":"1"},"entries":`
+	return start + string(ours.Log.Entries) + `}}`
 }
 
 // Read reads a HAR that must be valid.
