@@ -69,7 +69,7 @@ func merge(answers []Catalogue) Catalogue {
 		for _, p := range other.Products {
 			if view, ok := completed(p, &other, &lead, known[p.ID]); ok {
 				merged.add([]Product{view})
-			} else if merged.Cut.IsZero() {
+			} else if lead.Whole && merged.Cut.IsZero() { // a sample never claimed to have them
 				merged.Cut = wording.Say("some products came back only without their terms")
 			}
 		}

@@ -127,8 +127,11 @@ func TestOfSeveralAnswersTheWorseViewIsKept(t *testing.T) {
 		"bare because only names were asked for": {
 			one: products("{}", fullA, ""), other: products(names, bareA, ""), want: []string{"a actions policy"},
 		},
-		"a product known only by name": {
+		"a product outside the sample, known only by name": {
 			one: products("{}", fullA, ""), other: products(names, bareB, ""), want: []string{"a actions policy"},
+		},
+		"a product outside the whole catalogue, known only by name": {
+			one: products(wholesale, fullA, ""), other: products(names, bareB, ""), want: []string{"a actions policy"},
 			partial: true,
 		},
 		"list_products never shows a policy": {
