@@ -13,221 +13,297 @@ import (
 	"rungcheck/wording"
 )
 
-// rankedCard is a seller's place among others. Sellers that tie share a rank.
-type rankedCard struct {
-	Rank int
-	Card *rungs.Scorecard
-}
-
-func rankCards(cards []*rungs.Scorecard) []rankedCard {
-	ranked := make([]rankedCard, len(cards))
-	for i, card := range slices.SortedStableFunc(slices.Values(cards), rungs.Compare) {
-		ranked[i] = rankedCard{i + 1, card}
-		if i > 0 && rungs.Compare(ranked[i-1].Card, card) == 0 {
-			ranked[i].Rank = ranked[i-1].Rank
-		}
-	}
-	return ranked
-}
-
 // WriteComparison renders several sellers, the best first.
 func (f Format) WriteComparison(w io.Writer, cards []*rungs.Scorecard, options Options) error {
 	options = f.adapt(options)
 	ranked := rankCards(cards)
 	switch f.Name {
 	case jsonFormat:
-		return buffered(w, func(out io.Writer) error { return compareJSON(out, ranked, options) })
+		return writeRankedJSON(w, ranked, options)
 	case csvFormat:
-		return compareCSV(w, ranked)
+		return writeRankedCSV(w, ranked)
 	case emailFormat:
 		return writeNotes(w, slices.SortedStableFunc(slices.Values(cards), rungs.Compare)...)
 	}
 	return f.writePage(w, newComparison(ranked, f, options).page(), options)
 }
 
-func compareJSON(w io.Writer, ranked []rankedCard, options Options) error {
-	for _, r := range ranked {
-		if err := WriteJSONLineFor(w, r.Card, options.Reader); err != nil {
-			return err
+func writeRankedJSON(w io.Writer, ranked []rankedCard, options Options) error {
+	return buffered(w, func(out io.Writer) error {
+		for _, seller := range ranked {
+			if err := WriteJSONLineFor(out, seller.card, options.Reader); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
-// comparison is the view of several sellers, in rank order.
-type comparison []contender
+// comparison is several sellers, in rank order.
+type comparison struct {
+	sellers []contender
+	narrow  bool // for a terminal, which has no room for every column
+	verbose bool
+}
 
+// contender is one seller in a comparison.
 type contender struct {
 	view
-	place  int
-	narrow bool
-	rank   string
-	label  string // its name, or its address if another seller gives the same name
+	rank  int
+	label string // tells it from the others
 }
 
-const maxLabel = 60
-
 func newComparison(ranked []rankedCard, format Format, options Options) comparison {
-	c, named := make(comparison, len(ranked)), map[string]int{}
-	for i, r := range ranked {
-		c[i] = contender{view: view{Scorecard: r.Card, options: options, verbose: options.Verbose}, rank: strconv.Itoa(r.Rank), place: r.Rank, narrow: format.Name == tableFormat}
-		c[i].label = wording.Clip(c[i].Name, maxLabel)
-		named[c[i].label]++
+	c := comparison{narrow: format.Name == tableFormat, verbose: options.Verbose}
+	namesakes := map[string]int{}
+	for _, seller := range ranked {
+		c.sellers = append(c.sellers, contender{view: newView(seller.card, format, options), rank: seller.rank})
+		namesakes[shortName(seller.card)]++
 	}
-	for i, seller := range c {
-		address := strings.TrimPrefix(strings.TrimPrefix(seller.Target, "https://"), "http://")
-		c[i].label = cond(seller.Name == "" || named[seller.label] > 1, wording.Clip(address, 2*maxLabel), seller.label)
+	for i := range c.sellers {
+		seller := &c.sellers[i]
+		seller.label = shortName(seller.card)
+		if seller.label == "" || namesakes[seller.label] > 1 {
+			seller.label = addressLabel(seller.card)
+		}
 	}
 	return c
 }
 
-// page lays the comparison out. A terminal is too narrow for one wide table, or for the fields' full names.
+const maxLabel = 60
+
+func shortName(card *rungs.Scorecard) string { return wording.Clip(card.Name, maxLabel) }
+
+func addressLabel(card *rungs.Scorecard) string {
+	address := strings.TrimPrefix(strings.TrimPrefix(card.Target, "https://"), "http://")
+	address = wording.Clip(address, 2*maxLabel)
+	if buyer := describeBuyer(card.SeenAs.Identity); buyer != "" {
+		return address + " (" + buyer + ")"
+	}
+	return address
+}
+
 func (c comparison) page() *page.Page {
-	narrow := len(c) > 0 && c[0].narrow
-	p := &page.Page{Title: rungs.Count(len(c), "seller") + " compared", Headline: c.headline()}
-	p.Sections = []page.Section{c.ranking(narrow), cond(narrow, c.cancellations(), page.Section{}), c.fields(narrow), c.verdicts(narrow)}
-	for _, seller := range c {
-		if seller.ObservedAt.After(p.Date) {
-			p.Date = seller.ObservedAt
+	p := &page.Page{
+		Title:    wording.Count(len(c.sellers), "seller") + " compared",
+		Headline: c.headline(),
+		Sections: page.Filled(c.ranking(), c.cancellations(), c.fields(), c.eachSeller()),
+	}
+	for _, seller := range c.sellers {
+		for _, alert := range seller.alerts() {
+			alert.Text = seller.label + ". " + alert.Text
+			p.Alerts = append(p.Alerts, alert)
 		}
-		if seller.verbose {
-			p.Sections = append(append(p.Sections, page.Section{Title: seller.label + ", in full", Lead: seller.Verdict}), seller.sections()...)
+		if seller.card.ObservedAt.After(p.Date) {
+			p.Date = seller.card.ObservedAt
+		}
+		if c.verbose {
+			p.Sections = append(p.Sections, page.Section{Title: seller.label + ", in full", Lead: seller.card.Verdict})
+			p.Sections = append(p.Sections, seller.sections()...)
 		}
 	}
-	p.Sections = slices.DeleteFunc(p.Sections, page.Section.IsEmpty)
 	return p
 }
 
 func (c comparison) headline() string {
-	first, unscored := 0, 0
-	for _, seller := range c {
-		first += cond(seller.rank == "1", 1, 0)
-		unscored += cond(seller.Status != rungs.Scored, 1, 0)
+	var first, unscored int
+	for _, seller := range c.sellers {
+		if seller.rank == 1 {
+			first++
+		}
+		if seller.card.Status != rungs.Scored {
+			unscored++
+		}
 	}
-	if unscored == len(c) {
+	if unscored == len(c.sellers) {
 		return "None of them could be scored."
 	}
-	lead := cond(first == 1, c[0].label+" ranks first", fmt.Sprintf("%d sellers share first place", first))
-	return fmt.Sprintf("%s, at rung %d (%s).", lead, c[0].Ceiling, c[0].Ceiling.Name()) + cond(unscored > 0, fmt.Sprintf(" %d could not be scored.", unscored), "")
+	best := c.sellers[0]
+	lead := best.label + " ranks first"
+	if first > 1 {
+		lead = fmt.Sprintf("%d sellers share first place", first)
+	}
+	headline := fmt.Sprintf("%s, at rung %d (%s).", lead, best.card.Ceiling, best.card.Ceiling.Name())
+	if unscored > 0 {
+		headline += fmt.Sprintf(" %d could not be scored.", unscored)
+	}
+	return headline
 }
 
-func (c comparison) ranking(narrow bool) page.Section {
-	g := &page.Grid{Head: []string{"#", "Seller", "Status", "Ceiling", "Capped by", "Worst cancellation"}, Flexible: []int{1, 4, 5}}
-	if narrow {
-		g = &page.Grid{Head: []string{"#", "Seller", "Ceiling", "Capped by"}, Flexible: []int{1, 3}}
+func (c comparison) ranking() page.Section {
+	grid := &page.Grid{
+		Head:     []string{"#", "Seller", "Rung", "A mistake costs", "Held back by"},
+		Flexible: []int{1, 2, 3, 4, 5},
 	}
-	s := page.Section{ID: "ranking", Grid: g, Notes: []string{"Ranked by ceiling, then by the rung that is possible, then by gates met. Sellers that tie share a rank."}}
-	if slices.ContainsFunc(c, func(seller contender) bool { return seller.Documented > seller.Ceiling }) {
-		s.Notes = append(s.Notes, "A rung in brackets rests on written answers, and does not count in the ranking.")
+	if !c.narrow {
+		grid.Head = append(grid.Head, "Worst cancellation")
 	}
-	for _, seller := range c {
-		scored := seller.Status == rungs.Scored
-		row, status := page.Cells(seller.rank, seller.label), page.Cell{Text: statusLabel(seller.Status), Tone: cond(scored, "", page.Unsure)}
+	for _, seller := range c.sellers {
+		row := []page.Cell{seller.rankCell(), seller.nameCell(), seller.rungCell()}
+		row = append(row, page.Cells(seller.cost(), heldBackBy(seller.card))...)
+		if !c.narrow {
+			row = append(row, page.Cell{Text: seller.worstCancellation()})
+		}
+		grid.Add(row...)
+	}
+	return page.Section{ID: "ranking", Grid: grid, Notes: c.rankingNotes()}
+}
+
+func (c comparison) rankingNotes() (notes []string) {
+	if assumptions := c.sharedAssumptions(); assumptions != "" {
+		notes = append(notes, "The cost of a mistake: "+assumptions)
+	}
+	if slices.ContainsFunc(c.sellers, func(s contender) bool { return s.card.Ceiling == proposeRung }) {
+		notes = append(notes, "At rung 2, a buy on hold is already binding: a mistake in it costs what is shown.")
+	}
+	if slices.ContainsFunc(c.sellers, contender.differsInWriting) {
+		notes = append(notes, "A rung in brackets rests on written answers, and does not count in the ranking.")
+	}
+	return append(notes, "Ranked by rung, then by the rung that is possible, then by the cost of a mistake, "+
+		"then by conditions met. Sellers that tie share a rank.")
+}
+
+// sharedAssumptions describes the buy on which every mistake is priced. If the sellers
+// were priced on different buys it is empty, and each seller's entry says which.
+func (c comparison) sharedAssumptions() string {
+	var first *contender
+	for i, seller := range c.sellers {
 		switch {
-		case !narrow:
-			row = append(append(row, status), page.Cells(seller.ceiling(), seller.caps(), cond(scored, seller.WorstTerm(), "not seen"))...)
-		case scored:
-			row = append(row, page.Cells(seller.ceiling(), seller.caps())...)
-		default:
-			row = append(row, page.Cell{Text: "not scored", Tone: page.Unsure}, status)
+		case seller.card.Cost == nil:
+		case first == nil:
+			first = &c.sellers[i]
+		case !sameBudget(first.card, seller.card):
+			return ""
 		}
-		g.Add(row...)
 	}
-	return s
+	if first == nil {
+		return ""
+	}
+	return first.say("%s", wording.Clause(first.card.Assumptions())) + "."
 }
 
+func sameBudget(a, b *rungs.Scorecard) bool {
+	if a.Options.Budget == nil || b.Options.Budget == nil {
+		return a.Options.Budget == b.Options.Budget
+	}
+	return *a.Options.Budget == *b.Options.Budget
+}
+
+func (s contender) rankCell() page.Cell { return page.Cell{Text: strconv.Itoa(s.rank)} }
+
+func (s contender) nameCell() page.Cell {
+	labels := alertLabels(s.card)
+	if len(labels) == 0 {
+		return page.Cell{Text: s.label}
+	}
+	return page.Cell{Text: s.label + " - " + strings.ToUpper(strings.Join(labels, ", ")), Tone: page.Bad}
+}
+
+func (s contender) differsInWriting() bool {
+	return s.card.Documented != 0 && s.card.Documented != s.card.Ceiling
+}
+
+func (s contender) rungCell() page.Cell {
+	if s.card.Status != rungs.Scored {
+		return page.Cell{Text: "not scored", Tone: page.Unsure}
+	}
+	if s.differsInWriting() {
+		return page.Cell{Text: fmt.Sprintf("%d (%d)", s.card.Ceiling, s.card.Documented)}
+	}
+	return page.Cell{Text: rungLabel(s.card.Ceiling)}
+}
+
+func (s contender) cost() string {
+	if s.card.Cost == nil {
+		return "-"
+	}
+	return s.card.Cost.String()
+}
+
+func (s contender) worstCancellation() string {
+	if s.card.Status != rungs.Scored {
+		return "-"
+	}
+	return s.card.WorstTerm()
+}
+
+// cancellations holds the column that a narrow ranking lacks.
 func (c comparison) cancellations() page.Section {
-	g := &page.Grid{Head: []string{"#", "Seller", "Worst cancellation"}, Flexible: []int{1, 2}}
-	for _, seller := range c {
-		if seller.Status == rungs.Scored {
-			g.Add(page.Cells(seller.rank, seller.label, seller.WorstTerm())...)
+	grid := &page.Grid{Head: []string{"#", "Seller", "Worst cancellation"}, Flexible: []int{1, 2}}
+	for _, seller := range c.sellers {
+		if c.narrow && seller.card.Status == rungs.Scored {
+			grid.Add(seller.rankCell(), page.Cell{Text: seller.label}, page.Cell{Text: seller.worstCancellation()})
 		}
 	}
-	return page.Section{ID: "cancellations", Grid: g}
+	return page.Section{ID: "cancellations", Grid: grid}
 }
 
-func (s contender) ceiling() string {
-	return rungLabel(s.Ceiling) + cond(s.Documented > s.Ceiling, fmt.Sprintf(" (%d)", s.Documented), "")
-}
-
-// caps names the first gates that stand before the next rung.
-func (s contender) caps() string {
-	const shown = 2
-	var titles []string
-	for _, id := range s.CappedBy[:min(len(s.CappedBy), shown)] {
-		finding := s.Check(id)
-		titles = append(titles, strings.ToLower(finding.Rule().Title)+cond(finding.Outcome == rungs.Unknown, " (not seen)", ""))
+// fields says, for each of the six fields, which sellers show how much of it.
+func (c comparison) fields() page.Section {
+	section := page.Section{ID: "fields", Title: "The six fields"}
+	if len(c.sellers) == 0 {
+		return section
 	}
-	if more := len(s.CappedBy) - shown; more > 0 {
-		titles = append(titles, fmt.Sprintf("%d more", more))
+	fields := c.sellers[0].card.Fields
+	section.Grid = &page.Grid{Head: []string{"Seller"}, Flexible: []int{0}}
+	for i, field := range fields {
+		section.Grid.Head = append(section.Grid.Head, c.fieldHeading(field))
+		section.Grid.Flexible = append(section.Grid.Flexible, i+1)
 	}
-	return cmp.Or(strings.Join(titles, ", "), cond(s.Ceiling == rungs.Top, "nothing", "-"))
-}
-
-func (c comparison) fieldNames() (names []string) {
-	if len(c) > 0 {
-		for _, field := range c[0].Fields {
-			names = append(names, field.Name)
+	for _, seller := range c.sellers {
+		row := page.Cells(seller.label)
+		for _, field := range fields {
+			own := fieldNamed(seller.card, field.Name)
+			row = append(row, page.Cell{Text: cmp.Or(own.Seen, "-"), Tone: toneOf(own.Outcome)})
 		}
+		section.Grid.Add(row...)
 	}
-	return names
+	section.Notes = []string{"What could not be seen is no failing of the seller's."}
+	return section
 }
 
-var shortFieldNames = map[string]string{"readOnlyHint": "readOnly", "allowed_actions": "actions", "cancellation_policy": "cancel"}
-
-func (c comparison) fields(narrow bool) page.Section {
-	g, names := &page.Grid{Head: []string{"#", "Seller"}, Flexible: []int{1}}, c.fieldNames()
-	for _, name := range names {
-		g.Head = append(g.Head, cond(narrow, cmp.Or(shortFieldNames[name], name), name))
+// fieldHeading breaks a field's name into words where it must wrap.
+func (c comparison) fieldHeading(field rungs.Field) string {
+	if !c.narrow {
+		return field.Name
 	}
-	for _, seller := range c {
-		row := page.Cells(seller.rank, seller.label)
-		for _, name := range names {
-			field := fieldNamed(seller.Scorecard, name)
-			row = append(row, page.Cell{Text: cond(narrow, seller.fieldInAWord(field), field.Seen), Tone: tone(field.Outcome)})
+	if field.Name == "readOnlyHint" {
+		return "readOnly Hint"
+	}
+	return strings.ReplaceAll(field.Name, "_", "_ ")
+}
+
+func (c comparison) eachSeller() page.Section {
+	section := page.Section{ID: "verdicts", Title: "Each seller"}
+	shared := c.sharedAssumptions() != ""
+	for _, seller := range c.sellers {
+		card := seller.card
+		details := []page.Pair{seller.documented()}
+		if card.Cost != nil && !shared {
+			details = append(details, page.Pair{Label: "Cost", Text: seller.word(card.Assumptions())})
 		}
-		g.Add(row...)
+		if card.Cost != nil {
+			details = append(details, page.Pair{Label: "Stopping", Text: seller.sentence("%s", card.Cost.Stopping())})
+		}
+		details = append(details,
+			seller.nextStep(),
+			seller.best(),
+			seller.possible(),
+			seller.scope(),
+			page.Pair{Label: "Address", Text: card.Target, Literal: true},
+			page.Pair{Label: "Seen", Text: Minute(card.ObservedAt) + ", as " + card.SeenAs.Summary},
+		)
+		if !c.narrow {
+			details = append(details,
+				page.Pair{Label: "Made by", Text: madeBy(card.ToolVersion, card.RubricVersion)},
+				page.Pair{Label: "Evidence", Text: card.EvidenceSHA256, Literal: true},
+			)
+		}
+		item := page.Item{Number: seller.rank, Title: seller.label, Text: card.Verdict, Details: page.Stated(details...)}
+		section.Items = append(section.Items, item)
 	}
-	const unseen = "it could not be looked for, which is no failing of the seller's."
-	return page.Section{ID: "fields", Title: "The six fields", Grid: g, Notes: []string{cond(narrow,
-		"The first three are readOnlyHint, allowed_actions and cancellation_policy. Some: met on some products. Unseen: "+unseen,
-		"Not shown: the seller's answer was read, and lacks it. Not seen, or hidden: "+unseen,
-	)}}
-}
-
-func (s contender) fieldInAWord(field rungs.Field) string {
-	switch counts := s.Check(field.Check).Counts; {
-	case field.Outcome == rungs.Met:
-		return "yes"
-	case counts != nil && counts.Met > 0:
-		return "some"
-	case field.Outcome == rungs.Unmet:
-		return "no"
+	if slices.ContainsFunc(c.sellers, contender.mayBeShownMore) {
+		section.Notes = []string{mayBeShownMoreNote}
 	}
-	return "unseen"
-}
-
-func fieldNamed(card *rungs.Scorecard, name string) rungs.Field {
-	if i := slices.IndexFunc(card.Fields, func(f rungs.Field) bool { return f.Name == name }); i >= 0 {
-		return card.Fields[i]
-	}
-	return rungs.Field{}
-}
-
-func (c comparison) verdicts(narrow bool) page.Section {
-	s := page.Section{ID: "verdicts", Title: "Each seller"}
-	for _, seller := range c {
-		s.Items = append(s.Items, page.Item{Number: seller.place, Text: seller.label + ". " + seller.Verdict, Details: slices.Concat(
-			page.Stated(page.Pair{Label: "DANGER", Text: seller.danger()}),
-			seller.asides(),
-			page.Stated(
-				page.Pair{Label: "Scope", Text: cond(seller.Status == rungs.Scored, seller.ScopeNote, "")},
-				page.Pair{Label: "Address", Text: seller.Target, Literal: true},
-				page.Pair{Label: "Seen", Text: seller.When() + ", as " + seller.SeenAs.Summary},
-				page.Pair{Label: "Made by", Text: cond(!narrow, seller.MadeBy(), "")},
-				page.Pair{Label: "Evidence", Text: cond(!narrow, seller.EvidenceSHA256, ""), Literal: true},
-			),
-		)})
-	}
-	return s
+	return section
 }

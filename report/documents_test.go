@@ -49,7 +49,7 @@ func docDemo(name string) *fixtures.Seller {
 	return fixtures.Demos[slices.IndexFunc(fixtures.Demos, func(d fixtures.Demo) bool { return d.Name == name })].Seller()
 }
 
-// docOptions are a budget, and answers that lift the rung-2 demo to a documented 4.
+// docOptions are a budget, and answers that lift the rung-2 demo to a documented 3.
 func docOptions(record *evidence.Record) evidence.Options {
 	return evidence.Options{Budget: &evidence.Budget{Amount: "73210", Currency: "USD", FlightDays: 30, UnnoticedDays: 3}, Answers: `format_version: 1
 seller: ` + record.Target + `
@@ -140,18 +140,18 @@ func TestHTMLShowsTheLadderTheAnswersAndTheEvidence(t *testing.T) {
 	record := docRecord(t, docDemo("rung-2"), probe.Request{})
 	page := docRender(t, "html", docScore(t, record, docOptions(record)), Options{})
 	docWants(t, page, `content="default-src 'none'; style-src 'sha256-`, "<style>"+strings.Join(strings.Fields(Stylesheet()), " "),
-		"<b>2 Propose</b> <span>Verified</span>", "<b>4 Post-hoc</b> <span>In writing only</span>", "<b>5 Unattended</b> <span>Unknown</span>",
+		"<b>2 Propose</b> <span>met</span>", "<b>3 Envelope</b> <span>in writing only</span>", "<b>4 Post-hoc</b> <span>in writing only</span>",
 		"The exact payload is approved in our console.", "up to 17%", "Clause nine", "7,321 USD", "The method and its limits", record.Digest(),
 		"get_products, HTTP 200", "<code>/result/structuredContent/products/0/cancellation_policy</code>", "<dt>Excerpt</dt>")
 }
 
 func TestAnswersDoNotDocumentARungThatTheySkip(t *testing.T) {
-	record := docRecord(t, docDemo("rung-2").Without("paused"), probe.Request{})
+	record := docRecord(t, docDemo("rung-2").Without("paused", "governance_aware"), probe.Request{})
 	var states []page.StairState
-	for _, s := range (view{Scorecard: docScore(t, record, docOptions(record))}).stairs() {
+	for _, s := range (view{card: docScore(t, record, docOptions(record))}).staircase().Stairs {
 		states = append(states, s.State)
 	}
-	if diff := cmp.Diff([]page.StairState{page.Verified, page.Unmet, page.Documented, page.Documented, page.Unseen}, states); diff != "" {
+	if diff := cmp.Diff([]page.StairState{page.Verified, page.Unmet, page.Documented, page.Documented, page.Unmet}, states); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -231,9 +231,9 @@ func TestAComparisonIsRankedInEveryFormat(t *testing.T) {
 			t.Errorf("wider than 80 columns: %s", line)
 		}
 	}
-	docWants(t, strings.Join(strings.Fields(rendered["table"]), " "), "2 sellers share first place, at rung 4", "/mcp yes yes yes yes yes yes",
-		"Harbourlight Media yes some some yes yes yes", " no no no no no no", "Ironbridge Outdoor yes unseen unseen yes yes yes")
-	docWants(t, rendered["markdown"], "| list of allowed changes | 14 days notice, or 25% of what is left; 2 products unpriced |")
+	docWants(t, strings.Join(strings.Fields(rendered["table"]), " "), "2 sellers share first place, at rung 4", "met met met met met met",
+		"not met not met not met not met not met not met", "wants credentials")
+	docWants(t, rendered["markdown"], "| up to the whole budget | list of allowed changes | 14 days notice, or 25% of what is left; 2 products unpriced |")
 }
 
 // BenchmarkDocuments shows how each format's time grows with the catalogue.

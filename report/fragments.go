@@ -19,7 +19,7 @@ func HTMLFragment(card *rungs.Scorecard, options Options) template.HTML {
 
 // HTMLUndoFragment is the part of HTMLFragment that prices a mistake.
 func HTMLUndoFragment(card *rungs.Scorecard, options Options) template.HTML {
-	return sectionFragment(newView(card, Format{Name: htmlFormat}, options).undo())
+	return sectionFragment(newView(card, Format{Name: htmlFormat}, options).costs())
 }
 
 // HTMLComparisonFragment is HTMLFragment for several sellers.

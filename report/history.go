@@ -1,195 +1,160 @@
 package report
 
 import (
-	"cmp"
-	"encoding/csv"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"rungcheck/report/internal/page"
-	"rungcheck/rungs"
+	"rungcheck/rungs/diff"
+	"rungcheck/wording"
 )
 
+// History is a series of sweeps, of which there is at least one.
+type History struct {
+	diff.History
+	Totals  []Sweep           // of each sweep, which make up the market
+	Notices []wording.Message // clauses, on what reading the sweeps brought up
+}
+
+// historyFormatVersion is the version of a history's JSON.
+const historyFormatVersion = 1
+
 // HistoryFormats names the formats that a history can be written in.
-func HistoryFormats() []string { return []string{"table", "json", "markdown", "html", "csv"} }
+func HistoryFormats() []string {
+	return []string{tableFormat, jsonFormat, markdownFormat, htmlFormat, pdfFormat, csvFormat}
+}
 
-// WriteHistory renders each seller's rung over a series of sweeps, of which there is at least one.
-func (f Format) WriteHistory(w io.Writer, history *rungs.History, options Options) error {
-	v := newHistoryView(history, f.whole(options))
-	switch f.Name {
-	case "json":
-		return v.writeJSON(w, options)
-	case "csv":
-		return v.writeCSV(w)
-	case "html":
-		return buffered(w, v.writeHTML)
-	case "markdown":
-		return f.writePage(w, v.page(briefTracks, 12), options)
+// WriteHistory renders each seller's rung, and the market, over a series of sweeps.
+// As CSV it has the sellers alone.
+func (f Format) WriteHistory(w io.Writer, history *History, options Options) error {
+	return f.writeHistory(w, newHistoryView(history, f, options))
+}
+
+// WriteMarket renders the market alone, over a series of sweeps.
+func (f Format) WriteMarket(w io.Writer, history *History, options Options) error {
+	v := newHistoryView(history, f, options)
+	v.marketOnly = true
+	return f.writeHistory(w, v)
+}
+
+func (f Format) writeHistory(w io.Writer, v historyView) error {
+	switch {
+	case f.Name == jsonFormat:
+		return writeJSON(w, v.document(), v.options)
+	case f.Name == csvFormat && v.marketOnly:
+		return v.writeMarketCSV(w)
+	case f.Name == csvFormat:
+		return v.writeSellersCSV(w)
+	case f.Name == htmlFormat:
+		return v.writeHTML(w)
 	}
-	const sellerWidth, dateWidth = 30, len(time.DateOnly + "  ")
-	return f.writePage(w, v.page(briefTracks, (options.terminalStyle().Columns()-sellerWidth)/dateWidth), options)
+	return f.writePage(w, v.page(), v.options)
 }
 
-const briefTracks = 50
-
+// historyView lays a history out.
 type historyView struct {
-	*rungs.History
-	verbose bool
-	dates   []string // of each sweep, with the time if two share a day
+	*History
+	options     Options
+	whole       bool // nothing may be cut
+	marketOnly  bool
+	dates       []string // of each sweep
+	dateColumns int      // how many sweeps there is room to give a column each
 }
 
-func newHistoryView(history *rungs.History, verbose bool) historyView {
-	v := historyView{History: history, verbose: verbose}
-	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", time.DateTime} {
-		v.dates = nil
-		for _, sweep := range v.Sweeps {
-			v.dates = append(v.dates, sweep.Started.UTC().Format(layout))
+func newHistoryView(history *History, f Format, options Options) historyView {
+	v := historyView{History: history, options: f.adapt(options), whole: f.whole(options), dates: sweepDates(history.Sweeps)}
+	switch f.Name {
+	case tableFormat:
+		const defaultWidth, sellerWidth, columnGap = 80, 30, 2
+		width := options.Width
+		if width == 0 {
+			width = defaultWidth
 		}
-		if len(slices.Compact(slices.Clone(v.dates))) == len(v.dates) {
-			break
-		}
+		v.dateColumns = (width - sellerWidth) / (len(time.DateOnly) + columnGap)
+	case markdownFormat:
+		v.dateColumns = 12
+	default:
+		v.dateColumns = 5
 	}
 	return v
 }
 
-func (v historyView) headline() string {
-	fell, rose, unscored := 0, 0, 0
+// sweepDates labels each sweep by its day, and by its time too if two share a day.
+func sweepDates(sweeps []diff.Sweep) []string {
+	dates := make([]string, len(sweeps))
+	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", time.DateTime} {
+		for i, sweep := range sweeps {
+			dates[i] = sweep.Started.UTC().Format(layout)
+		}
+		if len(slices.Compact(slices.Clone(dates))) == len(dates) {
+			break
+		}
+	}
+	return dates
+}
+
+// sweepColumns are the cells that say which sweep a row of CSV is of.
+func sweepColumns(sweep diff.Sweep) []string {
+	return []string{sweep.Name, sweep.Started.UTC().Format(time.RFC3339), strconv.FormatBool(sweep.Unfinished)}
+}
+
+// writeSellersCSV writes a row for each seller in each sweep that has it.
+func (v historyView) writeSellersCSV(w io.Writer) error {
+	const header = "target seller tenant brand operator account sweep started sweep_unfinished status ceiling partial moved"
+	out := newSheet(w)
+	_ = out.row(strings.Fields(header)) // flush reports it
 	for _, track := range v.Tracks {
-		switch first, last := track.Ends(); {
-		case last < track.Peak():
-			fell++
-		case last > first:
-			rose++
-		}
-		if status := track.Points[len(track.Points)-1].Status(); status != "" && status != rungs.Scored {
-			unscored++
-		}
-	}
-	sellers := rungs.Count(len(v.Tracks), "seller")
-	if len(v.Sweeps) == 1 {
-		return "There is one sweep so far, of " + sellers + " on " + v.dates[0] + "."
-	}
-	headline := fmt.Sprintf("Over %d sweeps from %s to %s, %d of %s ended below an earlier rung and %d rose", len(v.Sweeps), v.dates[0], v.dates[len(v.dates)-1], fell, sellers, rose)
-	return headline + cond(unscored > 0, fmt.Sprintf("; %d could not be scored in the last", unscored), "") + "."
-}
-
-func (v historyView) notices() []string {
-	notices := slices.Clone(v.Notices)
-	for _, sweep := range v.Sweeps {
-		if sweep.Unfinished {
-			notices = append(notices, "The sweep "+sweep.Name+" is unfinished, so sellers are missing from it.")
-		}
-	}
-	return notices
-}
-
-// describePoint words a point in full.
-func describePoint(p rungs.Point) string {
-	if p.Status() == "" {
-		return "not in the sweep"
-	}
-	return rungs.Reading{Status: p.Status(), Ceiling: p.Ceiling()}.String() + cond(p.Partial, ", catalogue cut short", "")
-}
-
-// pointSign is a point in one character.
-func pointSign(p rungs.Point) string {
-	return cmp.Or(csvRung(p.Ceiling()), cond(p.Status() == "", ".", "?"))
-}
-
-func pointCell(p rungs.Point) page.Cell {
-	return page.Cell{Text: pointSign(p) + cond(p.Partial, "*", ""), Tone: cond(pointSign(p) == "?", page.Unsure, "")}
-}
-
-// since returns the first sweep of the run that a track ends with.
-func since(track rungs.Track) int {
-	start := len(track.Points) - 1
-	for start > 0 && pointSign(track.Points[start-1]) == pointSign(track.Points[start]) {
-		start--
-	}
-	return start
-}
-
-// stripRun is how many sweeps stand together in a strip, so that it can be read and wrapped.
-const stripRun = 6
-
-// table gives each sweep a column if there is room, and otherwise one character.
-func (v historyView) table(tracks []rungs.Track, room int) page.Section {
-	dated := len(v.Sweeps) <= room
-	g := &page.Grid{Head: cond(dated, append([]string{"Seller"}, v.dates...), []string{"Seller", "Oldest to newest", "Now", "Since"}), Flexible: cond(dated, []int{0}, []int{0, 1})}
-	for _, track := range tracks {
-		row := page.Cells(sellerLabel(track.Seller))
-		var strip strings.Builder
+		seller := []string{track.Target, track.Name, track.Tenant, track.Brand, track.Operator, track.Account}
 		for i, point := range track.Points {
-			if dated {
-				row = append(row, pointCell(point))
+			if point.Status == "" {
+				continue
 			}
-			strip.WriteString(cond(i > 0 && i%stripRun == 0, " ", "") + pointSign(point))
-		}
-		if !dated {
-			row = append(row, page.Cell{Text: strip.String()}, pointCell(track.Points[len(track.Points)-1]), page.Cell{Text: v.dates[since(track)]})
-		}
-		g.Add(row...)
-	}
-	s := page.Section{ID: "history", Grid: g, Notes: []string{"1 to 5: the ceiling. ?: not scored. A dot: not in that sweep. *: the catalogue was cut short."}}
-	if !dated {
-		s.Notes = append(s.Notes, "One character for each sweep: "+strings.Join(v.dates, ", ")+".")
-	}
-	if more := len(v.Tracks) - len(tracks); more > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("%d more sellers with --verbose or --format csv. Those that moved come first.", more))
-	}
-	s.Notes = append(s.Notes, "A rung can fall because less was seen, and terms can worsen while it holds: rungcheck diff tells which.")
-	return s
-}
-
-func (v historyView) page(most, room int) *page.Page {
-	tracks, _ := cutShort(v.Tracks, most, v.verbose)
-	sections := []page.Section{{ID: "notices", Items: noticeItems(v.notices())}, v.table(tracks, room)}
-	return &page.Page{Title: "Rungs over time", Headline: v.headline(), Sections: slices.DeleteFunc(sections, page.Section.IsEmpty)}
-}
-
-// writeCSV writes a row for each seller in each sweep that has it.
-func (v historyView) writeCSV(w io.Writer) error {
-	out := sheet{csv.NewWriter(w)}
-	_ = out.row(strings.Fields("target seller tenant brand operator account sweep started sweep_unfinished status ceiling partial")) // flush reports it
-	for _, t := range v.Tracks {
-		for i, point := range t.Points {
-			if sweep := v.Sweeps[i]; point.Status() != "" {
-				_ = out.row([]string{
-					t.Target, t.Name, t.Tenant, t.Brand, t.Operator, t.Account, sweep.Name, sweep.Started.UTC().Format(time.RFC3339), strconv.FormatBool(sweep.Unfinished),
-					string(point.Status()), csvRung(point.Ceiling()), strconv.FormatBool(point.Partial),
-				})
+			standing := []string{
+				string(point.Status), csvRung(point.Ceiling), strconv.FormatBool(point.Partial), string(point.Moved),
 			}
+			_ = out.row(seller, sweepColumns(v.Sweeps[i]), standing)
 		}
 	}
 	return out.flush()
 }
 
-func (v historyView) writeJSON(w io.Writer, options Options) error {
-	type pointJSON struct {
-		Status  rungs.Status `json:"status"`
-		Ceiling rungs.Rung   `json:"ceiling"`
-		Partial bool         `json:"partial"`
+type historyJSON struct {
+	FormatVersion int          `json:"format_version"`
+	Summary       string       `json:"summary"`
+	Notices       []string     `json:"notices"`
+	Sweeps        []diff.Sweep `json:"sweeps"`
+	Market        []marketJSON `json:"market"`
+	Sellers       []trackJSON  `json:"sellers,omitzero"`
+}
+
+type trackJSON struct {
+	diff.Seller
+	Trend  diff.Trend    `json:"trend"`
+	Points []*diff.Point `json:"points"` // one for each sweep; null where it lacks the seller
+}
+
+func (v historyView) document() historyJSON {
+	document := historyJSON{
+		FormatVersion: historyFormatVersion,
+		Summary:       v.headline(),
+		Notices:       v.notices(),
+		Sweeps:        v.Sweeps,
+		Market:        v.marketDocument(),
 	}
-	type trackJSON struct {
-		rungs.Seller
-		Points []*pointJSON `json:"points"` // one for each sweep; null where it lacks the seller
+	if v.marketOnly {
+		return document
 	}
-	tracks := make([]trackJSON, len(v.Tracks))
+	document.Sellers = make([]trackJSON, len(v.Tracks))
 	for i, track := range v.Tracks {
-		tracks[i].Seller = track.Seller
-		for _, p := range track.Points {
-			tracks[i].Points = append(tracks[i].Points, cond(p.Status() == "", nil, &pointJSON{p.Status(), p.Ceiling(), p.Partial}))
+		points := make([]*diff.Point, len(track.Points))
+		for j := range track.Points {
+			if track.Points[j].Status != "" {
+				points[j] = &track.Points[j]
+			}
 		}
+		document.Sellers[i] = trackJSON{Seller: track.Seller, Trend: track.Trend(), Points: points}
 	}
-	return writeJSON(w, struct {
-		FormatVersion int                  `json:"format_version"`
-		Summary       string               `json:"summary"`
-		Notices       []string             `json:"notices"`
-		Sweeps        []rungs.HistorySweep `json:"sweeps"`
-		Sellers       []trackJSON          `json:"sellers"`
-	}{rungs.HistoryFormatVersion, v.headline(), v.notices(), v.Sweeps, tracks}, options)
+	return document
 }

@@ -1,103 +1,86 @@
 package report
 
 import (
-	"cmp"
-	_ "embed" // the template and the stylesheet
 	"fmt"
 	"html/template"
-	"io"
 	"strings"
-	"sync"
 
-	"rungcheck/report/internal/html"
-	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/rungs/diff"
 )
 
-var (
-	//go:embed history.css
-	historyStyles string
-	//go:embed history.tmpl
-	historySource string
-)
-
-// historyTemplate is the common page with a body of its own.
-var historyTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Parse(html.UnixLines(historySource)))
-})
-
+// The measures of a seller's chart. Its heights are pixels and its widths are
+// percentages, so that it stretches and its text does not.
 const (
-	briefCharts  = 120
-	htmlDateRoom = 6 // sweeps that get a column each
+	plotTop   = 10
+	rungStep  = 20
+	plotFoot  = plotTop + rungStep*int(rungs.Top-1)
+	plotLeft  = 7.0
+	plotWidth = 92.0
 )
 
-// chart is one seller's rung over time. A chart each keeps lines from hiding one
-// another, since most sellers share a rung.
-type chart struct {
-	Name, Address, Summary string
-	Plot                   template.HTML
+// sellerPlot draws the inside of a seller's chart. It holds no text from a seller or the user.
+type sellerPlot struct {
+	strings.Builder
+	slot float64 // the width of one sweep
 }
 
-type historyPage struct {
-	Title, Headline string
-	Notices, Table  template.HTML
-	Charts          []chart
-}
+func (p *sellerPlot) x(sweep int) float64 { return plotLeft + p.slot*(float64(sweep)+0.5) }
 
-func (v historyView) writeHTML(w io.Writer) error {
-	p := v.page(briefCharts, htmlDateRoom)
-	table := p.Sections[len(p.Sections)-1]
-	table.Title = "As a table"
-	body := historyPage{Title: p.Title, Headline: p.Headline, Notices: sectionFragment(page.Section{Items: noticeItems(v.notices())}), Table: sectionFragment(table)}
-	for _, track := range v.Tracks {
-		seller := track.Seller
-		name := Clean(seller.Name)
-		seller.Name = ""
-		start := since(track)
-		summary := "Since " + v.dates[start] + ": " + describePoint(track.Points[len(track.Points)-1])
-		if start > 0 {
-			summary += ". Before: " + describePoint(track.Points[start-1])
-		}
-		body.Charts = append(body.Charts, chart{cmp.Or(name, Clean(sellerLabel(seller))), cond(name == "", "", Clean(sellerLabel(seller))), summary + ".", v.plot(track)})
+func rungY(rung rungs.Rung) int { return plotFoot - rungStep*int(rung-1) }
+
+func (v historyView) plot(track diff.Track) template.HTML {
+	p := &sellerPlot{slot: plotWidth / float64(len(track.Points))}
+	p.axes(v.dates)
+	for i := 1; i < len(track.Points); i++ {
+		p.step(i, track.Points[i-1], track.Points[i])
 	}
-	return html.Document{Title: p.Title, CSS: historyStyles}.Write(w, func() error { return historyTemplate().Execute(w, body) })
+	for i, point := range track.Points {
+		p.mark(i, point, v.dates[i]+": "+describePoint(point))
+	}
+	return template.HTML(p.String())
 }
 
-// The plot's heights, in pixels. Its widths are percentages, so that it stretches and its text does not.
-const (
-	plotTop  = 10
-	rungStep = 20
-	plotFoot = plotTop + rungStep*int(rungs.Top-1)
-)
-
-// plot draws the inside of a chart. It holds no text from a seller or the user.
-func (v historyView) plot(track rungs.Track) template.HTML {
-	const left, width = 7.0, 92.0
-	slot := width / float64(len(track.Points))
-	x := func(i int) float64 { return left + slot*(float64(i)+0.5) }
-	y := func(rung rungs.Rung) int { return plotFoot - rungStep*int(rung-1) }
-	radius := min(4, max(slot, 1.5))
-	var svg strings.Builder
+func (p *sellerPlot) axes(dates []string) {
+	const right = plotLeft + plotWidth
 	for rung := rungs.Rung(1); rung <= rungs.Top; rung++ {
-		fmt.Fprintf(&svg, `<text x="0" y="%d">%d</text><line class="rule" x1="%g%%" x2="%g%%" y1="%d" y2="%[5]d"/>`, y(rung)+4, rung, left, left+width, y(rung))
+		y := rungY(rung)
+		fmt.Fprintf(p, `<text x="0" y="%d">%d</text>`, y+4, rung)
+		fmt.Fprintf(p, `<line class="rule" x1="%g%%" x2="%g%%" y1="%d" y2="%d"/>`, plotLeft, right, y, y)
 	}
-	for i, point := range track.Points {
-		if i > 0 && min(point.Ceiling(), track.Points[i-1].Ceiling()) > 0 {
-			fmt.Fprintf(&svg, `<line class="path" x1="%.2f%%" y1="%d" x2="%.2f%%" y2="%d"/>`, x(i-1), y(track.Points[i-1].Ceiling()), x(i), y(point.Ceiling()))
+	fmt.Fprintf(p, `<text x="%g%%" y="%d">%s</text>`, plotLeft, plotFoot+24, dates[0])
+	if len(dates) > 1 {
+		fmt.Fprintf(p, `<text x="%g%%" y="%d" text-anchor="end">%s</text>`, right, plotFoot+24, dates[len(dates)-1])
+	}
+}
+
+// step joins a sweep's point to the one before it, if both have a rung.
+func (p *sellerPlot) step(sweep int, from, to diff.Point) {
+	if from.Ceiling == 0 || to.Ceiling == 0 {
+		return
+	}
+	class := "path"
+	if to.Moved == diff.ChangedMeasure {
+		class += " remeasured"
+	}
+	fmt.Fprintf(p, `<line class="%s" x1="%.2f%%" y1="%d" x2="%.2f%%" y2="%d"/>`,
+		class, p.x(sweep-1), rungY(from.Ceiling), p.x(sweep), rungY(to.Ceiling))
+}
+
+func (p *sellerPlot) mark(sweep int, point diff.Point, tip string) {
+	tip = template.HTMLEscapeString(tip)
+	switch point.Status {
+	case "":
+	case rungs.Scored:
+		class := "whole"
+		if point.Partial {
+			class = "cut"
 		}
+		radius := min(4, max(p.slot, 1.5))
+		fmt.Fprintf(p, `<circle class="%s" cx="%.2f%%" cy="%d" r="%.1f"><title>%s</title></circle>`,
+			class, p.x(sweep), rungY(point.Ceiling), radius, tip)
+	default:
+		fmt.Fprintf(p, `<rect class="gap" x="%.2f%%" width="%.2f%%" y="%d" height="%d"><title>%s</title></rect>`,
+			p.x(sweep)-p.slot/2, p.slot, plotTop-6, plotFoot-plotTop+12, tip)
 	}
-	for i, point := range track.Points {
-		title := "<title>" + v.dates[i] + ": " + describePoint(point) + "</title>"
-		switch {
-		case point.Ceiling() > 0:
-			fmt.Fprintf(&svg, `<circle class="%s" cx="%.2f%%" cy="%d" r="%.1f">%s</circle>`, cond(point.Partial, "cut", "whole"), x(i), y(point.Ceiling()), radius, title)
-		case point.Status() != "":
-			fmt.Fprintf(&svg, `<rect class="gap" x="%.2f%%" width="%.2f%%" y="%d" height="%d">%s</rect>`, x(i)-slot/2, slot, plotTop-6, plotFoot-plotTop+12, title)
-		}
-	}
-	fmt.Fprintf(&svg, `<text x="%g%%" y="%d">%s</text>`, left, plotFoot+24, v.dates[0])
-	if len(v.dates) > 1 {
-		fmt.Fprintf(&svg, `<text x="%g%%" y="%d" text-anchor="end">%s</text>`, left+width, plotFoot+24, v.dates[len(v.dates)-1])
-	}
-	return template.HTML(svg.String())
 }

@@ -1,15 +1,11 @@
 package report
 
 import (
-	"crypto/sha256"
 	_ "embed" // the page's template, style and script
-	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"rungcheck/report/internal/html"
@@ -19,14 +15,12 @@ import (
 
 var (
 	//go:embed index.tmpl
-	indexSource string
+	indexTemplate string
 	//go:embed index.css
 	indexStyle string
 	//go:embed index.js
 	indexScript string
 )
-
-var indexTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(html.UnixLines(indexSource))) })
 
 // IndexHeading says what a sweep was of, and names the files beside its index.
 type IndexHeading struct {
@@ -39,79 +33,70 @@ type IndexHeading struct {
 type indexPage struct {
 	IndexHeading
 	Sweep
-	When, MadeBy string
-	Funnel       []stage
-	Asides       []string
-	Rungs        []rungTally
-	Scored       int
-	Showings     []showingColumn
-	StatusList   []rungs.Status
-	Problems     []string
-	MoreProblems int
-
-	CSS                     template.CSS
-	Script                  template.JS
-	CSSDigest, ScriptDigest string
+	When     string
+	MadeBy   string
+	Listed   int
+	Scored   int
+	Funnel   []stage
+	Asides   []string
+	Rungs    []rungTally
+	Showings []Showing
+	Outcomes []rungs.Status
+	Problems []string
+	Method   template.HTML
 }
 
 type rungTally struct {
-	Rung              rungs.Rung
-	Ceiling, Possible int
+	Number   int
+	Name     string
+	Ceiling  int // how many sellers are on it
+	Possible int
 }
-
-type showingColumn struct {
-	Showing Showing
-	Label   string
-}
-
-func cleanAll(texts []string) (clean []string) {
-	for _, text := range texts {
-		clean = append(clean, Clean(text))
-	}
-	return clean
-}
-
-func policyDigest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return base64.StdEncoding.EncodeToString(sum[:])
-}
-
-const maxIndexProblems = 1000
 
 // WriteIndex writes the page of a sweep, which needs no other file and makes no request.
 // The rows are what IndexRows wrote.
 func WriteIndex(w io.Writer, heading IndexHeading, totals Sweep, rows io.Reader) error {
-	css, script := Stylesheet()+html.UnixLines(indexStyle), html.UnixLines(indexScript)
-	when := slices.Compact([]string{Minute(heading.Started), Minute(heading.Finished)})
-	problems := slices.Concat(totals.BadRows, totals.PublisherProblems)
-	shown := problems[:min(len(problems), maxIndexProblems)]
-	p := indexPage{
-		IndexHeading: heading, Sweep: totals, Funnel: totals.funnel(), Asides: totals.asides(), Scored: totals.Statuses[rungs.Scored],
-		When:     strings.Join(when, " to "),
-		MadeBy:   fmt.Sprintf("rungcheck %s, rubric %d", version.Tool(), rungs.RubricVersion),
-		Showings: []showingColumn{{Published, "Published"}, {InPart, "In part"}, {Absent, "Absent"}, {Unseen, "Could not see"}},
-		Problems: shown, MoreProblems: len(problems) - len(shown), StatusList: rungs.Statuses,
+	functions := template.FuncMap{"clean": Clean, "statusInWords": statusInWords}
+	body, err := template.New("index").Funcs(functions).Parse(html.UnixLines(indexTemplate))
+	if err != nil {
+		return err
 	}
-	for i := range totals.Ceilings {
-		p.Rungs = append(p.Rungs, rungTally{rungs.Rung(i + 1), totals.Ceilings[i], totals.Possible[i]})
-	}
-	p.Source = Clean(p.Source)
-	p.Problems = cleanAll(p.Problems)
-	p.IgnoredColumns = cleanAll(p.IgnoredColumns)
-	p.Governance = nil
-	for _, agent := range totals.Governance {
-		p.Governance = append(p.Governance, GovernanceAgent{Clean(agent.Name), Clean(agent.URL)})
-	}
-	p.CSS, p.CSSDigest, p.Script, p.ScriptDigest = template.CSS(css), policyDigest(css), template.JS(script), policyDigest(script)
+	document := html.Document{Title: "Sweep of " + heading.Source, CSS: indexStyle, Script: indexScript}
 	return buffered(w, func(out io.Writer) error {
-		if err := indexTemplate().ExecuteTemplate(out, "top", p); err != nil {
+		return document.Write(out, func() error {
+			if err := body.Execute(out, newIndexPage(heading, totals)); err != nil {
+				return err
+			}
+			start := strings.NewReader(`<script type="application/x-ndjson" id="rows">`)
+			_, err := io.Copy(out, io.MultiReader(start, rows, strings.NewReader("</script>\n")))
 			return err
-		}
-		fmt.Fprint(out, `<script type="application/x-ndjson" id="rows">`)
-		if _, err := io.Copy(out, rows); err != nil {
-			return err
-		}
-		fmt.Fprint(out, "</script>")
-		return indexTemplate().ExecuteTemplate(out, "bottom", p)
+		})
 	})
+}
+
+func newIndexPage(heading IndexHeading, totals Sweep) indexPage {
+	times := slices.Compact([]string{Minute(heading.Started), Minute(heading.Finished)})
+	p := indexPage{
+		IndexHeading: heading,
+		Sweep:        totals,
+		When:         strings.Join(times, " to "),
+		MadeBy:       madeBy(version.Tool(), rungs.RubricVersion),
+		Listed:       totals.listed(),
+		Scored:       totals.Statuses[rungs.Scored],
+		Funnel:       totals.funnel(),
+		Asides:       totals.asides(),
+		Showings:     []Showing{Published, InPart, Absent, Unseen},
+		Outcomes:     rungs.Statuses,
+		Problems:     slices.Concat(totals.BadRows, totals.PublisherProblems),
+		Method:       sectionFragment(methodSection()),
+	}
+	for rung := rungs.Rung(1); rung <= rungs.Top; rung++ {
+		p.Rungs = append(p.Rungs, rungTally{
+			Number:   int(rung),
+			Name:     rung.Name(),
+			Ceiling:  totals.Ceilings[rung-1],
+			Possible: totals.Possible[rung-1],
+		})
+	}
+	return p
 }

@@ -1,137 +1,158 @@
 'use strict';
-// Draws the sellers from the data that index_rows.go wrote. All of it is set as text.
+// Draws the sellers from the data that index_rows.go wrote.
 
-const pageSize = 100;
 const byId = id => document.getElementById(id);
 
+// element makes an element whose children are nodes or text. It leaves out those that are empty.
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
-  node.append(...children.filter(child => child !== '' && child !== false));
+  node.append(...children.filter(Boolean));
   return node;
 }
 
-function chunks(items, size) {
-  return Array.from({ length: items.length / size }, (_, i) => items.slice(i * size, (i + 1) * size));
+// Search
+
+const plainLetters = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', đ: 'd', ð: 'd', ł: 'l', þ: 'th', ı: 'i' };
+const scriptWithoutSpaces = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+
+// wordsOf splits text into words, without capitals or accents.
+function wordsOf(text) {
+  const plain = text.normalize('NFKD').toLowerCase()
+    .replace(/\p{M}/gu, '')
+    .replace(/[ßæœøđðłþı]/g, letter => plainLetters[letter]);
+  return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-// A number in the data stands for the string at that position among those before it.
-const strings = [];
-function collect(value) {
-  if (typeof value === 'string') strings.push(value);
-  else if (typeof value === 'object') value.forEach(collect);
-}
-const expand = value => typeof value === 'number' ? strings[value] : typeof value === 'string' ? value : value.map(expand);
-
-function readSeller(line) {
-  const data = JSON.parse(line);
-  collect(data);
-  const [name, target, publisher, status, ceiling, possible, documented, gates, products, scope, partial, heldBy, verdict, evidence] = expand(data[0]);
-  const fields = expand(data[1]);
-  return {
-    name: name || target, target, publisher, status, heldBy, verdict, evidence, scope, fields, line,
-    ceiling: +ceiling, possible: +possible, documented: +documented, gates: +gates, products: +products, partial: partial === 'true',
-    published: fields.filter(showing => showing === 'published').length,
-    words: [name, target, publisher, status, heldBy].join(' ').toLowerCase(),
-  };
+// hasWord reports whether one of a seller's words starts with this one.
+function hasWord(seller, word) {
+  seller.words ??= ' ' + wordsOf([
+    seller.name, seller.target, seller.buyer, seller.publisher, seller.statusWords, seller.heldBy, ...seller.alerts,
+  ].join(' ')).join(' ');
+  return seller.words.includes(scriptWithoutSpaces.test(word) ? word : ' ' + word);
 }
 
-const sellers = byId('rows').textContent.split('\n').filter(Boolean).map(readSeller);
+// The data
+
+const statusOptions = [...byId('status').options];
+const statuses = statusOptions.map(option => option.value);
+
+function readBatch(line) {
+  const batch = JSON.parse(line);
+  return batch.sellers.map((seller, position) => ({
+    alerts: [],
+    ...seller,
+    batch,
+    position,
+    statusWords: statusOptions[statuses.indexOf(seller.status)]?.dataset.words ?? seller.status,
+    published: seller.fields.filter(showing => showing === 'published').length,
+  }));
+}
+
+const sellers = byId('rows').textContent.split('\n').filter(Boolean).flatMap(readBatch);
 byId('rows').remove();
 
+// scorecardOf unpacks a seller's page, in which rungcheck has already escaped all text.
+async function scorecardOf(seller) {
+  const bytes = Uint8Array.from(atob(seller.batch.scorecards), char => char.charCodeAt(0));
+  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  const scorecards = await new Response(unpacked).text();
+  return scorecards.split('\f')[seller.position];
+}
+
+// The table
+
 const alphabet = new Intl.Collator(undefined, { numeric: true }).compare;
-const statuses = [...byId('status').options].map(option => option.value);
 // Each order puts first what a first click should. Ties keep the rubric's ranking.
 const orders = {
-  rank: (a, b) => b.ceiling - a.ceiling || b.possible - a.possible || b.gates - a.gates,
+  rank: (a, b) => b.ceiling - a.ceiling || b.possible - a.possible || a.costShare - b.costShare || b.gates - a.gates,
   name: (a, b) => alphabet(a.name, b.name),
   status: (a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status),
   possible: (a, b) => b.possible - a.possible,
+  cost: (a, b) => a.costShare - b.costShare,
   products: (a, b) => b.products - a.products,
   published: (a, b) => b.published - a.published,
   heldBy: (a, b) => alphabet(a.heldBy, b.heldBy),
 };
-const alphabetical = ['name', 'status', 'heldBy'];
+const ascendingAtFirst = ['name', 'status', 'cost', 'heldBy'];
 sellers.sort((a, b) => orders.rank(a, b) || orders.status(a, b) || orders.name(a, b) || alphabet(a.target, b.target));
 
+const firstRows = 100;
+const filterIds = ['search', 'status', 'rung', 'field', 'alert'];
 const headings = [...document.querySelectorAll('[data-sort]')];
-let order = 'rank', direction = 1, matching = [];
+let order = 'rank';
+let direction = 1;
+let matching = [];
+
+function currentFilter() {
+  const words = wordsOf(byId('search').value);
+  const status = byId('status').value;
+  const rung = Number(byId('rung').value);
+  const alertsOnly = byId('alert').value !== '';
+  const [field, showing] = byId('field').value.split(' ');
+  return seller =>
+    (!status || seller.status === status) &&
+    seller.ceiling >= rung &&
+    (!alertsOnly || seller.alerts.length > 0) &&
+    (!showing || seller.fields[field] === showing && seller.status !== 'not_a_seller') &&
+    words.every(word => hasWord(seller, word));
+}
 
 function refresh() {
-  const words = byId('search').value.toLowerCase().split(/\s+/), status = byId('status').value, rung = +byId('rung').value;
-  const [field, showing] = byId('field').value.split(' ');
-  matching = sellers.filter(seller =>
-    (!status || seller.status === status) && seller.ceiling >= rung && words.every(word => seller.words.includes(word)) &&
-    (!showing || seller.fields[field] === showing && seller.status !== 'not_a_seller'));
+  matching = sellers.filter(currentFilter());
   matching.sort((a, b) => direction * orders[order](a, b));
+  const ascending = ascendingAtFirst.includes(order) === (direction > 0);
   for (const heading of headings) {
-    const ascending = alphabetical.includes(order) === direction > 0;
-    heading.ariaSort = heading.dataset.sort !== order ? null : ascending ? 'ascending' : 'descending';
+    heading.ariaSort = null;
+    if (heading.dataset.sort === order) heading.ariaSort = ascending ? 'ascending' : 'descending';
   }
   byId('order').value = order;
   byId('list').replaceChildren();
-  showMore();
+  showRows(firstRows);
 }
 
-function showMore() {
-  const list = byId('list'), from = list.rows.length;
-  list.append(...matching.slice(from, from + Math.max(pageSize, from)).map(sellerRow));
+// showRows lengthens the table to this many rows.
+function showRows(count) {
+  const list = byId('list');
+  for (const seller of matching.slice(list.rows.length, count)) list.append(sellerRow(seller));
   const shown = list.rows.length;
+  const ending = shown < matching.length ? `; the first ${shown} are shown.` : '.';
+  byId('count').textContent = `${matching.length} of ${sellers.length} match${ending}`;
   byId('more').hidden = shown === matching.length;
-  byId('count').textContent = `${matching.length} of ${sellers.length} match` + (shown < matching.length ? `; the first ${shown} are shown.` : '.');
+}
+
+const small = text => text && element('small', '', text);
+
+function nameCell(seller) {
+  const link = element('a', '', seller.name);
+  link.href = sellerAddress + encodeURIComponent(seller.id);
+  return element('td', 'wraps',
+    link,
+    ...seller.alerts.map(alert => element('span', 'tag unmet', alert)),
+    small(seller.name !== seller.target && seller.target),
+    small(seller.buyer),
+    small(seller.publisher && 'named by ' + seller.publisher));
 }
 
 function sellerRow(seller) {
-  const open = element('button', '', seller.name);
-  open.addEventListener('click', () => showFindings(seller));
-  const small = (when, text) => Boolean(when) && element('small', '', text);
   const unseen = seller.fields.filter(showing => showing === 'could_not_see').length;
+  const cell = (shown, ...children) => element('td', '', shown && element('span', '', ...children));
   const cells = [
-    element('td', 'wraps', open, small(seller.name !== seller.target, seller.target), small(seller.publisher, 'named by ' + seller.publisher)),
-    element('td', '', seller.status.replaceAll('_', ' ')),
-    element('td', '', seller.ceiling > 0 && element('span', '', element('b', '', seller.ceiling), small(seller.documented, 'documented ' + seller.documented))),
-    element('td', '', seller.possible || ''),
-    element('td', '', seller.products > 0 && element('span', '', seller.products, small(seller.scope === 'sample', 'a sample'), small(seller.partial, 'cut short'))),
-    element('td', '', unseen < seller.fields.length && element('span', '', `${seller.published} of ${seller.fields.length}`, small(unseen, `${unseen} not seen`))),
+    nameCell(seller),
+    element('td', '', seller.statusWords),
+    cell(seller.ceiling,
+      element('b', '', seller.ceiling),
+      small(seller.documented && `${seller.documented} in writing`)),
+    element('td', '', seller.possible),
+    element('td', 'wraps', seller.cost),
+    cell(seller.products, seller.products, small(seller.sample && 'a sample'), small(seller.partial && 'cut short')),
+    cell(unseen < seller.fields.length,
+      `${seller.published} of ${seller.fields.length}`,
+      small(unseen && `${unseen} could not be seen`)),
     element('td', 'wraps', seller.heldBy),
   ];
-  cells.slice(1).forEach((cell, i) => { cell.dataset.label = headings[i + 1].textContent; });
-  return element('tr', '', ...cells);
-}
-
-function definitions(pairs) {
-  return element('dl', 'pairs', ...pairs.flatMap(([label, ...value]) => [element('dt', '', label), element('dd', '', ...value)]));
-}
-
-function table(head, rows) {
-  const row = cells => element('tr', '', ...cells.map(([text, tone], i) => {
-    const cell = element('td', tone + (text.length > 20 ? ' wraps' : ''), text);
-    cell.dataset.label = head[i];
-    return cell;
-  }));
-  return element('table', 'grid', element('thead', '', element('tr', '', ...head.map(text => element('th', '', text)))), element('tbody', '', ...rows.map(row)));
-}
-
-function section([[title, lead], pairs, head, rows, items, notes]) {
-  const item = ([label, tone, text]) => element('li', '', label && element('span', 'tag ' + tone, label), text);
-  return element('section', '',
-    title && element('h2', '', title),
-    lead && element('p', '', lead),
-    pairs.length > 0 && definitions(chunks(pairs, 2).map(([label, text]) => [label, text.replace(/^- /, '• ')])),
-    rows.length > 0 && table(head, rows.map(cells => chunks(cells, 2))),
-    items.length > 0 && element('ul', 'items', ...chunks(items, 3).map(item)),
-    ...notes.map(note => element('p', 'note', note)));
-}
-
-function showFindings(seller) {
-  const title = element('h1', '', seller.name), evidence = element('a', '', seller.evidence);
-  title.id = 'seller-name';
-  evidence.href = './' + seller.evidence;
-  byId('detail').replaceChildren(title, element('p', 'headline', seller.verdict), ...expand(JSON.parse(seller.line)[2]).map(section),
-    element('h2', '', 'The full scorecard'),
-    definitions([['Evidence', evidence], ['In this folder, run', element('code', '', `rungcheck score ${seller.evidence} -o scorecard.html`)]]));
-  byId('findings').showModal();
-  byId('findings').scrollTop = 0;
+  for (let i = 1; i < cells.length; i++) cells[i].dataset.label = headings[i].textContent;
+  return element('tr', seller.alerts.length > 0 ? 'alerted' : '', ...cells);
 }
 
 function sortBy(name) {
@@ -140,17 +161,77 @@ function sortBy(name) {
   refresh();
 }
 
+function filterOnlyBy(id, value) {
+  for (const other of filterIds) byId(other).value = '';
+  byId(id).value = value;
+  refresh();
+}
+
+function announceAlerts() {
+  const counts = new Map();
+  for (const alert of sellers.flatMap(seller => seller.alerts)) counts.set(alert, (counts.get(alert) ?? 0) + 1);
+  const parts = [...counts].map(([alert, count]) => `${alert}: ${count} ${count === 1 ? 'seller' : 'sellers'}.`);
+  byId('alerts').firstChild.textContent = parts.join(' ');
+  byId('alerts').hidden = parts.length === 0;
+}
+
+// A seller's scorecard
+
+const sellerAddress = '#seller=';
+const sweepTitle = document.title;
+let placeInList = null; // the link that opened a seller, and how far the page was scrolled
+
+async function showAddress() {
+  const address = location.hash;
+  const seller = sellers.find(seller => address === sellerAddress + encodeURIComponent(seller.id));
+  if (!seller) {
+    showSweep();
+    return;
+  }
+  const scorecard = await scorecardOf(seller);
+  if (address !== location.hash) return; // the reader has moved on
+  byId('scorecard').innerHTML = scorecard;
+  byId('evidence').href = './' + seller.evidence;
+  document.title = `${seller.name}: Seller autonomy scorecard`;
+  byId('sweep').hidden = true;
+  byId('seller').hidden = false;
+  byId('seller').focus();
+  scrollTo(0, 0);
+}
+
+function showSweep() {
+  if (!byId('sweep').hidden) return;
+  document.title = sweepTitle;
+  byId('seller').hidden = true;
+  byId('sweep').hidden = false;
+  if (placeInList) {
+    placeInList.link.focus();
+    scrollTo(0, placeInList.scrolled);
+  } else {
+    byId('sellers').scrollIntoView();
+  }
+}
+
+// Paper has no buttons, so all that is folded or held back is printed.
+function showAllForPrint() {
+  if (byId('seller').hidden) showRows(matching.length);
+  for (const fold of byId('scorecard').querySelectorAll('details')) fold.open = true;
+}
+
 for (const heading of headings) {
   heading.addEventListener('click', () => sortBy(heading.dataset.sort));
   byId('order').append(new Option(heading.textContent, heading.dataset.sort));
 }
 for (const link of document.querySelectorAll('[data-field]')) {
-  link.addEventListener('click', () => {
-    Object.entries({ search: '', status: '', rung: '0', field: link.dataset.field }).forEach(([id, value]) => { byId(id).value = value; });
-    refresh();
-  });
+  link.addEventListener('click', () => filterOnlyBy('field', link.dataset.field));
 }
-for (const id of ['search', 'status', 'rung', 'field']) byId(id).addEventListener('input', refresh);
+for (const id of filterIds) byId(id).addEventListener('input', refresh);
+byId('alerts').querySelector('a').addEventListener('click', () => filterOnlyBy('alert', 'yes'));
 byId('order').addEventListener('input', event => sortBy(event.target.value));
-byId('more').addEventListener('click', showMore);
+byId('more').addEventListener('click', () => showRows(2 * byId('list').rows.length));
+byId('list').addEventListener('click', event => { placeInList = { link: event.target, scrolled: scrollY }; });
+addEventListener('hashchange', showAddress);
+addEventListener('beforeprint', showAllForPrint);
 addEventListener('pageshow', refresh); // by now the browser has restored the filters of an earlier visit
+announceAlerts();
+showAddress();

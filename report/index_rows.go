@@ -4,15 +4,18 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"compress/gzip"
+	"fmt"
 	"io"
-	"slices"
-	"strconv"
+	"path"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rungcheck/report/internal/html"
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // Listing is what a sweep knows of a seller besides its scorecard.
@@ -33,142 +36,139 @@ type Badge struct {
 	Note     string   `json:"note,omitzero"` // how it names less than the release scored
 }
 
-// IndexRows writes the data behind a sweep's table, which index.js reads: for each seller
-// a line of nested JSON arrays of strings. Sellers share most of their sentences, so a
-// string that has come before is given as its position among the strings so far.
-type IndexRows struct {
-	out        *bufio.Writer
-	line       []byte
-	positions  map[string]int
-	strings    int // how many have been written
-	remembered int // the bytes that positions holds
+// indexSeller is a row of the index's table, as index.js reads it.
+type indexSeller struct {
+	ID         string       `json:"id"` // in the address of its scorecard
+	Name       string       `json:"name"`
+	Target     string       `json:"target"`
+	Buyer      string       `json:"buyer,omitzero"`
+	Publisher  string       `json:"publisher,omitzero"`
+	Alerts     []string     `json:"alerts,omitempty"`
+	Status     rungs.Status `json:"status"`
+	Ceiling    int          `json:"ceiling"`
+	Possible   int          `json:"possible"`
+	Documented int          `json:"documented,omitzero"`
+	Cost       string       `json:"cost,omitzero"`
+	CostShare  float64      `json:"costShare"` // only to sort by
+	Gates      int          `json:"gates"`
+	Products   int          `json:"products"`
+	Sample     bool         `json:"sample,omitzero"`
+	Partial    bool         `json:"partial,omitzero"`
+	HeldBy     string       `json:"heldBy"`
+	Fields     []Showing    `json:"fields"`
+	Evidence   string       `json:"evidence"`
+}
+
+// indexBatch is one line of the index's data. Scorecards share most of their words, so
+// they are compressed together; the browser unpacks only the batch that is opened.
+type indexBatch struct {
+	Sellers    []indexSeller `json:"sellers"`
+	Scorecards []byte        `json:"scorecards"` // gzip of HTML fragments, each ended by a form feed
 }
 
 const (
-	maxRemembered = 4 << 20
-	maxIndexItems = 40 // of one section; the evidence gives the rest
+	sellersInBatch = 100
+	maxBatchBytes  = 1 << 20 // once compressed
 )
 
-// NewIndexRows starts the data, for WriteIndex to read back.
-func NewIndexRows(w io.Writer) *IndexRows {
-	return &IndexRows{out: bufio.NewWriterSize(w, 32<<10), positions: map[string]int{}}
+// IndexRows writes the data behind a sweep's index, as sellers arrive.
+type IndexRows struct {
+	out        io.Writer
+	sellers    []indexSeller
+	compressed bytes.Buffer
+	compressor *gzip.Writer
+	scorecards *bufio.Writer // into the compressor
 }
 
-// Add writes a seller's cells, in the order in which index.js names them, and its findings.
+// NewIndexRows starts the data, for WriteIndex to read back. Call Flush after the last seller.
+func NewIndexRows(w io.Writer) *IndexRows {
+	r := &IndexRows{out: w}
+	r.compressor, _ = gzip.NewWriterLevel(&r.compressed, gzip.BestSpeed) // the level is valid
+	r.scorecards = bufio.NewWriterSize(r.compressor, 32<<10)
+	return r
+}
+
+// Add writes a seller's row and its scorecard.
 func (r *IndexRows) Add(card *rungs.Scorecard, listing Listing) error {
-	v := view{Scorecard: card} // text cleans each string, once for all sellers
-	number := func(n rungs.Rung) string { return strconv.Itoa(int(n)) }
-	r.line = r.line[:0]
-	r.array(func() {
-		r.texts(card.Name, card.Target, listing.Publisher, string(card.Status), number(card.Ceiling), number(card.Possible),
-			number(card.Documented), strconv.Itoa(card.GatesMet()), strconv.Itoa(len(card.Products)), string(card.Scope), strconv.FormatBool(card.Partial),
-			holdsBack(card), card.Verdict, listing.Evidence)
-		r.array(func() {
-			for _, field := range card.Fields {
-				r.text(string(showing(card, field)))
-			}
-		})
-		r.array(func() {
-			for _, s := range v.indexSections(listing) {
-				r.section(s)
-			}
-		})
-	})
-	_, err := r.out.Write(append(bytes.TrimSuffix(r.line, []byte(",")), '\n'))
+	r.sellers = append(r.sellers, newIndexSeller(card, listing))
+	html.WriteFragment(r.scorecards, indexScorecard(card, listing))
+	if err := r.scorecards.WriteByte('\f'); err != nil {
+		return err
+	}
+	if len(r.sellers) < sellersInBatch && r.compressed.Len() < maxBatchBytes {
+		return nil
+	}
+	return r.Flush()
+}
+
+// Flush writes the sellers that are still held.
+func (r *IndexRows) Flush() error {
+	if len(r.sellers) == 0 {
+		return nil
+	}
+	if err := cmp.Or(r.scorecards.Flush(), r.compressor.Close()); err != nil {
+		return err
+	}
+	batch := indexBatch{Sellers: r.sellers, Scorecards: r.compressed.Bytes()}
+	// With no "<" in it, the data cannot end the element that holds it.
+	err := encodeJSON(r.out, batch, wording.Plain, jsontext.EscapeForHTML(true))
+	r.sellers = nil
+	r.compressed.Reset()
+	r.compressor.Reset(&r.compressed)
 	return err
 }
 
-// Flush writes what is still buffered.
-func (r *IndexRows) Flush() error { return r.out.Flush() }
-
-func holdsBack(card *rungs.Scorecard) string {
+func newIndexSeller(card *rungs.Scorecard, listing Listing) indexSeller {
+	seller := indexSeller{
+		ID:         strings.TrimSuffix(path.Base(listing.Evidence), path.Ext(listing.Evidence)),
+		Name:       Clean(cmp.Or(card.Name, card.Target)),
+		Target:     Clean(card.Target),
+		Buyer:      Clean(describeBuyer(card.SeenAs.Identity)),
+		Publisher:  Clean(listing.Publisher),
+		Alerts:     alertLabels(card),
+		Status:     card.Status,
+		Ceiling:    int(card.Ceiling),
+		Possible:   int(card.Possible),
+		Documented: int(card.Documented),
+		CostShare:  1,
+		Gates:      card.GatesMet(),
+		Products:   len(card.Products),
+		Sample:     card.Scope == rungs.ScopeSample,
+		Partial:    card.Partial,
+		HeldBy:     heldBackBy(card),
+		Evidence:   listing.Evidence,
+	}
+	if card.Cost != nil {
+		seller.Cost = card.Cost.String()
+		seller.CostShare = card.Cost.Share.Fraction().InexactFloat64()
+	}
 	if card.Problem != nil {
-		return strings.ReplaceAll(string(card.Problem.Reason), "_", " ")
+		seller.HeldBy = strings.ReplaceAll(string(card.Problem.Reason), "_", " ")
 	}
-	return contender{view: view{Scorecard: card}}.caps()
+	for _, field := range card.Fields {
+		seller.Fields = append(seller.Fields, showingOf(card, field))
+	}
+	return seller
 }
 
-func (v view) indexSections(listing Listing) []page.Section {
-	all := []page.Section{v.summary(), listing.section()}
-	if v.sawAnything() {
-		all = append(all, v.ladder(), v.products(), v.documents(), v.warnings(), v.asks(), v.findings(rungs.Gate), v.findings(rungs.Safeguard))
-	}
-	return slices.DeleteFunc(append(all, v.findings(rungs.Hygiene)), page.Section.IsEmpty)
+// indexScorecard is a seller's whole scorecard, less the method, which the index holds once for all.
+func indexScorecard(card *rungs.Scorecard, listing Listing) *page.Page {
+	p := newView(card, Format{Name: htmlFormat}, Options{}).typesetPage(listing.section())
+	p.Contents = false // the address is taken, so there can be no anchors
+	p.MakeSafe()
+	return p
 }
 
-func (l Listing) section() (s page.Section) {
-	add := func(when bool, label, text string) {
-		if when {
-			s.Pairs = append(s.Pairs, page.Pair{Label: label, Text: text})
-		}
+func (l Listing) section() page.Section {
+	var pairs []page.Pair
+	if l.Line > 0 {
+		pairs = append(pairs, page.Pair{Label: "Listed", Text: fmt.Sprintf("on line %d", l.Line)})
 	}
-	add(l.Line > 0, "Listed", "on line "+strconv.Itoa(l.Line))
-	add(l.Publisher != "", "Named by", l.Publisher)
-	add(l.Note != "", "Note", l.Note)
+	pairs = append(pairs, page.Pair{Label: "Named by", Text: l.Publisher}, page.Pair{Label: "Note", Text: l.Note})
 	for _, badge := range l.Badges {
-		add(true, "Badge", strings.TrimSpace(badge.Role+" "+strings.Join(badge.Versions, ", "))+", from the registry; it does not change the rung. "+badge.Note)
+		name := strings.TrimSpace(badge.Role + " " + strings.Join(badge.Versions, ", "))
+		text := name + ", from the registry; it does not change the rung. " + badge.Note
+		pairs = append(pairs, page.Pair{Label: "Badge", Text: text})
 	}
-	return s
-}
-
-func (r *IndexRows) section(s page.Section) {
-	g := cmp.Or(s.Grid, &page.Grid{})
-	if len(g.Rows) > maxIndexItems || len(s.Items) > maxIndexItems {
-		s.Notes = append(s.Notes, "There are more in the full scorecard.")
-	}
-	r.array(func() {
-		r.texts(s.Title, s.Lead)
-		r.array(func() {
-			for _, p := range s.Pairs {
-				r.flat(p.Label, p.Text+strings.Join(p.Bullets, " "))
-			}
-		})
-		r.texts(g.Head...)
-		r.array(func() {
-			for _, row := range g.Rows[:min(len(g.Rows), maxIndexItems)] {
-				r.array(func() {
-					for _, c := range row {
-						r.flat(c.Text, string(c.Tone))
-					}
-				})
-			}
-		})
-		r.array(func() {
-			for _, entry := range s.Items[:min(len(s.Items), maxIndexItems)] {
-				r.flat(entry.Label, string(entry.Tone), entry.Text)
-			}
-		})
-		r.texts(s.Notes...)
-	})
-}
-
-// array writes an array, and like text a comma after it.
-func (r *IndexRows) array(members func()) {
-	r.line = append(r.line, '[')
-	members()
-	r.line = append(bytes.TrimSuffix(r.line, []byte(",")), ']', ',')
-}
-
-func (r *IndexRows) texts(texts ...string) { r.array(func() { r.flat(texts...) }) }
-
-func (r *IndexRows) flat(texts ...string) {
-	for _, text := range texts {
-		r.text(text)
-	}
-}
-
-func (r *IndexRows) text(text string) {
-	if position, ok := r.positions[text]; ok {
-		r.line = append(strconv.AppendInt(r.line, int64(position), 10), ',')
-		return
-	}
-	if r.remembered += len(text) + 32; r.remembered > maxRemembered {
-		clear(r.positions)
-		r.remembered = len(text)
-	}
-	r.positions[strings.Clone(text)] = r.strings // the text may be part of a large reply
-	r.strings++
-	quoted, _ := jsontext.AppendQuote(nil, Clean(text)) // clean text is valid
-	// With no "<" in it, the data cannot end the element that holds it.
-	r.line = append(append(r.line, bytes.ReplaceAll(quoted, []byte("<"), []byte(`\u003c`))...), ',')
+	return page.Section{Title: "In this sweep", Pairs: page.Stated(pairs...)}
 }

@@ -27,7 +27,12 @@ type Options struct {
 	Font     []byte // a TrueType font, for the characters of a PDF that the Go fonts lack
 }
 
-// say words a message for the reader.
+// word words messages for the reader, with a space between them.
+func (o Options) word(messages ...wording.Message) string {
+	return o.Reader.Word(wording.Join(" ", messages...))
+}
+
+// say words a format and its values for the reader.
 func (o Options) say(format string, values ...any) string {
 	return o.Reader.Word(wording.Say(format, values...))
 }

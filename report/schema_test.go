@@ -49,7 +49,11 @@ func TestOutputFitsThePublishedSchema(t *testing.T) {
 		"gone":      {Subject: evidence.Subject{Target: "https://sales.example/mcp"}},
 	}
 	for _, demo := range fixtures.Demos {
-		records[demo.Name] = docRecord(t, demo.Seller(), probe.Request{Hygiene: true, Brief: "sport", Governance: cond(demo.Governed, governor, "")})
+		request := probe.Request{Hygiene: true, Brief: "sport"}
+		if demo.Governed {
+			request.Governance = governor
+		}
+		records[demo.Name] = docRecord(t, demo.Seller(), request)
 	}
 	for name, record := range records {
 		everything := docOptions(record)
@@ -78,6 +82,8 @@ func TestEveryFieldIsInThePublishedSchema(t *testing.T) {
 			walk(path, kind, schema.Ref)
 		case schema.AnyOf != nil:
 			walk(path, kind, schema.AnyOf[0])
+		case kind.Implements(reflect.TypeFor[json.Marshaler]()):
+			// It is stored in a form of its own, which the test above checks.
 		case kind.Kind() == reflect.Pointer:
 			walk(path, kind.Elem(), schema)
 		case kind.Kind() == reflect.Slice:

@@ -5,142 +5,218 @@ import (
 	"strconv"
 	"strings"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
-func tone(outcome rungs.Outcome) page.Tone {
-	switch outcome {
-	case rungs.Met:
-		return page.Good
-	case rungs.Unknown:
-		return page.Unsure
-	case rungs.Unmet:
-		return page.Bad
+// How many are shown in a table that is not verbose.
+const (
+	briefBreaches = 10
+	briefWarnings = 6
+	briefDrifts   = 10
+)
+
+const breachesTitle = "Every broken promise"
+
+// breaches gives what the alerts have no room for: every breach, with every product.
+func (v view) breaches() page.Section {
+	breaches := v.card.Breaches
+	if len(breaches) <= leadingBreaches && !v.whole {
+		return page.Section{}
 	}
-	return ""
-}
-
-func cond[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
+	shown := v.shownOf(len(breaches), briefBreaches)
+	section := page.Section{ID: "breaches", Title: breachesTitle, Notes: v.seeMore(len(breaches)-shown, "broken promise")}
+	for _, breach := range breaches[:shown] {
+		item := page.Item{Text: v.word(breach.Text)}
+		if v.whole {
+			item.Details = []page.Pair{{Label: "Products", Text: strings.Join(breach.Products, ", ")}}
+		}
+		section.Items = append(section.Items, item)
 	}
-	return no
+	return section
 }
 
-func outcomeLabel(outcome rungs.Outcome) string {
-	return strings.ReplaceAll(strings.Replace(string(outcome), "unmet", "not met", 1), "_", " ")
+func (v view) warnings() page.Section {
+	items := v.warningItems(v.card.Warnings)
+	shown := v.shownOf(len(items), briefWarnings)
+	return page.Section{
+		ID:    "warnings",
+		Title: "Warnings",
+		Items: items[:shown],
+		Notes: v.seeMore(len(items)-shown, "warning"),
+	}
 }
 
-func describeRef(ref *rungs.Ref) string {
-	return strings.TrimSpace(fmt.Sprintf("exchange %d %s", ref.Exchange, ref.Pointer))
-}
-
-func (v view) findingItem(f rungs.Finding) page.Item {
-	entry := page.Item{Label: outcomeLabel(f.Outcome), Tone: tone(f.Outcome), Text: f.ID + ": " + strings.TrimSpace(f.Detail+" "+f.Note)}
-	if v.verbose {
-		if entry.Proof = v.proof(f.Evidence); f.Ask != "" {
-			entry.Details = []page.Pair{{Label: "Ask", Text: f.Ask}}
+// warningItems leaves out what the first screen has already said.
+func (v view) warningItems(warnings []rungs.Warning) (items []page.Item) {
+	for _, warning := range warnings {
+		if !warning.Danger && warning.ID != anonymousWarning {
+			items = append(items, page.Item{Text: v.word(warning.Text)})
 		}
 	}
-	if v.formal {
-		entry.Title, entry.Text = f.Rule().Title+" ("+f.ID+")", strings.TrimSpace(f.Detail+" "+f.Note)
-		if metWhen := f.Rule().MetWhen; metWhen != "" && v.Protocol != observe.AAMP { // it is worded for AdCP
-			entry.Details = append(entry.Details, page.Pair{Label: "Met when", Text: metWhen})
-		}
-	}
-	return entry
+	return items
 }
 
 func (v view) findings(kind rungs.Kind) page.Section {
-	titles := map[rungs.Kind]string{rungs.Gate: "Gates", rungs.Safeguard: "Safeguards, which never change the rung", rungs.Hygiene: "Hygiene, which never changes the rung"}
-	s := page.Section{ID: string(kind), Title: titles[kind]}
-	for _, f := range v.Checks {
-		if f.Rule().Kind == kind {
-			s.Items = append(s.Items, v.findingItem(f))
+	section := page.Section{ID: string(kind)}
+	switch kind {
+	case rungs.Gate:
+		section.Title = "Gates: the conditions for each rung"
+	case rungs.Safeguard:
+		section.Title = "Safeguards, which never change the rung"
+	case rungs.Hygiene:
+		section.Title = "Hygiene, which never changes the rung"
+	}
+	for _, finding := range v.card.Checks {
+		if finding.Rule().Kind == kind {
+			section.Items = append(section.Items, v.finding(finding))
 		}
 	}
-	return s
+	return section
 }
 
+func (v view) finding(finding rungs.Finding) page.Item {
+	item := page.Item{
+		Label: finding.Outcome.InWords(),
+		Tone:  toneOf(finding.Outcome),
+		Title: finding.ID,
+		Text:  v.word(finding.Detail, finding.Note),
+	}
+	if v.detailed {
+		item.Details = page.Stated(page.Pair{Label: "Ask", Text: v.word(finding.Ask)})
+		item.Proof = v.proof(finding.Evidence)
+	}
+	if !v.typeset {
+		return item
+	}
+	rule := finding.Rule()
+	item.Title = ruleTitle(rule)
+	if rule.MetWhen != "" && v.card.Protocol != observe.AAMP { // it is worded for AdCP
+		item.Details = append(item.Details, page.Pair{Label: "Met when", Text: rule.MetWhen})
+	}
+	return item
+}
+
+// proof says where in the evidence something was seen.
+func (v view) proof(ref *evidence.Ref) []page.Pair {
+	if ref == nil {
+		return nil
+	}
+	if !v.typeset {
+		return []page.Pair{{Label: "At", Text: describeRef(*ref), Literal: true}}
+	}
+	return page.Stated(
+		page.Pair{Label: "Exchange", Text: v.describeExchange(ref.Exchange)},
+		page.Pair{Label: "Pointer", Text: ref.Pointer, Literal: true},
+		page.Pair{Label: "Excerpt", Text: ref.Excerpt, Literal: true},
+	)
+}
+
+func describeRef(ref evidence.Ref) string {
+	return strings.TrimSpace("exchange " + strconv.Itoa(ref.Exchange) + " " + ref.Pointer)
+}
+
+func (v view) describeExchange(number int) string {
+	if number < 1 || number > len(v.card.Calls) {
+		return strconv.Itoa(number)
+	}
+	call := v.card.Calls[number-1]
+	if call.Status == 0 {
+		return fmt.Sprintf("%d: %s, no reply", number, call.Call)
+	}
+	return fmt.Sprintf("%d: %s, HTTP %d", number, call.Call, call.Status)
+}
+
+// documents shows what the buyer's written answers add.
 func (v view) documents() page.Section {
-	d := v.Documents
-	if d == nil {
+	documents := v.card.Documents
+	if documents == nil {
 		return page.Section{}
 	}
-	s := page.Section{ID: "documents", Title: "From your answers, not from the seller's agent"}
-	if plan := d.Plan.String(); plan != "" {
-		s.Lead = "Your plan: " + plan + "."
+	section := page.Section{ID: "documents", Title: "From your answers, not from the seller's agent"}
+	if plan := documents.Plan.String(); plan != "" {
+		section.Lead = "Your plan: " + plan + "."
 	}
-	for _, f := range d.Gained(v.Scorecard) {
-		s.Items = append(s.Items, v.findingItem(f))
+	for _, finding := range documents.Gained(v.card) {
+		section.Items = append(section.Items, v.finding(finding))
 	}
-	for _, entry := range warningItems(d.Warnings) {
-		entry.Label, entry.Tone = "warning", page.Unsure
-		s.Items = append(s.Items, entry)
+	for _, item := range v.warningItems(documents.Warnings) {
+		item.Label = "warning"
+		item.Tone = page.Unsure
+		section.Items = append(section.Items, item)
 	}
-	if s.IsEmpty() {
-		s.Lead = "The answers settle no gate yet."
+	if section.IsEmpty() {
+		section.Lead = "The answers settle nothing yet."
 	}
-	return s
+	return section
 }
 
 func (v view) negotiation() page.Section {
-	n := v.Negotiation
-	if n == nil {
+	negotiation := v.card.Negotiation
+	if negotiation == nil {
 		return page.Section{}
 	}
-	s := page.Section{ID: "negotiation", Title: "Negotiation", Lead: n.Summary}
-	if v.Protocol != observe.AAMP && (!v.verbose || v.formal) {
-		return s
+	section := page.Section{ID: "negotiation", Title: "Negotiation", Lead: negotiation.Summary}
+	if v.card.Protocol != observe.AAMP && !v.detailed {
+		return section
 	}
-	for _, fact := range n.Facts {
-		s.Pairs = append(s.Pairs, page.Pair{Label: fact.Label, Text: fact.Value + ": " + fact.Detail})
+	for _, fact := range negotiation.Facts {
+		section.Pairs = append(section.Pairs, page.Pair{Label: fact.Label, Text: fact.Value + ": " + fact.Detail})
 	}
-	if len(n.Tiers) > 0 {
-		s.Grid, s.Notes = &page.Grid{Head: []string{"Reference tier", "Rounds", "Per round", "In total", "Share of gap"}}, []string{n.TiersNote}
+	if len(negotiation.Tiers) == 0 {
+		return section
 	}
-	for _, tier := range n.Tiers {
-		percent := func(n int) string { return strconv.Itoa(n) + "%" }
-		s.Grid.Add(page.Cells(tier.Name, strconv.Itoa(tier.Rounds), percent(tier.PerRound), percent(tier.Total), percent(tier.GapShare))...)
+	section.Grid = &page.Grid{Head: []string{"Reference tier", "Rounds", "Per round", "In total", "Share of gap"}}
+	section.Notes = []string{negotiation.TiersNote}
+	percent := func(n int) string { return strconv.Itoa(n) + "%" }
+	for _, tier := range negotiation.Tiers {
+		rounds := strconv.Itoa(tier.Rounds)
+		row := page.Cells(tier.Name, rounds, percent(tier.PerRound), percent(tier.Total), percent(tier.GapShare))
+		section.Grid.Add(row...)
 	}
-	return s
+	return section
 }
 
-const briefDrifts = 10
-
 func (v view) drift() page.Section {
-	check := v.Schemas
+	check := v.card.Schemas
 	if check == nil {
 		return page.Section{}
 	}
-	s := page.Section{ID: "drift", Title: "Drift from the official schemas", Lead: "No reply could be validated against " + check.Bundle + "."}
-	if len(check.Checked) > 0 {
-		s.Lead = fmt.Sprintf("%s against %s: %s.", strings.Join(check.Checked, " and "), check.Bundle, rungs.Count(len(check.Drifts)+check.Omitted, "drift"))
+	section := page.Section{ID: "drift", Title: "Drift from the official schemas"}
+	if len(check.Checked) == 0 {
+		section.Lead = "No reply could be validated against " + check.Bundle + "."
+	} else {
+		found := wording.Count(len(check.Drifts)+check.Omitted, "drift")
+		section.Lead = fmt.Sprintf("%s against %s: %s.", strings.Join(check.Checked, " and "), check.Bundle, found)
 	}
-	for i, drift := range check.Drifts {
-		if i == briefDrifts && !v.verbose {
-			s.Notes = []string{"The rest are shown with --verbose."}
-			break
+	shown := v.shownOf(len(check.Drifts), briefDrifts)
+	section.Notes = v.seeMore(len(check.Drifts)-shown, "drift")
+	for _, drift := range check.Drifts[:shown] {
+		item := page.Item{Text: v.say("%s: %s.", drift.Tool, drift.Problem)}
+		if drift.Count > 1 {
+			item.Text = v.say("%s: %s (%d times).", drift.Tool, drift.Problem, drift.Count)
 		}
-		entry := page.Item{Text: drift.Tool + ": " + drift.Problem + cond(drift.Count > 1, fmt.Sprintf(" (%d times).", drift.Count), ".")}
-		if v.verbose {
-			entry.Proof = v.proof(&rungs.Ref{Exchange: drift.Exchange, Pointer: drift.Pointer})
+		if v.detailed {
+			item.Proof = v.proof(&evidence.Ref{Exchange: drift.Exchange, Pointer: drift.Pointer})
 		}
-		s.Items = append(s.Items, entry)
+		section.Items = append(section.Items, item)
 	}
-	return s
+	return section
 }
 
 func (v view) calls() page.Section {
-	g := &page.Grid{Head: []string{"Exchange", "Call", "HTTP", "Bytes", "Fault"}, Flexible: []int{1}}
-	for _, c := range v.Calls {
-		name := c.Call
-		if c.Role != "" {
-			name += " (" + string(c.Role) + ")"
+	grid := &page.Grid{Head: []string{"Exchange", "Call", "HTTP", "Bytes", "Fault"}, Flexible: []int{1}}
+	for _, call := range v.card.Calls {
+		name := call.Call
+		if call.Role != "" {
+			name += " (" + string(call.Role) + ")"
 		}
-		g.Add(page.Cells(strconv.Itoa(c.Exchange), name, strconv.Itoa(c.Status), strconv.Itoa(c.Bytes), c.Fault)...)
+		exchange := strconv.Itoa(call.Exchange)
+		grid.Add(page.Cells(exchange, name, strconv.Itoa(call.Status), strconv.Itoa(call.Bytes), call.Fault)...)
 	}
-	return page.Section{ID: "calls", Title: "Calls made", Grid: g}
+	grid.DropEmptyColumns()
+	return page.Section{ID: "calls", Title: "Calls made", Grid: grid}
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,163 +8,178 @@ import (
 
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
-// briefRows is how many rows of products a short report has.
-const briefRows = 4
+const (
+	briefRows    = 4 // of products, in a table that is not verbose
+	namedInARow  = 3 // products
+	productsHead = "Products"
+)
 
-// productRow is products that read alike.
+// termsLabel names a group of products that have the same terms.
+func termsLabel(group int) string { return "T" + strconv.Itoa(group+1) }
+
+// productRow is the products that read alike in a table.
 type productRow struct {
 	label    string
 	count    int
 	examples []string
-	cells    []page.Cell
+	texts    []string
+	cost     rungs.Cost // of the first group
 }
 
-// alike merges the groups for which describe gives the same cells, lowest rung first,
-// and leaves out those for which it gives none.
-func (v view) alike(head []string, flexible []int, describe func(*rungs.Group) []page.Cell) (*page.Grid, []string) {
-	var rows []*productRow
-	known := map[string]*productRow{}
-	for i, group := range v.Groups {
-		described := describe(group)
-		if described == nil {
+func (r *productRow) names() string {
+	if r.count <= len(r.examples) {
+		return r.label + strings.Join(r.examples, ", ")
+	}
+	named := r.examples[:min(len(r.examples), namedInARow-1)]
+	return fmt.Sprintf("%s%s and %d more", r.label, strings.Join(named, ", "), r.count-len(named))
+}
+
+// productRows describes each group, and leaves out those for which there is nothing to say.
+// In a whole report each group has a label, by which the list of products refers to it.
+// Otherwise the groups that read alike share a row.
+func (v view) productRows(describe func(*rungs.Group) []string) (rows []*productRow) {
+	alike := map[string]*productRow{}
+	for i, group := range v.card.Groups {
+		texts := describe(group)
+		if texts == nil {
 			continue
 		}
-		label := cond(v.formal, termsLabel(i)+": ", "")
-		key := fmt.Sprint(label, described)
-		row := known[key]
-		if row == nil {
-			row = &productRow{label: label, cells: described}
-			known[key], rows = row, append(rows, row)
+		row := &productRow{texts: texts, cost: group.Cost}
+		if v.whole {
+			row.label = termsLabel(i) + ": "
+			rows = append(rows, row)
+		} else if key := strings.Join(texts, "\n"); alike[key] != nil {
+			row = alike[key]
+		} else {
+			alike[key] = row
+			rows = append(rows, row)
 		}
 		row.count += group.Count
-		row.examples = append(row.examples, group.Examples[:min(len(group.Examples), 2-len(row.examples))]...)
+		room := namedInARow - len(row.examples)
+		row.examples = append(row.examples, group.Examples[:min(len(group.Examples), room)]...)
 	}
-	var notes []string
-	if len(rows) > briefRows && !v.verbose {
-		rest := 0
-		for _, row := range rows[briefRows:] {
-			rest += row.count
-		}
-		notes = []string{fmt.Sprintf("%s with other terms, none lower, are shown with --verbose.", rungs.Count(rest, "more product"))}
-		rows = rows[:briefRows]
+	return rows
+}
+
+// addProductRows fills a section's grid, whose first column names the products.
+func (v view) addProductRows(section *page.Section, rows []*productRow) {
+	shown := v.shownOf(len(rows), briefRows)
+	for _, row := range rows[:shown] {
+		section.Grid.Add(page.Cells(append([]string{row.names()}, row.texts...)...)...)
 	}
-	g := &page.Grid{Head: append([]string{"Products"}, head...), Flexible: flexible}
-	for _, row := range rows {
-		names := row.label + strings.Join(row.examples, ", ")
-		if more := row.count - len(row.examples); more > 0 {
-			names += fmt.Sprintf(" and %d more", more)
-		}
-		g.Add(append(page.Cells(names), row.cells...)...)
+	hidden := 0
+	for _, row := range rows[shown:] {
+		hidden += row.count
 	}
-	return g, notes
+	section.Notes = append(section.Notes, v.seeMore(hidden, "product")...)
 }
 
 func (v view) products() page.Section {
-	s := page.Section{ID: "products", Title: "Products"}
-	s.Grid, s.Notes = v.alike([]string{"Rung", "Changes", "Cancelling"}, []int{0, 2, 3}, func(group *rungs.Group) []page.Cell {
-		return termsCells(group.Standing, v.verbose)
-	})
-	return s
+	section := page.Section{
+		ID:    "products",
+		Title: "Products and their terms",
+		Grid:  &page.Grid{Head: []string{productsHead, "Rung", "Changes", "Cancelling"}, Flexible: []int{0, 2, 3}},
+	}
+	if v.whole && len(v.card.Groups) > 1 {
+		section.Lead = "Products with the same terms share a label, such as T1. " +
+			"The lowest rung comes first, and sets the ceiling."
+	}
+	v.addProductRows(&section, v.productRows(func(group *rungs.Group) []string {
+		return v.termsTexts(&group.Standing)
+	}))
+	return section
 }
 
-func termsCells(standing rungs.Standing, full bool) []page.Cell {
-	return page.Cells(rungLabel(standing.Ceiling), describeChanges(standing, full), describeCancelling(standing))
-}
-
-func rungLabel(rung rungs.Rung) string {
-	if rung == 0 {
-		return "-"
-	}
-	return strconv.Itoa(int(rung))
-}
-
-// describeChanges lists a product's actions: in full, or by who must agree.
-func describeChanges(standing rungs.Standing, full bool) string {
-	if len(standing.Actions) == 0 {
-		return describeGap(rungs.FindingIn(standing.Checks, "allowed_actions"))
-	}
-	var described []string
-	var instant, conditional, waiting []string
-	for _, action := range standing.Actions {
-		switch described = append(described, action.String()); {
-		case !action.Live():
-		case action.Instant():
-			instant = append(instant, action.Name)
-		case action.Free():
-			conditional = append(conditional, action.Name)
-		default:
-			waiting = append(waiting, action.Name)
-		}
-	}
-	if full {
-		return strings.Join(described, "; ")
-	}
-	described = nil
-	for i, names := range [][]string{instant, conditional, waiting} {
-		if len(names) > 4 {
-			names = append(slices.Clone(names[:3]), fmt.Sprintf("%d more", len(names)-3))
-		}
-		if len(names) > 0 {
-			described = append(described, []string{"self-serve: ", "within limits: ", "on approval: "}[i]+strings.Join(names, ", "))
-		}
-	}
-	return cmp.Or(strings.Join(described, "; "), "none on a live buy")
-}
-
-func describeCancelling(standing rungs.Standing) string {
-	if standing.Policy != nil {
-		return standing.Policy.String()
-	}
-	return describeGap(rungs.FindingIn(standing.Checks, "cancellation_policy"))
-}
-
-func describeGap(finding rungs.Finding) string {
-	switch _, because, _ := strings.Cut(finding.Detail, " is invalid, "); {
-	case because != "":
-		return "invalid, " + strings.TrimSuffix(because, ".")
-	case finding.Outcome == rungs.Unknown:
-		return "not seen"
-	case finding.Reason == rungs.ReasonNotInAAMP:
-		return "not in AAMP"
-	}
-	return "not shown"
-}
-
-func (v view) productList() page.Section {
-	g := &page.Grid{Head: []string{"Id", "Name", "Rung", "Possible", "Evidence"}, Flexible: []int{0, 1, 4}}
-	for _, p := range v.Products {
-		g.Add(page.Cells(p.ID, p.Name, rungLabel(p.Ceiling), rungLabel(p.Possible), describeRef(&p.Evidence))...)
-	}
-	return page.Section{ID: "product-list", Title: "Every product", Grid: g}
-}
-
-func (v view) undo() page.Section {
-	if v.Undo == nil || len(v.Groups) == 0 {
+// writtenTerms lists the products whose terms the answers add to.
+func (v view) writtenTerms() page.Section {
+	if !v.whole {
 		return page.Section{}
 	}
-	s := page.Section{ID: "undo", Title: "The price of the undo", Lead: v.Undo.Assumptions}
-	var notes []string
-	numbers := map[string]int{}
-	s.Grid, s.Notes = v.alike([]string{"Spent unnoticed", "With notice", "Without notice"}, []int{0}, func(group *rungs.Group) []page.Cell {
-		u := group.Undo
-		row := page.Cells(u.Show(&u.SpentUnnoticed), u.Show(u.WithNotice), u.Show(u.WithoutNotice))
-		note := u.Note
-		if u.Basis == "documented" {
-			note = strings.TrimSpace("From your answers; the seller does not publish it. " + note)
-		}
-		if note != "" && numbers[note] == 0 && (v.verbose || len(notes) < briefRows) {
-			notes = append(notes, note)
-			numbers[note] = len(notes)
-		}
-		if number := numbers[note]; number > 0 {
-			row[2].Text += fmt.Sprintf(" [%d]", number)
-		}
-		return row
-	})
-	for i, note := range notes {
-		s.Notes = append(s.Notes, fmt.Sprintf("[%d] %s", i+1, note))
+	section := page.Section{
+		ID:    "written-terms",
+		Title: "Terms with the written answers",
+		Grid:  &page.Grid{Head: []string{productsHead, "Rung", "Changes", "Cancelling"}, Flexible: []int{0, 2, 3}},
 	}
-	return s
+	v.addProductRows(&section, v.productRows(func(group *rungs.Group) []string {
+		if group.Documented == nil || group.Promises.IsZero() && group.Documented.Ceiling == group.Ceiling {
+			return nil
+		}
+		return v.termsTexts(group.Documented)
+	}))
+	return section
+}
+
+func (v view) termsTexts(standing *rungs.Standing) []string {
+	changes := summariseChanges(standing)
+	if v.whole {
+		changes = describeChanges(standing)
+	}
+	return []string{rungLabel(standing.Ceiling), changes, describeCancelling(standing)}
+}
+
+const everyProductTitle = "Every product"
+
+func (v view) everyProduct() page.Section {
+	grid := &page.Grid{
+		Head:     []string{"Id", "Name", "Terms", "Rung", "In writing", "Evidence"},
+		Flexible: []int{0, 1, 5},
+	}
+	for _, product := range v.card.Products {
+		row := page.Cells(product.ID, product.Name, termsLabel(product.Group), rungLabel(product.Ceiling), "", "")
+		if product.Documented != 0 {
+			row[4].Text = rungLabel(product.Documented)
+		}
+		if v.detailed {
+			row[5].Text = describeRef(product.Evidence)
+		}
+		grid.Add(row...)
+	}
+	grid.DropEmptyColumns()
+	return page.Section{ID: "product-list", Title: everyProductTitle, Grid: grid}
+}
+
+// costs shows how the cost of a mistake comes about on each product, the dearest first.
+func (v view) costs() page.Section {
+	if v.card.Undo == nil || len(v.card.Groups) == 0 {
+		return page.Section{}
+	}
+	section := page.Section{
+		ID:    "undo",
+		Title: "What a mistake costs",
+		Lead: v.say("%s The cost is what is spent until then, plus the cheaper way to leave.",
+			v.card.Assumptions()),
+		Grid: &page.Grid{
+			Head:     []string{productsHead, "Cost", "Spent unnoticed", "Leave with notice", "Leave without"},
+			Flexible: []int{0, 1},
+		},
+	}
+	var footnotes []string
+	rows := v.productRows(func(group *rungs.Group) []string {
+		undo := group.Undo
+		cost := group.Cost.String()
+		if note := costNote(undo); note != "" {
+			if !slices.Contains(footnotes, note) {
+				footnotes = append(footnotes, note)
+			}
+			cost += fmt.Sprintf(" [%d]", slices.Index(footnotes, note)+1)
+		}
+		return []string{cost, undo.Show(&undo.SpentUnnoticed), undo.Show(undo.WithNotice), undo.Show(undo.WithoutNotice)}
+	})
+	slices.SortStableFunc(rows, func(a, b *productRow) int { return b.cost.Share.Compare(a.cost.Share) })
+	v.addProductRows(&section, rows)
+	for i, note := range footnotes {
+		section.Notes = append(section.Notes, fmt.Sprintf("[%d] %s", i+1, note))
+	}
+	return section
+}
+
+func costNote(undo *rungs.Undo) string {
+	var source wording.Message
+	if undo.Basis == "documented" {
+		source = wording.Verbatim("This rests on your written answers.")
+	}
+	return wording.Join(" ", source, wording.Verbatim(undo.Note)).String()
 }

@@ -1,237 +1,235 @@
 package rungs
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/rungs/answers"
+	"rungcheck/rungs/terms"
+	"rungcheck/wording"
 )
 
 // Documents is what the buyer's answers add. It is always kept apart from what the wire proves.
 type Documents struct {
-	Verdict  string    `json:"verdict"`
-	Checks   []Finding `json:"checks"` // every gate, with the answers
-	Plan     Plan      `json:"plan"`
-	Warnings []Warning `json:"warnings"` // conflicts, answers that earn nothing, and weak plans
-}
-
-// resting marks a finding with the documents, if any, that supplied these actions.
-func (f Finding) resting(actions ...Action) Finding {
-	for _, action := range actions {
-		f = f.from(action.from)
-	}
-	return f
-}
-
-// from marks a finding as resting on a document, if a source is given.
-func (f Finding) from(source string) Finding {
-	if note := "In writing: " + source + "."; source != "" && !strings.Contains(f.Note, note) {
-		if f = f.noting(note); f.Outcome == Met {
-			f.Reason, f.Evidence = ReasonDocumented, nil
-		}
-	}
-	return f
-}
-
-// settle applies a written answer to a tool field that could not be seen. An answer
-// never overrides the wire.
-func (w *written) settle(rule *Rule, wire Finding) Finding {
-	if w == nil {
-		return wire
-	}
-	answer, ok := w.fields[rule.ID]
-	switch {
-	case !ok:
-		return wire
-	case wire.Outcome != Unknown:
-		if answer.value != (wire.Outcome == Met) {
-			w.conflict(answer.line, clause(wire.Detail))
-		}
-		return wire
-	case answer.value:
-		return met(evidence.Place{}, "The seller states that it honours %s", rule.ID).from(answer.source)
-	}
-	return finding(Unmet, ReasonDocumented, evidence.Place{}, "The seller states that it does not honour %s", rule.ID).from(answer.source)
-}
-
-func (w *written) conflict(line int, wire string) {
-	prefix := fmt.Sprintf("Line %d conflicts with what the seller publishes, which stands: ", line)
-	if !slices.ContainsFunc(w.notes, func(note Warning) bool { return strings.HasPrefix(note.Text, prefix) }) {
-		w.notes = append(w.notes, Warning{"conflict", prefix + wire + "."})
-	}
-}
-
-// applicable returns the terms for a product: its own, and those for all that it is no exception to.
-func applicable[T any](w *written, terms []term[T], id string) (found []term[T]) {
-	for _, t := range terms {
-		if own := w.excepted[exception{id, t.about}]; own && slices.Contains(t.products, id) || !own && len(t.products) == 0 {
-			found = append(found, t)
-		}
-	}
-	return found
-}
-
-// supplement returns a group's terms with the written ones filling their gaps.
-func (w *written) supplement(wire *terms) *terms {
-	t, id := *wire, wire.first.ID
-	t.actions = slices.Clone(wire.actions)
-	position := func(name string) int {
-		return slices.IndexFunc(t.actions, func(a Action) bool { return a.Name == name })
-	}
-	for _, action := range applicable(w, w.actions, id) {
-		switch i := position(action.value.Name); {
-		case wire.first.Actions == "":
-			action.value.from = action.source
-			t.actions = append(t.actions, action.value)
-		case i < 0:
-			w.conflict(action.line, id+" has its own list of allowed changes, without a valid "+action.value.Name)
-		case !slices.Equal(slices.Sorted(slices.Values(t.actions[i].Modes)), slices.Sorted(slices.Values(action.value.Modes))):
-			w.conflict(action.line, id+" has "+t.actions[i].String())
-		}
-	}
-	for _, tolerance := range applicable(w, w.tolerances, id) {
-		i := position(tolerance.value.Name)
-		if i < 0 {
-			continue
-		}
-		switch action := &t.actions[i]; {
-		case action.needsLimits() && action.badLimits == nil:
-			action.Limits, action.limitsFrom = tolerance.value.Limits, tolerance.source
-		case !action.Instant() && slices.ContainsFunc(tolerance.value.Limits, func(l Limit) bool { return !slices.Contains(action.Limits, l) }):
-			w.conflict(tolerance.line, id+" has "+action.String())
-		}
-	}
-	if policies := applicable(w, w.policies, id); len(policies) > 0 {
-		switch policy := policies[0]; {
-		case wire.first.Policy == "":
-			t.policy, t.policyFrom = policy.value, policy.source
-		case t.policy == nil:
-			w.conflict(policy.line, id+" has a cancellation policy of its own, which is invalid")
-		case t.policy.compare(policy.value) != 0:
-			w.conflict(policy.line, id+" has "+t.policy.String())
-		}
-	}
-	return &t
-}
-
-// document judges the seller again with the answers, and leaves the wire's result as it is.
-func (f *facts) document(card *Scorecard, w *written, raised []Warning) {
-	with := *f
-	with.written, with.groups = w, make([]*terms, len(f.groups))
-	for i, t := range f.groups {
-		with.groups[i] = w.supplement(t)
-	}
-	j := with.judge()
-
-	limit := Top
-	if w.plan.Mode != "" && w.plan.Mode != "enforce" {
-		limit = 4
-	}
-	_, possible := shut{}.with(j.checks).climb()
-	card.DocumentedPossible = min(possible, limit)
-	for i, t := range f.groups {
-		standing := &j.groups[i]
-		standing.Ceiling, standing.Possible = min(standing.Ceiling, limit), min(standing.Possible, limit)
-		if t.group.Documented = standing; i == 0 {
-			card.Documented, card.DocumentedPossible = Top, Top
-		}
-		card.Documented, card.DocumentedPossible = min(card.Documented, standing.Ceiling), min(card.DocumentedPossible, standing.Possible)
-	}
-
-	d := &Documents{Plan: w.plan, Checks: slices.DeleteFunc(j.checks, func(f Finding) bool { return f.Rule().Kind != Gate })}
-	d.Verdict = fmt.Sprintf("With your answers, rung %d (%s) is documented", card.Documented, card.Documented.Name())
-	switch blocking := blockers(d.Checks, card.Documented+1); {
-	case card.Documented == 0:
-		d.Verdict = "Answers cannot stand in for a catalogue, so no rung is documented."
-	case card.Documented == Top:
-		d.Verdict += "."
-	case len(blocking) == 0:
-		d.Verdict += ", and no more, because a governance agent in " + w.plan.Mode + " mode blocks nothing."
-	default:
-		d.Verdict += ", and no more, because " + clause(blocking[0].Detail) + "."
-	}
-	further := slices.DeleteFunc(j.warnings, func(warning Warning) bool { return slices.Contains(raised, warning) })
-	d.Warnings = slices.Concat(w.notes, f.unmatched(w), further, planWarnings(w.plan, card.Check(aggregationGate.ID)))
-	card.Documents = d
-}
-
-// unmatched warns of terms for products that did not come back, which may be misspelt.
-func (f *facts) unmatched(w *written) []Warning {
-	unseen := maps.Clone(w.named)
-	for i := range f.Catalogue.Products {
-		delete(unseen, f.Catalogue.Products[i].ID)
-	}
-	if len(unseen) == 0 || len(f.Catalogue.Products) == 0 {
-		return nil
-	}
-	return []Warning{{"unknown_product", "The answers name products that did not come back: " + list(slices.Sorted(maps.Keys(unseen)), 5) + "."}}
-}
-
-func planWarnings(plan Plan, window Finding) (warnings []Warning) {
-	add := func(when bool, id, text string) {
-		if when {
-			warnings = append(warnings, Warning{id, text})
-		}
-	}
-	threshold := plan.Threshold != ""
-	add(threshold && plan.Unlimited != nil && *plan.Unlimited, "threshold_and_unlimited",
-		"The plan has both a reallocation threshold and unlimited reallocation. AdCP allows only one.")
-	add(threshold && plan.Total != "" && exact(plan.Threshold).GreaterThanOrEqual(exact(plan.Total)), "threshold_equals_total",
-		"The reallocation threshold is the plan's whole total, so it stops nothing, and its meaning shifts when the total changes. Lower it, or say unlimited if you mean that.")
-	add(threshold && window.Outcome != Met, "threshold_without_window",
-		"With no aggregation window seen, the reallocation threshold caps one change and nothing more.")
-	add(plan.Mode != "" && plan.Mode != "enforce", "governance_not_enforcing",
-		"A governance agent in "+plan.Mode+" mode blocks nothing, which caps the documented rung at 4.")
-	return warnings
-}
-
-// covers reports whether, with the answers, every product has the terms that a gate asks about.
-func (d *Documents) covers(card *Scorecard, gate *Rule) bool {
-	if gate == &cancellationGate {
-		return len(card.Groups) > 0 && !slices.ContainsFunc(card.Groups, func(g *Group) bool { return g.Documented.Policy == nil })
-	}
-	return FindingIn(d.Checks, allowedActionsGate.ID).Outcome.Passes() && FindingIn(d.Checks, gate.ID).Outcome.Passes()
+	Verdict  string         `json:"verdict"`
+	Checks   []Finding      `json:"checks"`            // every gate, with the answers
+	General  terms.Promises `json:"promises,omitzero"` // those for every product that has none of its own
+	Plan     answers.Plan   `json:"plan"`
+	Warnings []Warning      `json:"warnings"` // conflicts, answers that earn nothing, and weak plans
+	// Answers is nil in a scorecard that was read back.
+	Answers *answers.Checked `json:"-"`
 }
 
 // Gained returns the gates that the answers changed, or that rest on them.
 func (d *Documents) Gained(card *Scorecard) []Finding {
 	return slices.DeleteFunc(slices.Clone(d.Checks), func(f Finding) bool {
-		return f.Reason != ReasonDocumented && f.Outcome == card.Check(f.ID).Outcome && f.Detail == card.Check(f.ID).Detail
+		wire := card.Check(f.ID)
+		sameCounts := f.Counts == nil || wire.Counts == nil || *f.Counts == *wire.Counts
+		return f.Reason != ReasonDocumented && f.Outcome == wire.Outcome && f.Reason == wire.Reason && sameCounts
 	})
 }
 
-// OpenAnswers returns a blank answers file with an entry for each of a seller's open items.
-func OpenAnswers(card *Scorecard) *Answers {
-	a := &Answers{FormatVersion: Entry{Text: fmt.Sprint(AnswersVersion)}, Seller: Entry{Text: card.Target}}
-	for _, q := range card.Questions {
-		a.Questions = append(a.Questions, WrittenReply{Number: Entry{Text: fmt.Sprint(q.Number)}})
+// answersContext is what an answers file is checked against. The catalogue is nil before a probe.
+func answersContext(catalogue *observe.Catalogue) answers.Context {
+	context := answers.Context{Questions: len(questionRules), ToolFields: ConfirmableFields()}
+	if catalogue == nil {
+		return context
 	}
-	for _, name := range ToolFieldNames {
-		if card.Check(name).Outcome == Unknown {
-			a.ToolFields = append(a.ToolFields, WrittenField{Field: Entry{Text: name}})
+	context.WholeCatalogue = catalogue.Whole && catalogue.Cut.IsZero()
+	context.Products = make([]answers.Product, len(catalogue.Products))
+	for i, product := range catalogue.Products {
+		context.Products[i] = answers.Product{ID: product.ID, Name: product.Name}
+	}
+	return context
+}
+
+// planCap returns the highest rung that the buyer's own governance supports.
+func planCap(plan answers.Plan) Rung {
+	if !plan.Blocks() {
+		return Top - 1
+	}
+	return Top
+}
+
+// document judges the seller again with the answers, and leaves the wire's result as it is.
+func (f *facts) document(card *Scorecard, raised []Warning) {
+	review := promiseReview{facts: f, noted: map[*terms.Source]bool{}}
+	general := f.answers.For("")
+	relied := make([]terms.Terms, len(f.groups))
+	for i, group := range f.groups {
+		group.Promises = general
+		if f.answers.Names(group.first.ID) {
+			group.Promises = f.answers.For(group.first.ID)
+		}
+		relied[i] = group.Terms().With(group.Promises, f.buy)
+		review.compare(group)
+	}
+	j := f.judge(relied, review.settleField)
+
+	limit := planCap(f.answers.Plan)
+	_, possible := blockedBy(j.checks).climb()
+	card.DocumentedPossible = min(possible, limit)
+	for i, group := range f.groups {
+		standing := &j.standings[i]
+		standing.capAt(limit)
+		group.Documented = standing
+		if i == 0 {
+			card.Documented = standing.Ceiling
+			card.DocumentedPossible = standing.Possible
+		}
+		card.Documented = min(card.Documented, standing.Ceiling)
+		card.DocumentedPossible = min(card.DocumentedPossible, standing.Possible)
+	}
+
+	further := slices.DeleteFunc(j.warnings, func(w Warning) bool { return hasWarning(raised, w) })
+	ofPlan := planWarnings(f.answers.Plan, card.Check(aggregationGate.ID))
+	card.Breaches = review.breaches.List()
+	card.Documents = &Documents{
+		Checks:   slices.DeleteFunc(j.checks, func(f Finding) bool { return f.Rule().Kind != Gate }),
+		General:  general,
+		Plan:     f.answers.Plan,
+		Warnings: slices.Concat(problemWarnings(f.answers.Problems), review.warnings, further, ofPlan),
+		Answers:  f.answers,
+	}
+}
+
+// promiseReview sets what was written against what is published.
+type promiseReview struct {
+	*facts
+	breaches BreachSet
+	warnings []Warning
+	noted    map[*terms.Source]bool // the promises that already have a warning
+	offered  map[string]bool        // whether any product lists an action, once asked
+}
+
+func (r *promiseReview) warn(source *terms.Source, id string, clause wording.Message) {
+	if !r.noted[source] {
+		r.noted[source] = true
+		at := r.answers.Place(source)
+		r.warnings = append(r.warnings, Warning{ID: id, Text: sentence("%s %s", at.Message(), clause), At: &at})
+	}
+}
+
+func (r *promiseReview) warnOfExpiry(source *terms.Source) {
+	r.warn(source, "expired", say("earns nothing: it expired on %s", source.Expires.InWords()))
+}
+
+func (r *promiseReview) compare(group *productGroup) {
+	_, expired := group.Promises.InForceAt(r.buy.At)
+	for _, source := range expired {
+		r.warnOfExpiry(source)
+	}
+	for _, difference := range group.Terms().Against(group.Promises, r.buy) {
+		switch {
+		case r.isForOtherProducts(difference):
+		case difference.Order == terms.Harsher:
+			r.breaches.Add(difference, group.ids...)
+		default:
+			const format = "promises %s, and what %s publishes may be harsher for your buy: %s"
+			r.warn(difference.Source, "conflict", say(format, difference.Was, group.first.ID, difference.Now))
 		}
 	}
-	var unbounded []string
-	for _, group := range card.Groups {
-		if len(group.Actions) == 0 && a.Actions == nil {
-			unbounded = append(unbounded, "increase_budget", "decrease_budget")
-			for _, name := range []string{"increase_budget", "decrease_budget", "pause", "cancel"} {
-				a.Actions = append(a.Actions, WrittenAction{Action: Entry{Text: name}})
-			}
+}
+
+// isForOtherProducts reports a limit that names no product, on an action that only some
+// products have. It says how far that action goes, and not that every product offers it.
+func (r *promiseReview) isForOtherProducts(difference terms.Difference) bool {
+	if difference.Aspect != terms.OfLimits || difference.Now.State != terms.Absent || difference.Source.Named {
+		return false
+	}
+	offered, asked := r.offered[difference.Action]
+	if !asked {
+		offered = slices.ContainsFunc(r.groups, func(g *productGroup) bool {
+			_, listed := g.Terms().ActionFor(difference.Action)
+			return listed
+		})
+		if r.offered == nil {
+			r.offered = map[string]bool{}
 		}
-		for _, action := range group.Actions {
-			if action.needsLimits() && !slices.Contains(unbounded, action.Name) {
-				unbounded = append(unbounded, action.Name)
-			}
-		}
-		if group.Policy == nil {
-			a.Cancellation = []WrittenPolicy{{}}
+		r.offered[difference.Action] = offered
+	}
+	return offered
+}
+
+// settleField applies a written yes or no to a tool field. A yes settles only what
+// could not be seen. A no always counts, being the harsher.
+func (r *promiseReview) settleField(rule *Rule, wire Finding) Finding {
+	field, answered := r.answers.Fields[rule.ID]
+	switch {
+	case !answered:
+		return wire
+	case field.Supported && field.Source.ExpiredAt(r.buy.At):
+		r.warnOfExpiry(field.Source)
+		return wire
+	case field.Supported && wire.Outcome == Unknown:
+		return met(evidence.Place{}, "%s states that it honours %s", theSeller, rule.ID).restingOn(field.Source)
+	case field.Supported != wire.Outcome.Passes() && wire.Outcome != Unknown:
+		r.warn(field.Source, "conflict",
+			say("conflicts with what is published, and the harsher counts: %s", wire.Clause()))
+	}
+	if field.Supported || wire.Outcome == Unmet || field.Source.ExpiredAt(r.buy.At) {
+		return wire
+	}
+	refused := unmet(ReasonDocumented, evidence.Place{}, "%s states that it does not honour %s", theSeller, rule.ID)
+	return refused.restingOn(field.Source)
+}
+
+// restingOn marks a finding with those of its sources that are documents.
+func (f Finding) restingOn(sources ...*terms.Source) Finding {
+	var documents []string
+	for _, source := range sources {
+		if source.Is(terms.Written) && !slices.Contains(documents, source.String()) {
+			documents = append(documents, source.String())
+			f = f.noting("in writing: %s", source.String())
 		}
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(unbounded))) {
-		a.Tolerances = append(a.Tolerances, WrittenTolerance{Action: Entry{Text: name}})
+	if len(documents) > 0 && f.Outcome == Met {
+		f.Reason = ReasonDocumented
+		f.Evidence = nil
 	}
-	return a
+	return f
+}
+
+// sourcesOf returns where actions and their limits come from.
+func sourcesOf(actions ...terms.Action) []*terms.Source {
+	var sources []*terms.Source
+	for _, action := range actions {
+		sources = append(sources, action.Source)
+		for _, limit := range action.Limits {
+			sources = append(sources, limit.Source)
+		}
+	}
+	return sources
+}
+
+func problemWarnings(problems answers.Problems) []Warning {
+	warnings := make([]Warning, len(problems))
+	for i, problem := range problems {
+		warnings[i] = Warning{ID: string(problem.Code), Text: wording.Sentence(problem.Message()), At: &problem.At}
+	}
+	return warnings
+}
+
+func planWarnings(plan answers.Plan, window Finding) []Warning {
+	var list warningList
+	if plan.Threshold != nil && plan.Unlimited != nil && *plan.Unlimited {
+		list.add("threshold_and_unlimited",
+			"the plan has both a reallocation threshold and unlimited reallocation. AdCP allows only one")
+	}
+	if plan.Threshold != nil && plan.Total != nil && plan.Threshold.Amount.GreaterThanOrEqual(plan.Total.Amount) {
+		list.add("threshold_equals_total",
+			"the reallocation threshold is the plan's whole total, so it stops nothing, "+
+				"and its meaning shifts when the total changes. Lower it, or say unlimited if you mean that")
+	}
+	if plan.Threshold != nil && window.Outcome != Met {
+		list.add("threshold_without_window",
+			"with no running total of spend, the reallocation threshold caps one change and nothing more")
+	}
+	if !plan.Blocks() {
+		list.add("governance_not_enforcing",
+			"a governance agent in %s mode blocks nothing, which caps the documented rung at %d",
+			plan.Mode, planCap(plan))
+	}
+	return list
 }

@@ -1,54 +1,63 @@
 package rungs
 
 import (
+	"cmp"
 	"fmt"
-
-	"rungcheck/probe/observe"
+	"slices"
 )
 
-// sixFields are the fields on which the ladder turns.
-var sixFields = []struct {
-	name, meaning string
-	rule          *Rule
-}{
-	{"readOnlyHint", "tells reads from writes", &readOnlyHintSafeguard},
-	{"allowed_actions", "which changes are allowed", &allowedActionsGate},
-	{"cancellation_policy", "the price of cancelling", &cancellationGate},
-	{"plan_id", "links a buy to your plan", &planGate},
-	{"revision", "guards crossed edits", &revisionGate},
-	{"paused", "books a buy on hold", &pausedGate},
+// Field is one of the fields on which the ladder rests, in the release and on this seller.
+type Field struct {
+	Name      string  `json:"name"`
+	Check     string  `json:"check"` // the id of the finding behind it
+	Meaning   string  `json:"meaning"`
+	InRelease bool    `json:"in_release"`
+	Outcome   Outcome `json:"outcome"`
+	Seen      string  `json:"seen"` // the outcome in a few words
+}
+
+// fieldInfo puts a rule in the table of fields.
+type fieldInfo struct {
+	row     int
+	meaning string
 }
 
 func (f *facts) fields(card *Scorecard) []Field {
-	fields := make([]Field, len(sixFields))
-	for i, field := range sixFields {
-		result := card.Check(field.rule.ID)
+	rules := slices.DeleteFunc(slices.Clone(Rules), func(r *Rule) bool { return r.field == nil })
+	slices.SortStableFunc(rules, func(a, b *Rule) int { return cmp.Compare(a.field.row, b.field.row) })
+	fields := make([]Field, len(rules))
+	for i, rule := range rules {
+		finding := card.Check(rule.ID)
+		if finding.Reason == ReasonImplied {
+			finding.Outcome = Unknown // the gate is met, but the field itself was not seen
+		}
 		fields[i] = Field{
-			Name: field.name, Meaning: field.meaning, Check: field.rule.ID, Outcome: result.Outcome, Seen: seen(result, len(card.Products)),
-			InRelease: f.yardstick >= field.rule.Since && f.Protocol != observe.AAMP || field.rule.aamp != nil && field.rule.Kind == Safeguard,
+			Name:      rule.wireName,
+			Check:     rule.ID,
+			Meaning:   rule.field.meaning,
+			InRelease: f.protocolHas(rule),
+			Outcome:   finding.Outcome,
+			Seen:      describeField(finding, len(card.Products)),
 		}
 	}
 	return fields
 }
 
-// seen puts a finding in a few words.
-func seen(result Finding, products int) string {
-	if counts := result.Counts; counts != nil && counts.Met > 0 && products > 1 {
-		return fmt.Sprintf("met on %d of %d", counts.Met, products)
+// protocolHas reports whether the seller's protocol and release have the rule's field.
+// For a gate, AAMP has at most something that stands in for it.
+func (f *facts) protocolHas(rule *Rule) bool {
+	if f.isAAMP() {
+		return rule.aamp != nil && rule.Kind != Gate
 	}
-	switch {
-	case result.Outcome == Met:
-		return "yes"
-	case result.Reason == ReasonHiddenSchema:
-		return "hidden"
-	case result.Reason == ReasonDisclaimed, result.Reason == ReasonInvalid:
-		return string(result.Reason)
-	case result.Reason == ReasonCommitment:
-		return "whole budget"
-	case result.Reason == ReasonNotInAAMP:
-		return "not possible"
-	case result.Outcome == Unknown:
-		return "not seen"
+	return f.yardstick >= rule.Since
+}
+
+func describeField(finding Finding, products int) string {
+	switch counts := finding.Counts; {
+	case counts != nil && counts.Met > 0 && counts.Met < products:
+		return fmt.Sprintf("%s on %d of %d", Met.InWords(), counts.Met, products)
+	case finding.Via != "":
+		return finding.Outcome.InWords() + ", by " + finding.Via
 	}
-	return "not shown"
+	return finding.Outcome.InWords()
 }

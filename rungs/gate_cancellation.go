@@ -5,52 +5,92 @@ import (
 
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/observe"
+	"rungcheck/rungs/terms"
 )
 
-var cancellationGate = Rule{
-	ID: "cancellation_policy", Title: "Price of cancelling", Kind: Gate, Rungs: []Rung{4}, Since: adcp.Line30,
-	MetWhen: "The product's cancellation_policy is valid, priced, and not the whole budget. full_commitment, a rate of 1, and a fixed fee " +
-		"of at least the given budget all fail. Its absence is unknown on a non-guaranteed product, or when only list_products answered.",
-	Why:      "It is the price of the undo. The fee is charged when notice is too short, and a mistake gives no notice.",
-	Ask:      "Publish cancellation_policy on every product: the notice period, and a fee below the whole budget.",
+var cancellationGate = &Rule{
+	ID:    "cancellation_policy",
+	Title: "Price of cancelling",
+	Kind:  Gate,
+	Rungs: []Rung{4},
+	Since: adcp.Line30,
+	MetWhen: "The product's cancellation_policy is valid, priced, and not the whole budget. " +
+		"full_commitment and a rate of 1 fail. With a budget, so do a fixed fee of at least that much, " +
+		"and terms on which leaving saves nothing. A fixed fee in another currency is unknown, " +
+		"as is a missing policy on a non_guaranteed product or when only list_products answered.",
+	Why: "It is the price of undoing a buy. The fee is charged when notice is too short, and a " +
+		"mistake gives no notice.",
 	Citation: "AdCP core/cancellation-policy.json",
-	product: func(f *facts, t *terms) Finding {
-		const subject = "The price of cancelling (cancellation_policy)"
-		place, p := t.place("cancellation_policy", t.first.Policy), t.policy
-		switch {
-		case t.badPolicy != nil:
-			return finding(Unmet, ReasonInvalid, place, "%s is invalid, because %s", subject, t.badPolicy)
-		case p != nil:
-			return judgePolicy(f, t, place).from(t.policyFrom)
-		case f.Protocol == observe.AAMP:
-		case f.Catalogue.Tool == adcp.ListProducts:
-			return finding(Unknown, ReasonDocument, place, "%s could not be seen, as only list_products answered and it never shows one", subject)
-		case t.first.DeliveryType == "non_guaranteed":
-			return finding(Unknown, ReasonDocument, place, "%s is not known, as AdCP expects it only on guaranteed products", subject)
-		}
-		return f.missingFromProduct(place, adcp.Line30, subject)
-	},
+	Ask: sentence("publish cancellation_policy on every product: the notice period, and a fee " +
+		"below the whole budget"),
+	Example: `"cancellation_policy": {
+  "notice_period": {"interval": 14, "unit": "days"},
+  "cancellation_fee": {"type": "percent_remaining", "rate": 0.25}
+}`,
+	wireName: policyField,
+	field:    &fieldInfo{row: 3, meaning: "the price of cancelling"},
+	product:  judgeCancellation,
 }
 
-func judgePolicy(f *facts, t *terms, place evidence.Place) Finding {
-	const lowerFee = "Offer a cancellation fee that is below the whole budget."
-	p := t.policy
-	switch compared := p.Fee == FeeFixed && f.budget != nil; {
-	case p.WholeBudget():
-		return finding(Unmet, ReasonCommitment, place, "Cancelling at short notice costs the whole budget").asking(lowerFee)
-	case compared && !f.budget.sharesCurrency(p, t.group.Currencies):
-		return finding(Unknown, ReasonCurrency, place, "The fee of %s cannot be compared with a budget in %s", Money(exact(p.Amount), p.Currency), f.budget.Currency).
-			asking("Price the cancellation fee in " + f.budget.Currency + ", the currency of the buy.")
-	case compared && exact(p.Amount).GreaterThanOrEqual(f.budget.amount):
-		return finding(Unmet, ReasonCommitment, place, "The cancellation fee of %s is at least the whole budget", Money(exact(p.Amount), p.Currency)).asking(lowerFee)
+func judgeCancellation(c productCheck) Finding {
+	subject := c.rule.subject()
+	place := c.place(policyField)
+	switch {
+	case c.PolicySeen.State == terms.Invalid:
+		return unmet(ReasonInvalid, place, "%s is invalid: %s", subject, c.PolicySeen.Problem).
+			asking("correct %s: %s", policyField, c.PolicySeen.Problem)
+	case c.Policy != nil:
+		return judgePolicy(c, place).restingOn(c.Policy.Source)
 	}
-	result := met(place, "Cancelling has a known price: %s", p)
-	if exact(p.Rate).GreaterThan(decimal.New(5, -1)) {
-		result = result.warning("steep_fee", "Cancelling at short notice costs more than half of what is left")
+	why := c.absenceOf(policyField)
+	if !c.NeedsCancel() && why.outcome == Unmet && why.reason != ReasonNotInAAMP {
+		why = notSeenAs(ReasonDocument, "AdCP expects it only on guaranteed products")
 	}
-	if p.NoticeUnit == wholeCampaign && p.Fee != FeeNone {
-		result = result.warning("campaign_notice", "The notice period is the whole campaign, so the cancellation fee always applies")
+	return c.withMisspelling(why.of(subject, place), policyField)
+}
+
+const askLowerFee = "offer a cancellation fee that is below the whole budget"
+
+func judgePolicy(c productCheck, place evidence.Place) Finding {
+	fee := c.Policy.Fee
+	if fee.WholeBudget() {
+		return unmet(ReasonCommitment, place, "cancelling at short notice costs the whole budget").asking(askLowerFee)
 	}
-	return result
+	if finding, fails := judgeAgainstBuy(c, place); fails {
+		finding.OnBudget = c.buy.Budget != nil
+		return finding
+	}
+	finding := met(place, "cancelling has a known price: %s", c.Policy)
+	if fee.Rate.Fraction().GreaterThan(decimal.New(5, -1)) {
+		finding = finding.warning("steep_fee", "cancelling at short notice costs more than half of what is left")
+	}
+	if c.Policy.Notice.Unit() == terms.Campaign && !fee.Nothing() {
+		finding = finding.warning("campaign_notice",
+			"the notice period is the whole campaign, so the cancellation fee always applies")
+	}
+	return finding
+}
+
+// judgeAgainstBuy reports a policy that fails for the buy in hand, though it might do for another.
+func judgeAgainstBuy(c productCheck, place evidence.Place) (Finding, bool) {
+	fee := c.Policy.Fee
+	if !c.FeeInCurrencyOf(c.buy, fee) {
+		const format = "the cancellation fee of %s is not in the currency of the buy, and is not converted"
+		return unknown(ReasonCurrency, place, format, fee.Amount).
+			asking("price the cancellation fee in the currency of the buy"), true
+	}
+	if c.buy.Budget == nil {
+		return Finding{}, false
+	}
+	budget := c.buy.Budget.Amount
+	if fee.Type == terms.FeeFixed && fee.Amount.Amount.GreaterThanOrEqual(budget) {
+		const format = "the cancellation fee of %s is at least the whole budget"
+		return unmet(ReasonCommitment, place, format, fee.Amount).asking(askLowerFee), true
+	}
+	cost := c.CostOf(c.buy)
+	if cost.Known() && cost.Remaining.IsPositive() && cost.Total.GreaterThanOrEqual(budget.Round(2)) {
+		return unmet(ReasonCommitment, place, "on this buy, leaving saves nothing: a mistake costs the whole budget").
+			asking("shorten the notice or the time to stop, or lower the cancellation fee"), true
+	}
+	return Finding{}, false
 }

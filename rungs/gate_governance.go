@@ -2,91 +2,181 @@ package rungs
 
 import (
 	"cmp"
-
-	"github.com/shopspring/decimal"
+	"slices"
 
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/redact"
+	"rungcheck/probe/identity"
+	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
 
-var syncGovernanceGate = Rule{
-	ID: "sync_governance", Title: "Governance hook", Kind: Gate, Rungs: []Rung{3}, Since: adcp.Line30,
-	MetWhen:  "The tool sync_governance is listed.",
-	Why:      "It is how your governance agent, the service that holds your spending limits, is tied to your account. Without it plan_id means nothing.",
-	Ask:      "Offer sync_governance, so that a governance agent can be tied to the account.",
+// This file holds the gates on the governance agent: the buyer's own service that holds its spending limits.
+
+var syncGovernanceGate = &Rule{
+	ID:      "sync_governance",
+	Title:   "Way to connect spending controls",
+	Kind:    Gate,
+	Rungs:   []Rung{3},
+	Since:   adcp.Line30,
+	MetWhen: "The tool sync_governance is listed.",
+	Why: "It is how your governance agent, the service that holds your spending limits, is tied to your account. " +
+		"Without it plan_id means nothing.",
 	Citation: "AdCP account/sync-governance-request.json",
-	seller: func(f *facts) Finding {
-		if tool := f.Tools.Find("sync_governance"); tool != nil {
-			return met(tool.Place, "A governance agent can be tied to your account (sync_governance)")
-		}
-		return f.unlisted(adcp.Line30, "A way to tie in your governance agent (sync_governance)")
-	},
+	Ask:      sentence("offer sync_governance, so that %s spending controls can be tied to the account", your),
+	wireName: adcp.SyncGovernance,
+	seller:   judgeSyncGovernance,
 }
 
-var enforcementGate = Rule{
-	ID: "governance_enforced", Title: "Check before spending", Kind: Gate, Rungs: []Rung{5}, Since: adcp.Line30,
-	MetWhen: "The seller's capabilities have media_buy.governance_aware: true, the specialism governance-aware-seller, " +
-		"or a non-empty adcp.governance_enforcement.tasks.",
-	Why:      "Registering a governance agent is not the same as asking it. Unattended, that question is the only brake.",
-	Ask:      "Consult the governance agent before every commitment, and declare so (media_buy.governance_aware).",
-	Citation: "AdCP protocol/get-adcp-capabilities-response.json",
-	seller: func(f *facts) Finding {
-		const subject = "A promise to consult your governance agent before spending"
-		switch caps := &f.Capabilities; {
-		case len(caps.EnforcedTasks) > 0:
-			return met(caps.EnforcedPlace, "The seller declares that it consults your governance agent before spending")
-		case caps.GovernanceAware != nil:
-			return met(*caps.GovernanceAware, "The seller declares that it consults your governance agent before spending")
-		case caps.Damaged:
-			return finding(Unknown, ReasonNotSeen, caps.Place, "%s could not be seen, as the capabilities came back damaged", subject)
-		case caps.Read:
-			return f.absent(caps.Place, adcp.Line30, subject)
-		case f.Tools.Has(adcp.GetCapabilities):
-			return f.unseen(subject, caps.Fault)
-		}
-		return f.unlisted(adcp.Line30, subject)
-	},
+func judgeSyncGovernance(c sellerCheck) Finding {
+	tool := c.Tools.Find(adcp.SyncGovernance)
+	if tool == nil {
+		return c.unlisted()
+	}
+	return met(tool.Place, "%s spending controls can be tied to the account (%s)", your, adcp.SyncGovernance)
 }
 
-var aggregationGate = Rule{
-	ID: "aggregation_window", Title: "Running total of spend", Kind: Gate, Rungs: []Rung{5}, Since: adcp.Line30,
-	MetWhen: "The agent at --governance lists sync_plans and check_governance, and declares governance.aggregation_window_days " +
-		"from 1 to 365. The seller's own capabilities never count.",
-	Why:      "Without a window a threshold caps one change and nothing more: many small ones pass it.",
-	Ask:      "From your own governance agent, not the seller: a declared aggregation_window_days. Name the agent with --governance.",
+// enforcementByTask is the release from which enforcement is declared for each task,
+// and governance_aware speaks only for creating a buy.
+const enforcementByTask = adcp.Line32
+
+var enforcementGate = &Rule{
+	ID:    "governance_enforced",
+	Title: "Check before spending",
+	Kind:  Gate,
+	Rungs: []Rung{5},
+	Since: adcp.Line30,
+	MetWhen: "adcp.governance_enforcement.tasks names a listed tool that commits spend and one that changes a buy. " +
+		"Without that list, media_buy.governance_aware: true or the specialism governance-aware-seller is enough " +
+		"before AdCP 3.2, and unknown from 3.2, where it speaks only for creating a buy.",
+	Why: "Connecting a governance agent is not the same as asking it. Unattended, that question " +
+		"is the only brake.",
 	Citation: "AdCP protocol/get-adcp-capabilities-response.json",
-	seller: func(f *facts) Finding {
-		g := f.Governor
+	Ask: sentence("consult %s governance agent before a buy is made or changed, and declare so "+
+		"(adcp.governance_enforcement.tasks or, before AdCP 3.2, media_buy.governance_aware)", your),
+	Example: `"adcp": {"governance_enforcement": {"tasks": [
+  {"task": "create_media_buy", "modes": ["signed_context"]},
+  {"task": "update_media_buy", "modes": ["signed_context"]}
+]}}`,
+	seller: judgeEnforcement,
+}
+
+func judgeEnforcement(c sellerCheck) Finding {
+	c = c.about("a promise to consult %s governance agent before spending", your)
+	capabilities := &c.Capabilities
+	aware := capabilities.GovernanceAware
+	switch {
+	case len(capabilities.EnforcedTasks) > 0:
+		return judgeEnforcedTasks(c)
+	case aware != nil && c.yardstick >= enforcementByTask:
+		const format = "%s declares that it consults %s governance agent when a buy is made, and is silent on changes"
+		return unknown(ReasonCreateOnly, *aware, format, theSeller, your)
+	case aware != nil:
+		return met(*aware, "%s declares that it consults %s governance agent before spending", theSeller, your)
+	case capabilities.Damaged:
+		return notSeenAs(ReasonNotSeen, "the capabilities came back damaged").of(c.subject, capabilities.Place)
+	case capabilities.Read:
+		return c.absent(capabilities.Place)
+	case c.Tools.Has(adcp.GetCapabilities):
+		return c.unseen(capabilities.Fault)
+	}
+	return c.unlisted()
+}
+
+func judgeEnforcedTasks(c sellerCheck) Finding {
+	enforced := c.Capabilities.EnforcedTasks
+	place := c.Capabilities.EnforcedPlace
+	var covered []string
+	var gaps []Finding
+	for _, role := range []struct {
+		tasks []string
+		when  string
+	}{
+		{adcp.CommittingTasks(), "made"},
+		{adcp.ChangingTasks(), "changed"},
+	} {
+		named := slices.DeleteFunc(role.tasks, func(task string) bool { return !slices.Contains(enforced, task) })
+		listed := c.Tools.Among(named...)
+		for _, tool := range listed {
+			covered = append(covered, tool.Name)
+		}
 		switch {
-		case g == nil:
-			return finding(Unknown, ReasonGovernance, evidence.Place{}, "No governance agent was named, so its running total of spend could not be seen")
-		case f.isOwnGovernor():
-			return finding(Unknown, ReasonGovernance, g.Capabilities.Place, "The governance agent named is the seller itself, which never counts")
-		}
-		lacksTools := !g.Tools.Has("sync_plans") || !g.Tools.Has("check_governance")
-		switch window := g.Capabilities.Window; {
-		case lacksTools && g.Tools.Complete:
-			return finding(Unmet, ReasonAbsent, g.Tools.Place, "The governance agent does not list both sync_plans and check_governance")
-		case lacksTools || !g.Capabilities.Read:
-			fault := cmp.Or(g.Fault, g.Tools.Fault, g.Capabilities.Fault, &evidence.Fault{Cause: wording.Say("its tool list is not whole")})
-			return finding(Unknown, ReasonGovernance, fault.Place, "The governance agent could not be read (%s)", describeFault(fault))
-		case window.Shows == "":
-			return finding(Unmet, ReasonAbsent, g.Capabilities.Place, "The governance agent declares no running total of spend (aggregation_window_days)")
+		case len(listed) > 0:
+		case len(named) > 0 && !c.Tools.Complete:
+			gaps = append(gaps, c.unseen(c.Tools.Fault))
 		default:
-			days, ok := Number(window.Shows)
-			if !ok || !days.IsInteger() || days.Sign() <= 0 || days.GreaterThan(decimal.NewFromInt(365)) {
-				return finding(Unmet, ReasonInvalid, window, "The governance agent's aggregation_window_days is invalid, because it is not a whole number from 1 to 365")
-			}
-			return met(window, "The governance agent adds up spend over %s", quantity(days.String(), "day"))
+			const format = "%s consults %s governance agent on %s, and on no listed tool by which a buy is %s"
+			gap := unmet(ReasonMismatch, place, format, theSeller, your, wording.List(enforced, 4), role.when)
+			gaps = append(gaps, gap)
 		}
-	},
+	}
+	if len(gaps) > 0 {
+		return worst(gaps...)
+	}
+	return met(place, "%s declares that it consults %s governance agent on %s", theSeller, your,
+		wording.List(covered, 5))
+}
+
+const maxWindowDays = 365
+
+var aggregationGate = &Rule{
+	ID:    "aggregation_window",
+	Title: "Running total of spend",
+	Kind:  Gate,
+	Rungs: []Rung{5},
+	Since: adcp.Line30,
+	MetWhen: "Your own governance agent lists sync_plans and check_governance, and declares " +
+		"governance.aggregation_window_days from 1 to 365. The seller's own capabilities never count.",
+	Why:      "Without a running total, a threshold caps one change and nothing more: many small ones pass it.",
+	Citation: "AdCP protocol/get-adcp-capabilities-response.json",
+	Ask:      sentence("have your own governance agent keep a running total of spend (aggregation_window_days)"),
+	ownSide:  true,
+	seller:   judgeAggregation,
+}
+
+func judgeAggregation(c sellerCheck) Finding {
+	agent := c.Governor
+	switch {
+	case agent == nil:
+		return unknown(ReasonGovernance, evidence.Place{},
+			"your governance agent, which holds your limits, was not checked").
+			asking("check again with %s, so that your own limits are seen too", wording.Governance)
+	case c.isOwnGovernor():
+		const format = "the governance agent named is the seller itself, which never counts"
+		return unknown(ReasonGovernance, agent.Capabilities.Place, format)
+	}
+	hasTools := agent.Tools.Has("sync_plans") && agent.Tools.Has("check_governance")
+	if !hasTools && agent.Tools.Complete {
+		return unmet(ReasonAbsent, agent.Tools.Place,
+			"your governance agent does not list both sync_plans and check_governance")
+	}
+	if !hasTools || !agent.Capabilities.Read {
+		cut := &evidence.Fault{Cause: say("its tool list is not whole")}
+		fault := cmp.Or(agent.Fault, agent.Tools.Fault, agent.Capabilities.Fault, cut)
+		return unknown(ReasonGovernance, fault.Place, "your governance agent could not be read (%s)", fault.Describe())
+	}
+
+	window := agent.Capabilities.Window
+	if window.Shows == "" {
+		const format = "your governance agent declares no running total of spend (aggregation_window_days)"
+		return unmet(ReasonAbsent, agent.Capabilities.Place, format)
+	}
+	days, ok := terms.ParsePeriod(window.Shows, terms.Days)
+	if !ok || days.Count() < 1 || days.Count() > maxWindowDays {
+		const format = "your governance agent's aggregation_window_days is invalid: it must be a whole " +
+			"number from 1 to %d"
+		return unmet(ReasonInvalid, window, format, maxWindowDays)
+	}
+	return met(window, "your governance agent adds up spend over %s", days)
 }
 
 // isOwnGovernor reports whether the governance agent is the seller, by its address or,
 // under another, by its very same capabilities.
 func (f *facts) isOwnGovernor() bool {
-	theirs, ours := f.Governor.Capabilities.Reply, f.Capabilities.Reply
-	return f.Governor.Endpoint != "" && redact.SameURL(f.Governor.Endpoint, f.Endpoint) || theirs != nil && ours != nil && theirs.Payload() == ours.Payload()
+	if f.Governor.Endpoint != "" && identity.SameAddress(f.Governor.Endpoint, f.Endpoint) {
+		return true
+	}
+	governors := f.Governor.Capabilities.Reply
+	own := f.Capabilities.Reply
+	return governors != nil && own != nil && governors.Payload() == own.Payload()
 }

@@ -1,171 +1,170 @@
 package rungs
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/observe"
+	"rungcheck/rungs/terms"
+	"rungcheck/wording"
 )
-
-// rank orders outcomes from the worst.
-func (o Outcome) rank() int { return slices.Index([]Outcome{Unmet, Unknown, Met, NotApplicable}, o) }
-
-// worst returns the first of the findings with the worst outcome.
-func worst(findings []Finding) Finding {
-	return slices.MinFunc(findings, func(a, b Finding) int { return a.Outcome.rank() - b.Outcome.rank() })
-}
 
 // judgement is every rule applied once: to the wire alone, or with the answers.
 type judgement struct {
-	checks   []Finding  // at the seller's level
-	groups   []Standing // in the order of facts.groups
-	warnings []Warning
+	checks    []Finding  // at the seller's level
+	standings []Standing // in the order of facts.groups
+	warnings  []Warning
 }
 
-func (f *facts) judge() judgement {
-	productGates := 0
-	for _, rule := range Rules {
-		if rule.Kind == Gate && rule.PerProduct() {
-			productGates++
-		}
+// judge applies the rules to the seller, and to one set of terms for each group.
+// amend may change a finding about the seller before it counts.
+func (f *facts) judge(offered []terms.Terms, amend func(*Rule, Finding) Finding) judgement {
+	j := judgement{checks: make([]Finding, 0, len(Rules)), standings: make([]Standing, len(offered))}
+	for i, t := range offered {
+		j.standings[i] = standingOf(t)
 	}
-	j := judgement{checks: make([]Finding, 0, len(Rules)), groups: make([]Standing, len(f.groups))}
-	for i, t := range f.groups {
-		j.groups[i] = Standing{Actions: t.actions, Policy: t.policy, Checks: make([]Finding, 0, productGates)}
-	}
-	var sellerGates shut
+	var sellerFindings []Finding
 	for _, rule := range Rules {
-		if rule.Kind == Hygiene && (!f.Hygiene || f.Protocol == observe.AAMP) {
+		if rule.Kind == Hygiene && (!f.Hygiene || f.isAAMP()) {
 			continue
 		}
-		var result Finding
-		if rule.PerProduct() && len(f.groups) > 0 && (f.Protocol != observe.AAMP || rule.Kind == Gate) {
-			result = j.judgeProducts(f, rule)
-		} else {
-			result = rule.complete(f, f.judgeSeller(rule))
-			j.warn(result.warnings, "")
-			sellerGates = sellerGates.with([]Finding{result})
+		if rule.PerProduct() && len(offered) > 0 && (rule.Kind == Gate || !f.isAAMP()) {
+			j.judgeProducts(f, rule, offered)
+			continue
 		}
-		result.warnings = nil
-		j.checks = append(j.checks, result)
+		finding := rule.complete(amend(rule, f.judgeSeller(rule)), f.overA2A())
+		for _, warning := range finding.warnings {
+			j.warn(warning, wording.Message{})
+		}
+		finding.warnings = nil
+		sellerFindings = append(sellerFindings, finding)
+		j.checks = append(j.checks, finding)
 	}
-	for i := range j.groups {
-		group := &j.groups[i]
-		group.Ceiling, group.Possible = sellerGates.with(group.Checks).climb()
+	blocked := blockedBy(sellerFindings)
+	for i := range j.standings {
+		standing := &j.standings[i]
+		standing.Ceiling, standing.Possible = blocked.with(standing.Checks).climb()
 	}
 	return j
 }
 
+func unamended(_ *Rule, finding Finding) Finding { return finding }
+
+func isProductGate(rule *Rule) bool { return rule.Kind == Gate && rule.PerProduct() }
+
+// standingOf returns a standing that is yet to be judged.
+func standingOf(t terms.Terms) Standing {
+	productGates := 0
+	for _, rule := range Rules {
+		if isProductGate(rule) {
+			productGates++
+		}
+	}
+	return Standing{
+		Actions:     t.Actions,
+		ActionsSeen: t.ActionsSeen,
+		Policy:      t.Policy,
+		PolicySeen:  t.PolicySeen,
+		Checks:      make([]Finding, 0, productGates),
+	}
+}
+
+// judgeSeller applies a rule once, in the way that the seller's protocol calls for.
 func (f *facts) judgeSeller(rule *Rule) Finding {
-	switch aamp := f.Protocol == observe.AAMP; {
-	case aamp && rule.aamp != nil:
-		return f.written.settle(rule, rule.aamp(f))
-	case aamp && rule.Kind == Gate:
-		return notInAAMP(f.Storefront.Place, "The "+strings.ToLower(rule.Title))
-	case aamp:
-		return finding(NotApplicable, ReasonNotInAAMP, evidence.Place{}, "This is a check of AdCP sellers")
-	case rule.PerProduct():
-		return f.unseen("The "+strings.ToLower(rule.Title), f.Catalogue.Fault)
-	}
-	return f.written.settle(rule, rule.seller(f))
-}
-
-// complete gives a finding its rule's id and, if it does not pass, the remedy.
-func (r *Rule) complete(f *facts, result Finding) Finding {
-	switch result.ID = r.ID; {
-	case result.Outcome.Passes() || result.Ask != "":
-	case result.Reason == ReasonNotInAAMP && r.PerProduct():
-		result.Ask = "In the contract, since AAMP cannot carry them: the changes that are allowed, a way to stop, and the price of cancelling."
-	case result.Reason == ReasonNotInAAMP:
-		result.Ask = "An AdCP endpoint: AAMP cannot carry your plan or a governance agent."
-	case result.Reason == ReasonNotInRelease:
-		result.Ask = "Move to AdCP " + max(r.Since, f.yardstick).String() + " or later, and " + clause(r.Ask) + "."
-	case result.Reason == ReasonOlderRelease:
-		result.Ask = "Serve the catalogue in the newest release that is advertised."
-	case result.Reason == ReasonHiddenSchema && f.Protocol == observe.A2A:
-		result.Ask = "Confirm in writing that " + r.ID + " is honoured, or give an MCP address that shows it."
-	default:
-		result.Ask = r.Ask
-	}
-	return result
-}
-
-// judgeProducts applies a rule to each group, and returns the worst finding with counts.
-func (j *judgement) judgeProducts(f *facts, rule *Rule) Finding {
-	var summary Finding
-	var counts Counts
-	var alike share // the products with the summary's very finding
-	shared := map[Warning]*share{}
-	var warnings []Warning
-	total, asks := 0, map[string]bool{}
-	for i, t := range f.groups {
-		result := rule.complete(f, rule.product(f, t))
-		total += t.group.Count
-		*[]*int{&counts.Unmet, &counts.Unknown, &counts.Met, &counts.NotApplicable}[result.Outcome.rank()] += t.group.Count
-		if i == 0 || result.Outcome.rank() < summary.Outcome.rank() {
-			summary, alike = result, share{}
-		}
-		if result.Ask != "" {
-			asks[result.Ask] = true
-		}
-		if result.Detail == summary.Detail {
-			alike.add(t.group)
-		}
-		for _, warning := range result.warnings {
-			if shared[warning] == nil {
-				shared[warning], warnings = &share{}, append(warnings, warning)
-			}
-			shared[warning].add(t.group)
-		}
-		if result.warnings = nil; rule.Kind == Gate {
-			j.groups[i].Checks = append(j.groups[i].Checks, result)
-		}
-	}
-	for _, warning := range warnings[:min(len(warnings), maxWarningsPerRule)] {
-		j.warn([]Warning{warning}, shared[warning].of(total))
-	}
-	if len(asks) > 1 {
-		summary.Ask = rule.Ask // which covers them all
-	}
-	summary.Counts, summary.Detail = &counts, strings.TrimSuffix(summary.Detail, ".")+alike.of(total)+"."
-	return summary
-}
-
-const maxWarningsPerRule = 3
-
-func (j *judgement) warn(warnings []Warning, products string) {
-	for _, warning := range warnings {
-		if warning.Text += products + "."; !slices.Contains(j.warnings, warning) {
-			j.warnings = append(j.warnings, warning)
-		}
-	}
-}
-
-// share is some of the products in scope.
-type share struct {
-	count    int
-	examples []string
-}
-
-func (s *share) add(group *Group) {
-	s.count += group.Count
-	s.examples = append(s.examples, group.Examples[:min(len(group.Examples), maxExamples-len(s.examples))]...)
-}
-
-// of names the share, to follow a sentence.
-func (s *share) of(total int) string {
-	examples := strings.Join(s.examples, ", ")
+	check := f.check(rule)
 	switch {
-	case total == 1:
-		return " (" + examples + ")"
-	case s.count == total && total == 2:
-		return " (both products)"
-	case s.count == total:
-		return fmt.Sprintf(" (all %d products)", total)
-	case s.count > len(s.examples):
-		examples += ", …"
+	case f.isAAMP() && rule.aamp != nil:
+		return rule.aamp(check)
+	case f.isAAMP() && rule.Kind == Gate:
+		return notInAAMP().of(check.subject, f.Storefront.Place)
+	case f.isAAMP():
+		return found(NotApplicable, ReasonNotInAAMP, evidence.Place{}, "this is a check of AdCP sellers")
+	case rule.PerProduct():
+		return check.unseen(f.Catalogue.Fault)
 	}
-	return fmt.Sprintf(" (%d of %d products: %s)", s.count, total, examples)
+	return rule.seller(check)
+}
+
+// complete gives a finding its rule's id and, if it does not pass, what to ask for.
+func (r *Rule) complete(finding Finding, overA2A bool) Finding {
+	finding.ID = r.ID
+	if !finding.Outcome.Passes() && finding.Ask.IsZero() {
+		finding.Ask = r.askFor(finding.Reason, overA2A)
+	}
+	return finding
+}
+
+func (r *Rule) askFor(reason Reason, overA2A bool) wording.Message {
+	switch {
+	case reason == ReasonNotInAAMP && r.PerProduct():
+		return sentence("put in the contract, since AAMP cannot carry them, the changes that are allowed, " +
+			"a way to stop, and the price of cancelling")
+	case reason == ReasonNotInAAMP:
+		return sentence("offer an AdCP address: AAMP cannot carry %s plan or a governance agent", your)
+	case reason == ReasonNotInRelease:
+		return sentence("move to AdCP %s or later, and %s", r.Since, wording.Clause(r.Ask))
+	case reason == ReasonOlderRelease:
+		return sentence("serve the catalogue in the newest release that is advertised")
+	case reason == ReasonHiddenSchema && overA2A && r.confirmable:
+		return sentence("confirm in writing that %s is honoured, or give an MCP address that shows it", r.ID)
+	}
+	return r.Ask
+}
+
+// judgeProducts applies a rule to each group, and sums the findings up for the seller.
+func (j *judgement) judgeProducts(f *facts, rule *Rule, offered []terms.Terms) {
+	summary := productSummary{rule: rule}
+	for i, group := range f.groups {
+		check := productCheck{Terms: offered[i], buy: f.buy, rule: rule, group: group}
+		finding := rule.complete(rule.product(check), f.overA2A())
+		summary.add(finding, group.Group)
+		if rule.Kind == Gate {
+			finding.warnings = nil
+			j.standings[i].Checks = append(j.standings[i].Checks, finding)
+		}
+	}
+	for _, shared := range summary.warnings {
+		j.warn(shared.Warning, shared.products.among(summary.total))
+	}
+	j.checks = append(j.checks, summary.finding())
+}
+
+// warn makes a warning's clause a sentence, and keeps it unless it is already there.
+func (j *judgement) warn(warning Warning, products wording.Message) {
+	warning.Text = wording.Sentence(wording.Join(" ", warning.Text, products))
+	if !hasWarning(j.warnings, warning) {
+		j.warnings = append(j.warnings, warning)
+	}
+}
+
+func hasWarning(warnings []Warning, warning Warning) bool {
+	return slices.ContainsFunc(warnings, func(w Warning) bool {
+		return w.ID == warning.ID && sameFacts(w.Text, warning.Text)
+	})
+}
+
+// Place puts other terms on this seller's ladder, such as those of a live buy, or a
+// product's with one request granted. The seller's own gates count as they stand,
+// with any answers.
+func (c *Scorecard) Place(t terms.Terms, buy terms.Buy) Standing {
+	standing := standingOf(t)
+	for _, rule := range Rules {
+		if isProductGate(rule) {
+			finding := rule.complete(rule.product(productCheck{Terms: t, buy: buy, rule: rule}), c.overA2A())
+			finding.warnings = nil
+			standing.Checks = append(standing.Checks, finding)
+		}
+	}
+	sellerFindings := slices.DeleteFunc(slices.Clone(c.reliedChecks()), func(f Finding) bool {
+		return f.Rule().PerProduct()
+	})
+	standing.Ceiling, standing.Possible = blockedBy(sellerFindings).with(standing.Checks).climb()
+	if c.Documents != nil {
+		standing.capAt(planCap(c.Documents.Plan))
+	}
+	return standing
+}
+
+func (s *Standing) capAt(limit Rung) {
+	s.Ceiling = min(s.Ceiling, limit)
+	s.Possible = min(s.Possible, limit)
 }

@@ -5,21 +5,25 @@
 package rungs
 
 import (
-	"strconv"
 	"time"
 
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/identity"
 	"rungcheck/probe/observe"
+	"rungcheck/rungs/negotiation"
+	"rungcheck/rungs/terms"
+	"rungcheck/wording"
 )
 
 // FormatVersion is the version of the scorecard's JSON.
 const FormatVersion = 1
 
 // RubricVersion changes whenever the same evidence could score differently.
-const RubricVersion = 1
+const RubricVersion = 2
 
-// Scorecard is the whole result for one seller.
+// Scorecard is the whole result for one seller. Its messages are whole sentences,
+// except where a comment says that one is a clause.
 type Scorecard struct {
 	FormatVersion int    `json:"format_version"`
 	Target        string `json:"target"`
@@ -33,12 +37,18 @@ type Scorecard struct {
 	DocumentedPossible Rung  `json:"documented_possible"`
 	Scope              Scope `json:"scope"`
 	Partial            bool  `json:"partial"`
+	Sandbox            bool  `json:"sandbox"` // the catalogue says that it is simulated
 
-	Verdict         string   `json:"verdict"`
-	CappedBy        []string `json:"capped_by"` // the gates that stand before the next rung
-	Problem         *Problem `json:"problem,omitzero"`
-	ScopeNote       string   `json:"scope_note"`
-	MissingProducts []string `json:"missing_products,omitempty"`
+	Breaches []Breach `json:"breaches"`
+	// Verdict gives the rung and its cause, in words that suit every reader.
+	Verdict         string          `json:"verdict"`
+	CappedBy        []string        `json:"capped_by"` // the gates that stand before the next rung
+	Problem         *Problem        `json:"problem,omitzero"`
+	Autonomy        Autonomy        `json:"autonomy"`
+	Cost            *Cost           `json:"mistake,omitzero"` // the highest in scope; nil unless scored
+	Requests        []Request       `json:"requests"`         // the first is the next thing to ask for
+	ScopeNote       wording.Message `json:"scope_note"`
+	MissingProducts []string        `json:"missing_products,omitempty"`
 
 	Name           string           `json:"name"`
 	Endpoint       string           `json:"endpoint"` // the final URL
@@ -54,31 +64,37 @@ type Scorecard struct {
 	EvidenceSHA256 string           `json:"evidence_sha256"`
 	Options        Choices          `json:"options"`
 
-	Ladder      []Step                `json:"ladder"`
-	Dials       Dials                 `json:"dials"`
-	Fields      []Field               `json:"fields"`
-	Checks      []Finding             `json:"checks"` // gates, then safeguards, then any hygiene checks
-	Warnings    []Warning             `json:"warnings"`
-	Products    []Product             `json:"products"`
-	Groups      []*Group              `json:"groups"` // lowest rung first
-	Questions   []Question            `json:"questions"`
-	Negotiation *Negotiation          `json:"negotiation,omitzero"`
-	Documents   *Documents            `json:"documents,omitzero"`
-	Undo        *UndoBasis            `json:"undo,omitzero"`
-	Schemas     *evidence.SchemaCheck `json:"schemas,omitzero"`
-	Calls       []CallMade            `json:"calls"`
+	Ladder      []Step                   `json:"ladder"`
+	Dials       Dials                    `json:"dials"`
+	Fields      []Field                  `json:"fields"`
+	Checks      []Finding                `json:"checks"`   // gates, then safeguards, then any hygiene checks
+	Warnings    []Warning                `json:"warnings"` // dangers first
+	Products    []Product                `json:"products"`
+	Groups      []*Group                 `json:"groups"` // lowest rung first
+	Questions   []Question               `json:"questions"`
+	Negotiation *negotiation.Negotiation `json:"negotiation,omitzero"`
+	Documents   *Documents               `json:"documents,omitzero"`
+	Undo        *UndoBasis               `json:"undo,omitzero"` // only with a budget
+	Schemas     *evidence.SchemaCheck    `json:"schemas,omitzero"`
+	Calls       []CallMade               `json:"calls"`
+
+	seller identity.Seller // as the user named it; zero in a scorecard that was read back
 }
 
-// Rung is a place on the ladder, from 1 to 5. Zero is none, and null in JSON.
-type Rung int
-
-// MarshalJSON writes no rung as null.
-func (r Rung) MarshalJSON() ([]byte, error) {
-	if r == 0 {
-		return []byte("null"), nil
+// Seller says which seller the scorecard is of, and for which tenant and account.
+func (c *Scorecard) Seller() identity.Seller {
+	if c.seller != (identity.Seller{}) {
+		return c.seller
 	}
-	return strconv.AppendInt(nil, int64(r), 10), nil
+	return sellerOf(c.Target, c.SeenAs.Identity)
 }
+
+func sellerOf(address string, caller evidence.Identity) identity.Seller {
+	return identity.New(address, caller.Tenant, caller.Account)
+}
+
+// Check returns the seller-level finding with this id, or an empty one.
+func (c *Scorecard) Check(id string) Finding { return FindingIn(c.Checks, id) }
 
 // Scope says how the products were chosen.
 type Scope string
@@ -91,56 +107,6 @@ const (
 	ScopeSample    Scope = "sample"    // the default brief
 )
 
-// Outcome is the result of one rule.
-type Outcome string
-
-// The outcomes, worst first. Unknown never passes, and is never the seller's failing.
-const (
-	Unmet         Outcome = "unmet"
-	Unknown       Outcome = "unknown"
-	Met           Outcome = "met"
-	NotApplicable Outcome = "not_applicable"
-)
-
-// Passes reports whether a gate with this outcome is open.
-func (o Outcome) Passes() bool { return o == Met || o == NotApplicable }
-
-// Finding is what one rule found.
-type Finding struct {
-	ID       string   `json:"id"`
-	Outcome  Outcome  `json:"outcome"`
-	Reason   Reason   `json:"reason"`
-	Detail   string   `json:"detail"`        // one plain sentence
-	Note     string   `json:"note,omitzero"` // anything more
-	Ask      string   `json:"ask,omitzero"`
-	Tools    []string `json:"tools,omitempty"` // the writes that are marked read-only
-	Counts   *Counts  `json:"counts,omitzero"` // for a product gate at the seller's level
-	Evidence *Ref     `json:"evidence,omitzero"`
-
-	warnings []Warning
-}
-
-// Counts says how many products had each outcome.
-type Counts struct {
-	Unmet         int `json:"unmet"`
-	Unknown       int `json:"unknown"`
-	Met           int `json:"met"`
-	NotApplicable int `json:"not_applicable"`
-}
-
-// Ref points into the evidence.
-type Ref struct {
-	Exchange int    `json:"exchange"` // the HAR entry, from 1
-	Pointer  string `json:"pointer"`
-	Excerpt  string `json:"excerpt,omitzero"`
-}
-
-// Warning is something to know that does not change the rung.
-type Warning struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
-}
-
 // SeenAs is who the seller took the caller for.
 type SeenAs struct {
 	Anonymous bool `json:"anonymous"`
@@ -151,7 +117,7 @@ type SeenAs struct {
 // Release is the AdCP release that the seller is measured against.
 type Release struct {
 	Yardstick  string         `json:"yardstick"` // a line, such as "3.1"; empty for AAMP
-	Source     string         `json:"source"`    // option, echoed, advertised, inferred or default
+	Source     ReleaseSource  `json:"source"`
 	Served     adcp.Release   `json:"served,omitzero"`
 	Advertised []adcp.Release `json:"advertised,omitempty"`
 }
@@ -164,45 +130,64 @@ type Choices struct {
 	Budget   *evidence.Budget `json:"budget,omitzero"`
 }
 
-// Field is one of the six fields, in the release and on this seller.
-type Field struct {
-	Name      string  `json:"name"`
-	Check     string  `json:"check"` // the id of the finding behind it
-	Meaning   string  `json:"meaning"`
-	InRelease bool    `json:"in_release"`
-	Outcome   Outcome `json:"outcome"`
-	Seen      string  `json:"seen"` // a few words
-}
-
 // Product is one product in scope. Its terms and findings are in its group.
 type Product struct {
-	ID         string `json:"id"`
-	Name       string `json:"name"`
-	Ceiling    Rung   `json:"ceiling"`
-	Possible   Rung   `json:"possible"`
-	Documented Rung   `json:"documented,omitzero"`
-	Group      int    `json:"group"` // an index into Scorecard.Groups
-	Evidence   Ref    `json:"evidence"`
+	ID         string       `json:"id"`
+	Name       string       `json:"name"`
+	Ceiling    Rung         `json:"ceiling"`
+	Possible   Rung         `json:"possible"`
+	Documented Rung         `json:"documented,omitzero"`
+	Group      int          `json:"group"` // an index into Scorecard.Groups
+	Evidence   evidence.Ref `json:"evidence"`
 }
 
 // Group is products that have the same terms. Its evidence is that of the first.
 type Group struct {
-	Count        int      `json:"count"`
-	Examples     []string `json:"examples"` // the first few ids
-	DeliveryType string   `json:"delivery_type,omitzero"`
-	Currencies   []string `json:"currencies,omitempty"` // read only where money is compared
+	Count        int              `json:"count"`
+	Examples     []string         `json:"examples"` // the first few ids
+	DeliveryType string           `json:"delivery_type,omitzero"`
+	Currencies   []terms.Currency `json:"currencies,omitempty"` // read only where money is compared
 	Standing
-	Documented *Standing `json:"documented,omitzero"` // the same, with the buyer's answers
-	Undo       *Undo     `json:"undo,omitzero"`
+	Promises   terms.Promises `json:"promises,omitzero"`   // what was given in writing for these products
+	Documented *Standing      `json:"documented,omitzero"` // the standing with those promises
+	Cost       Cost           `json:"mistake"`
+	Undo       *Undo          `json:"undo,omitzero"` // how the cost comes about; only with a budget
 }
 
 // Standing is a group's terms, and where they put it.
 type Standing struct {
-	Ceiling  Rung      `json:"ceiling"`
-	Possible Rung      `json:"possible"`
-	Actions  []Action  `json:"actions"`
-	Policy   *Policy   `json:"cancellation_policy"`
-	Checks   []Finding `json:"checks"` // the product gates
+	Ceiling     Rung           `json:"ceiling"`
+	Possible    Rung           `json:"possible"`
+	Actions     []terms.Action `json:"actions"`
+	ActionsSeen terms.Presence `json:"actions_seen"`
+	Policy      *terms.Policy  `json:"cancellation_policy"`
+	PolicySeen  terms.Presence `json:"cancellation_policy_seen"`
+	Checks      []Finding      `json:"checks"` // the product gates
+}
+
+// Terms returns what the seller publishes for the group.
+func (g *Group) Terms() terms.Terms { return g.termsIn(&g.Standing) }
+
+// Relied returns the standing that the buyer can rely on: with the answers, if there are any.
+func (g *Group) Relied() *Standing {
+	if g.Documented != nil {
+		return g.Documented
+	}
+	return &g.Standing
+}
+
+// ReliedTerms returns the terms of the standing that the buyer can rely on.
+func (g *Group) ReliedTerms() terms.Terms { return g.termsIn(g.Relied()) }
+
+func (g *Group) termsIn(standing *Standing) terms.Terms {
+	return terms.Terms{
+		Delivery:    g.DeliveryType,
+		Currencies:  g.Currencies,
+		Actions:     standing.Actions,
+		ActionsSeen: standing.ActionsSeen,
+		Policy:      standing.Policy,
+		PolicySeen:  standing.PolicySeen,
+	}
 }
 
 // CallMade is one exchange in the evidence.
@@ -213,17 +198,4 @@ type CallMade struct {
 	Status   int           `json:"status"`
 	Bytes    int           `json:"bytes"`
 	Fault    string        `json:"fault,omitzero"`
-}
-
-// Check returns the seller-level finding with this id, or an empty one.
-func (c *Scorecard) Check(id string) Finding { return FindingIn(c.Checks, id) }
-
-// FindingIn returns the finding with this id, or an empty one.
-func FindingIn(findings []Finding, id string) Finding {
-	for i := range findings {
-		if findings[i].ID == id {
-			return findings[i]
-		}
-	}
-	return Finding{}
 }

@@ -2,13 +2,11 @@ package rungs
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/observe"
 	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
@@ -33,123 +31,223 @@ var Statuses = []Status{Scored, NoProducts, AuthRequired, NotASeller, Blocked, P
 // Problem says why a seller could not be scored, and what to try next.
 type Problem struct {
 	Reason   evidence.FaultKind `json:"reason"`
-	Detail   string             `json:"detail"`
-	Next     string             `json:"next"`
-	Evidence *Ref               `json:"evidence,omitzero"`
+	Detail   wording.Message    `json:"detail"`
+	Next     wording.Message    `json:"next"`
+	Evidence *evidence.Ref      `json:"evidence,omitzero"`
 }
 
 // NoSuchProduct is the reason when none of the named products came back.
 const NoSuchProduct evidence.FaultKind = "no_such_product"
 
+// diagnosis is what a kind of fault means for the buyer. Both messages are clauses.
 type diagnosis struct {
-	status        Status
-	summary, next string
-}
-
-const (
-	tryLater     = "Try again later. If it lasts, tell the seller."
-	checkAddress = "Ask the seller for its agent's exact address; it often ends in /mcp."
-	giveAccount  = "Say whom you buy for, with --brand DOMAIN and --operator DOMAIN, or --account ID."
-	tellSeller   = "Save the exchange with --evidence FILE.har and send it to the seller."
-)
-
-var diagnoses = map[evidence.FaultKind]diagnosis{
-	evidence.FaultCredentials: {AuthRequired, "the seller wants credentials", ""},
-	evidence.FaultAccount:     {AuthRequired, "the seller wants a brand or an account", giveAccount},
-	evidence.FaultOAuth:       {AuthRequired, "no OAuth token could be had", "Check the token URL, client id, secret and scope with the seller."},
-	evidence.FaultBotFilter:   {Blocked, "a bot filter stands in the way", "Ask the seller to let the user agent \"rungcheck\", or your address, through."},
-	evidence.FaultRateLimit:   {Blocked, "the seller is limiting requests", "Try again later, or allow a longer wait with --timeout."},
-	evidence.FaultGuard:       {Blocked, "rungcheck was sent to a private address and did not go", "If you trust that address, add --allow-private."},
-	evidence.FaultDNS:         {Unreachable, "the seller's name was not found", "Check the spelling of the address. Behind a proxy, set HTTPS_PROXY."},
-	evidence.FaultTLS:         {Unreachable, "no secure connection could be made", "Check the address. If a private authority signed its certificate, name that with --ca-file."},
-	evidence.FaultConnect:     {Unreachable, "nothing answered at that address", "Check the address and port, and try again. Behind a proxy, set HTTPS_PROXY."},
-	evidence.FaultDropped:     {Unreachable, "the connection broke", tryLater},
-	evidence.FaultTimeout:     {Unreachable, "the seller did not answer in time", "Try again, with a longer --timeout."},
-	evidence.FaultServer:      {Unreachable, "the seller's server failed", tryLater},
-	evidence.FaultLimit:       {ProtocolError, "the seller's answer is past a limit", "Narrow the request with --brief, or ask the seller to send its catalogue in pages."},
-	evidence.FaultNotHere:     {ProtocolError, "no agent was found at that address", checkAddress},
-	evidence.FaultRedirect:    {ProtocolError, "the address leads somewhere that is not followed", "Probe the address that it redirects to, if you trust it."},
-	evidence.FaultMalformed:   {ProtocolError, "the seller's answer is malformed", tellSeller},
-	evidence.FaultUnanswered:  {ProtocolError, "the seller never sent its answer", tellSeller},
-	evidence.FaultSession:     {ProtocolError, "the seller keeps losing the session", tryLater},
-	evidence.FaultNotAllowed:  {ProtocolError, "going on would need a request that rungcheck never sends", tellSeller},
-	evidence.FaultEmpty:       {NoProducts, "the catalogue is empty", "Describe a buy that this seller carries with --brief, or probe with credentials."},
-	evidence.FaultPending:     {NoProducts, "the catalogue is still pending, and rungcheck does not carry on a task", "Ask the seller for a wholesale catalogue, or try a more exact --brief."},
-	evidence.FaultVersion:     {NoProducts, "the seller accepts no release that rungcheck knows", "Ask the seller which AdCP release it serves."},
-	NoSuchProduct:             {NoProducts, "none of the products named came back", "Check the ids against a probe without --product, or describe the buy with --brief."},
+	status  Status
+	summary wording.Message
+	next    wording.Message
 }
 
 // diagnose says why there is nothing to score.
-func (f *facts) diagnose(missing []string) (Status, *Problem) {
-	fault := cmp.Or(f.Fault, f.Catalogue.Fault, f.Tools.Fault, &evidence.Fault{Kind: evidence.FaultFailed, Cause: wording.Say("no catalogue was asked for")})
-	switch {
-	case len(f.Catalogue.Products) > 0:
-		fault = &evidence.Fault{Kind: NoSuchProduct, Said: list(missing, 5), Place: f.Catalogue.Place}
-	case f.sellsNothing():
-		detail, next := "This is a working agent, but it has no product catalogue", "Ask the company for the address of its sales agent."
-		if f.Identity.Anonymous() {
-			detail, next = "This is a working agent, but it shows no product catalogue to an anonymous caller", next+" If this is it, ask for credentials."
-		}
-		if len(f.Capabilities.Protocols) > 0 {
-			detail += " (it declares " + list(f.Capabilities.Protocols, 4) + ")"
-		}
-		return NotASeller, &Problem{Reason: evidence.FaultNoTool, Detail: detail + ".", Evidence: ref(f.Tools.Place), Next: next}
+func (f *facts) diagnose(card *Scorecard) (Status, *Problem) {
+	if len(f.Catalogue.Products) > 0 {
+		return NoProducts, f.noSuchProduct(card.MissingProducts)
 	}
-	d, known := diagnoses[fault.Kind]
-	switch {
-	case !known && f.Fault != nil:
-		d = diagnosis{ProtocolError, "it answered, but not in a protocol that rungcheck speaks", checkAddress}
-	case !known:
-		d = diagnosis{NoProducts, "the seller gave no catalogue", "Some sellers fail unless they know the buyer. " + giveAccount}
-	case fault.Kind == evidence.FaultCredentials:
-		d.next = f.credentialsAdvice(fault)
-		if !f.Identity.Anonymous() {
-			d.summary = "the seller did not accept the credentials"
-		}
-	case fault.Kind == evidence.FaultAccount && f.Catalogue.Identified:
-		d.next = "Check --brand, --operator and --account with the seller; it may need both a brand and an operator, or an account set up."
+	if f.sellsNothing() {
+		return NotASeller, f.notASeller()
 	}
+	fault := cmp.Or(f.Fault, f.Catalogue.Fault, f.Tools.Fault)
+	if fault == nil {
+		fault = &evidence.Fault{Kind: evidence.FaultFailed, Cause: say("no catalogue was asked for")}
+	}
+	d := f.diagnoseFault(fault)
 	return d.status, &Problem{
-		Reason: fault.Kind, Next: d.next, Evidence: ref(fault.Place),
-		Detail: strings.ToUpper(d.summary[:1]) + d.summary[1:] + " (" + describeFault(fault) + ").",
+		Reason:   fault.Kind,
+		Detail:   sentence("%s (%s)", d.summary, fault.Describe()),
+		Next:     wording.Sentence(d.next),
+		Evidence: fault.Place.Ref(),
+	}
+}
+
+func (f *facts) noSuchProduct(missing []string) *Problem {
+	next := say("check the ids against the whole catalogue, by naming no product")
+	if f.Brief == "" && !f.Catalogue.Whole {
+		next = say("%s, or describe the buy with %s", next, wording.Brief)
+	}
+	return &Problem{
+		Reason:   NoSuchProduct,
+		Detail:   sentence("none of the products named came back: %s", f.describeMissing(missing)),
+		Next:     wording.Sentence(next),
+		Evidence: f.Catalogue.Place.Ref(),
 	}
 }
 
 // sellsNothing reports whether the agent has no catalogue tool, listed or not.
 func (f *facts) sellsNothing() bool {
-	switch tried := f.Catalogue.Fault; {
-	case f.Fault != nil || f.Protocol == observe.AAMP || f.Tools.Has(adcp.GetProducts) || f.Tools.Has(adcp.ListProducts):
+	tried := f.Catalogue.Fault
+	switch {
+	case f.Fault != nil || f.isAAMP() || f.Tools.Has(adcp.GetProducts) || f.Tools.Has(adcp.ListProducts):
 		return false
 	case tried == nil:
 		return f.Tools.Complete
 	case tried.Kind == evidence.FaultNoTool:
 		return f.Tools.Complete || f.Capabilities.Read
-	default:
-		// An unlisted tool that failed in another way may well be there.
-		return f.Tools.Complete && !slices.Contains(f.Capabilities.Protocols, "media_buy") && tried.Kind != evidence.FaultEmpty && tried.Kind != evidence.FaultPending
+	case tried.Kind == evidence.FaultEmpty || tried.Kind == evidence.FaultPending:
+		return false // the tool is there, though it is not listed
+	}
+	return f.Tools.Complete && !slices.Contains(f.Capabilities.Protocols, "media_buy")
+}
+
+func (f *facts) notASeller() *Problem {
+	detail := say("this is a working agent, but it has no product catalogue")
+	next := say("ask the company for the address of its sales agent")
+	if f.SeenAs.Anonymous() {
+		detail = say("this is a working agent, but it shows no product catalogue to an anonymous caller")
+		next = say("%s. If this is it, ask for credentials", next)
+	}
+	if declared := f.Capabilities.Protocols; len(declared) > 0 {
+		detail = say("%s (it declares %s)", detail, wording.List(declared, 4))
+	}
+	return &Problem{
+		Reason:   evidence.FaultNoTool,
+		Detail:   wording.Sentence(detail),
+		Next:     wording.Sentence(next),
+		Evidence: f.Tools.Place.Ref(),
 	}
 }
 
-func (f *facts) credentialsAdvice(fault *evidence.Fault) string {
-	scheme := cmp.Or(fault.Scheme, f.Scheme)
-	advice := "Ask the seller for a token, put it in an environment variable, and name that with --token-env NAME."
-	switch lower := strings.ToLower(scheme); {
-	case lower == "basic":
-		advice = "It asks for Basic authentication: give --basic-user NAME and --basic-password-env VARIABLE."
-	case strings.HasPrefix(lower, "oauth"):
-		advice = "It asks for OAuth: give --oauth-token-url, --oauth-client-id and --oauth-secret-env."
-	case lower == "bearer":
-		advice = "It asks for a Bearer token. " + advice
-	case lower != "":
-		advice = fmt.Sprintf("It asks for the %s scheme: send what the seller gives you with --header 'Name: env:VARIABLE'.", scheme)
+func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
+	switch fault.Kind {
+	case evidence.FaultCredentials:
+		summary := say("the seller wants credentials")
+		if !f.SeenAs.Anonymous() {
+			summary = say("the seller did not accept the credentials")
+		}
+		return diagnosis{AuthRequired, summary, f.credentialsAdvice(fault)}
+	case evidence.FaultAccount:
+		return diagnosis{AuthRequired, say("the seller wants a brand or an account"), f.accountAdvice()}
+	case evidence.FaultLimit:
+		next := f.withBrief(say("ask the seller to send its catalogue in pages"), "narrow the request")
+		return diagnosis{ProtocolError, say("the seller's answer is past a limit"), next}
+	case evidence.FaultEmpty:
+		next := say("ask the seller how to request its catalogue")
+		if f.SeenAs.Anonymous() {
+			next = say("check again with credentials")
+		}
+		return diagnosis{NoProducts, say("the catalogue is empty"), f.withBrief(next, "describe a buy that it carries")}
+	case evidence.FaultPending:
+		summary := say("the catalogue is still pending, and rungcheck does not carry on a task")
+		next := f.withBrief(say("ask the seller for a wholesale catalogue"), "describe the buy")
+		return diagnosis{NoProducts, summary, next}
 	}
-	switch {
-	case fault.Place.In != nil && redact.OriginOf(fault.Place.In.URL) != redact.OriginOf(f.Target):
-		return "The agent is at another origin, and credentials go only to the one you name. If you trust it, probe " + fault.Place.In.URL + " itself. " + advice
-	case f.Identity.Anonymous():
+	if d, known := commonDiagnoses()[fault.Kind]; known {
+		return d
+	}
+	if f.Fault != nil {
+		summary := say("it answered, but not in a protocol that rungcheck speaks")
+		return diagnosis{ProtocolError, summary, say(checkAddress)}
+	}
+	next := say("some sellers fail unless they know the buyer, so %s", f.accountAdvice())
+	return diagnosis{NoProducts, say("the seller gave no catalogue"), next}
+}
+
+// withBrief adds a way out by a brief, unless one was given.
+func (f *facts) withBrief(advice wording.Message, how string) wording.Message {
+	if f.Brief != "" {
 		return advice
 	}
-	return "Check that they are current, and meant for this address. " + advice
+	return say("%s, or %s with %s", advice, how, wording.Brief)
 }
 
-func describeFault(fault *evidence.Fault) string { return fault.Describe().String() }
+const checkAddress = "ask the seller for its agent's exact address; it often ends in /mcp"
+
+// commonDiagnoses holds the faults whose advice does not depend on what was given.
+func commonDiagnoses() map[evidence.FaultKind]diagnosis {
+	later := say("try again later. If it lasts, tell the seller")
+	tellSeller := say("%s and send it to the seller", AdviseSaving)
+	const proxy = ". Behind a proxy, set HTTPS_PROXY"
+	return map[evidence.FaultKind]diagnosis{
+		evidence.FaultOAuth: {
+			AuthRequired, say("no OAuth token could be had"),
+			say("check the token URL, client id, secret and scope with the seller"),
+		},
+		evidence.FaultBotFilter: {
+			Blocked, say("a bot filter stands in the way"),
+			say(`ask the seller to let the user agent "rungcheck", or your address, through`),
+		},
+		evidence.FaultRateLimit: {
+			Blocked, say("the seller is limiting requests"), say("try again later, or %s", AdviseWaiting),
+		},
+		evidence.FaultGuard: {
+			Blocked, say("rungcheck was sent to a private address and did not go"),
+			say("if you trust that address, %s", AdvisePrivate),
+		},
+		evidence.FaultDNS: {
+			Unreachable, say("the seller's name was not found"), say("check the spelling of the address" + proxy),
+		},
+		evidence.FaultTLS: {
+			Unreachable, say("no secure connection could be made"),
+			say("check the address. If a private authority signed its certificate, %s", AdviseCA),
+		},
+		evidence.FaultConnect: {
+			Unreachable, say("nothing answered at that address"),
+			say("check the address and port, and try again" + proxy),
+		},
+		evidence.FaultTimeout: {
+			Unreachable, say("the seller did not answer in time"), say("try again, and %s", AdviseWaiting),
+		},
+		evidence.FaultRedirect: {
+			ProtocolError, say("the address leads somewhere that is not followed"),
+			say("check the address that it redirects to, if you trust it"),
+		},
+		evidence.FaultVersion: {
+			NoProducts, say("the seller accepts no release that rungcheck knows"),
+			say("ask the seller which AdCP release it serves"),
+		},
+		evidence.FaultDropped:    {Unreachable, say("the connection broke"), later},
+		evidence.FaultServer:     {Unreachable, say("the seller's server failed"), later},
+		evidence.FaultNotHere:    {ProtocolError, say("no agent was found at that address"), say(checkAddress)},
+		evidence.FaultMalformed:  {ProtocolError, say("the seller's answer is malformed"), tellSeller},
+		evidence.FaultUnanswered: {ProtocolError, say("the seller never sent its answer"), tellSeller},
+		evidence.FaultSession:    {ProtocolError, say("the seller keeps losing the session"), later},
+		evidence.FaultNotAllowed: {
+			ProtocolError, say("going on would need a request that rungcheck never sends"), tellSeller,
+		},
+	}
+}
+
+func (f *facts) accountAdvice() wording.Message {
+	if f.Identity.Brand == "" && f.Identity.Account == "" {
+		return AdviseAccount.With()
+	}
+	return say("check the brand, agency and account with the seller; " +
+		"it may need both a brand and an agency, or an account set up")
+}
+
+func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
+	scheme := cmp.Or(fault.Scheme, f.Scheme)
+	refusedAt := fault.Place.In
+	switch {
+	case refusedAt != nil && redact.OriginOf(refusedAt.URL) != redact.OriginOf(f.Target):
+		const format = "the agent is at another origin, and credentials go only to the one you name. " +
+			"If you trust it, check %s itself; %s"
+		return say(format, refusedAt.URL, adviceForScheme(scheme))
+	case f.Identity.Anonymous():
+		return adviceForScheme(scheme)
+	case scheme != "":
+		return say("check that they are current and meant for this address, which asks for the %s scheme", scheme)
+	}
+	return say("check that they are current, and meant for this address")
+}
+
+func adviceForScheme(scheme string) wording.Message {
+	switch lower := strings.ToLower(scheme); {
+	case lower == "":
+		return AdviseToken.With()
+	case lower == "bearer":
+		return say("it asks for a Bearer token: %s", AdviseToken)
+	case lower == "basic":
+		return say("it asks for Basic authentication: %s", AdviseBasic)
+	case strings.HasPrefix(lower, "oauth"):
+		return say("it asks for OAuth: %s", AdviseOAuth)
+	}
+	return say("it asks for the %s scheme: %s", scheme, AdviseHeader)
+}

@@ -1,67 +1,87 @@
 package rungs
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
+	"time"
 
 	"github.com/shopspring/decimal"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/rungs/terms"
+	"rungcheck/typed"
 	"rungcheck/wording"
 )
 
 // The buy that is assumed when only a budget is given.
 const (
-	DefaultFlightDays    = 30
+	DefaultFlightDays    = terms.DefaultFlightDays
 	DefaultElapsedDays   = 0
-	DefaultUnnoticedDays = 3
+	DefaultUnnoticedDays = terms.DefaultUnnoticedDays
 	maxFlightDays        = 3660
 )
 
 // NewBudget reads an amount as people write it, with the default flight.
 func NewBudget(text string) (*evidence.Budget, error) {
-	amount, currency, err := ParseAmount(text)
+	amount, currency, err := typed.Amount(text)
 	if err != nil {
-		return nil, fmt.Errorf("the budget %q %w", wording.Clip(text, 40), err)
+		return nil, wording.Errorf("the budget %s", err)
 	}
 	return &evidence.Budget{
-		Amount: amount.String(), Currency: currency,
-		FlightDays: DefaultFlightDays, ElapsedDays: DefaultElapsedDays, UnnoticedDays: DefaultUnnoticedDays,
+		Amount:        amount.String(),
+		Currency:      currency,
+		FlightDays:    DefaultFlightDays,
+		ElapsedDays:   DefaultElapsedDays,
+		UnnoticedDays: DefaultUnnoticedDays,
 	}, nil
 }
 
-type budget struct {
-	evidence.Budget
-	amount decimal.Decimal
-}
-
-func readBudget(given *evidence.Budget) (*budget, error) {
-	if given == nil {
-		return nil, nil
+// readBuy returns the buy that a budget describes, or the default one for no budget.
+func readBuy(budget *evidence.Budget, at time.Time) (terms.Buy, error) {
+	buy := terms.DefaultBuy(at)
+	if budget == nil {
+		return buy, nil
 	}
-	amount, ok := Number(given.Amount)
+	amount, ok := terms.ParseNumber(budget.Amount)
 	switch {
-	case !ok || amount.Sign() <= 0:
-		return nil, errors.New("the budget must be an amount above zero")
-	case given.FlightDays < 1 || given.FlightDays > maxFlightDays:
-		return nil, fmt.Errorf("the flight must last from 1 to %d days", maxFlightDays)
-	case given.ElapsedDays < 0 || given.ElapsedDays >= given.FlightDays:
-		return nil, fmt.Errorf("the days elapsed must be from 0 to %d, within the %d-day flight", given.FlightDays-1, given.FlightDays)
-	case given.UnnoticedDays < 0:
-		return nil, errors.New("the days that a mistake goes unnoticed cannot be negative")
+	case !ok || !amount.IsPositive():
+		return buy, wording.Errorf("the budget must be an amount above zero")
+	case budget.FlightDays < 1 || budget.FlightDays > maxFlightDays:
+		return buy, wording.Errorf("the flight must last from 1 to %d days", maxFlightDays)
+	case budget.ElapsedDays < 0 || budget.ElapsedDays >= budget.FlightDays:
+		const format = "the days elapsed must be from 0 to %d, within the %d-day flight"
+		return buy, wording.Errorf(format, budget.FlightDays-1, budget.FlightDays)
+	case budget.UnnoticedDays < 0:
+		return buy, wording.Errorf("the days that a mistake goes unnoticed cannot be negative")
 	}
-	return &budget{*given, amount}, nil
+	buy.Budget = &terms.Money{Amount: amount, Currency: terms.Currency(budget.Currency)}
+	buy.Flight = terms.NewPeriod(int64(budget.FlightDays), terms.Days)
+	buy.Elapsed = terms.NewPeriod(int64(budget.ElapsedDays), terms.Days)
+	buy.Unnoticed = terms.NewPeriod(int64(budget.UnnoticedDays), terms.Days)
+	return buy, nil
 }
 
-// sharesCurrency reports whether a fixed fee can be set against the budget. The
-// fee is in the buy's currency, and a budget without one is taken to be so too.
-func (b *budget) sharesCurrency(p *Policy, offered []string) bool {
-	if p.Currency != "" {
-		offered = []string{p.Currency}
+// Buy returns the buy on which the scorecard prices a mistake.
+func (c *Scorecard) Buy() terms.Buy {
+	buy, _ := readBuy(c.Options.Budget, c.ObservedAt) // Score and ReadScorecards refuse a bad budget
+	return buy
+}
+
+// Assumptions says on what buy a mistake is priced.
+func (c *Scorecard) Assumptions() wording.Message {
+	buy := c.Buy()
+	if buy.Budget == nil {
+		return sentence("this is for a buy spent evenly over %s, with the mistake noticed after %s", buy.Flight,
+			buy.Unnoticed)
 	}
-	return b.Currency == "" || len(offered) == 0 || slices.Contains(offered, b.Currency)
+	text := sentence("this is for %s spent evenly over %s, with the mistake noticed after %s",
+		buy.Budget, buy.Flight, buy.Unnoticed)
+	if buy.Elapsed.Count() > 0 {
+		text = wording.Join(" ", text, sentence("it is made %s into the flight", buy.Elapsed))
+	}
+	if buy.Budget.Currency == "" {
+		text = wording.Join(" ", text, sentence("the budget is read in each product's own currency"))
+	}
+	return text
 }
 
 // UndoBasis is the buy for which the undo is priced.
@@ -70,79 +90,18 @@ type UndoBasis struct {
 	Assumptions string `json:"assumptions"`
 }
 
-// Undo is what a mistake costs on one group of products. Amounts are exact decimals,
-// rounded to two places; one that is not known is null, never zero.
+// Undo shows how the cost of a mistake on one group comes about. Amounts are exact
+// decimals, rounded to two places; one that is not known is null, never zero.
 type Undo struct {
 	Currency       string  `json:"currency"`
+	Cost           string  `json:"cost"`
+	CostKnown      bool    `json:"cost_known"` // if not, Cost is the most that it can be
 	SpentUnnoticed string  `json:"spent_unnoticed"`
 	Remaining      string  `json:"remaining"`      // unspent when the mistake is noticed
-	WithNotice     *string `json:"with_notice"`    // delivered while notice runs, or the fee if it cannot be met
-	WithoutNotice  *string `json:"without_notice"` // the fee
+	WithNotice     *string `json:"with_notice"`    // delivered while notice runs
+	WithoutNotice  *string `json:"without_notice"` // delivered until it stops, and the fee
 	Basis          string  `json:"basis"`          // wire, documented or unknown
 	Note           string  `json:"note,omitzero"`
-}
-
-func (f *facts) priceUndo(card *Scorecard) {
-	b := f.budget
-	if b == nil {
-		return
-	}
-	card.Undo = &UndoBasis{Budget: b.Budget, Assumptions: fmt.Sprintf(
-		"A budget of %s, paced evenly over %s. A mistake is made after %s and noticed %s later. "+
-			"With notice, delivery runs on until the notice ends; without it, the fee is due.",
-		Money(b.amount, b.Currency), Count(b.FlightDays, "day"), Count(b.ElapsedDays, "day"), Count(b.UnnoticedDays, "day"))}
-	if b.Currency == "" {
-		card.Undo.Assumptions += " The budget is read in each product's own currency."
-	}
-	for _, group := range card.Groups {
-		policy, basis := group.Policy, "wire"
-		if policy == nil && group.Documented != nil {
-			policy, basis = group.Documented.Policy, "documented"
-		}
-		group.Undo = b.undo(policy, basis, group.Currencies)
-	}
-}
-
-func (b *budget) undo(p *Policy, basis string, offered []string) *Undo {
-	days := func(n int) decimal.Decimal { return decimal.NewFromInt(int64(n) * secondsPerDay) }
-	// spend divides last, so that the result is rounded only once.
-	spend := func(seconds decimal.Decimal) *string {
-		return new(b.amount.Mul(seconds).DivRound(days(b.FlightDays), 2).StringFixed(2))
-	}
-	unnoticed := min(b.UnnoticedDays, b.FlightDays-b.ElapsedDays)
-	left := days(b.FlightDays - b.ElapsedDays - unnoticed)
-	u := &Undo{Currency: b.Currency, SpentUnnoticed: *spend(days(unnoticed)), Remaining: *spend(left), Basis: basis}
-	if u.Currency == "" && len(offered) == 1 {
-		u.Currency = offered[0]
-	}
-	if p == nil {
-		u.Basis, u.Note = "unknown", "No valid cancellation terms, so leaving may cost all that is left."
-		return u
-	}
-
-	switch {
-	case left.IsZero():
-		u.WithoutNotice, u.Note = spend(left), "The flight is over before anyone notices."
-	case p.Fee == FeeNone:
-		u.WithoutNotice = spend(decimal.Zero)
-	case p.Fee == FeePercent:
-		u.WithoutNotice = spend(left.Mul(exact(p.Rate)))
-	case p.Fee == FeeFull:
-		u.WithoutNotice = spend(left)
-	case b.sharesCurrency(p, offered) && (u.Currency == "" || p.Currency == "" || u.Currency == p.Currency):
-		u.WithoutNotice, u.Currency = new(exact(p.Amount).StringFixed(2)), cmp.Or(u.Currency, p.Currency)
-	default:
-		u.Note = "The fee of " + Money(exact(p.Amount), p.Currency) + " is in another currency, and is not converted."
-	}
-	switch notice := p.NoticeSeconds(); {
-	case p.NoticeUnit == wholeCampaign:
-		u.WithNotice, u.Note = u.WithoutNotice, cmp.Or(u.Note, "The notice period is the whole campaign, so the fee always applies.")
-	case notice.GreaterThan(left):
-		u.WithNotice, u.Note = spend(left), cmp.Or(u.Note, "The notice outlasts the flight, so giving it saves nothing.")
-	default:
-		u.WithNotice = spend(notice)
-	}
-	return u
 }
 
 // Show writes one of the undo's amounts for a reader.
@@ -150,5 +109,57 @@ func (u *Undo) Show(amount *string) string {
 	if amount == nil {
 		return "unknown"
 	}
-	return Money(exact(*amount), u.Currency)
+	number, ok := terms.ParseNumber(*amount)
+	if !ok {
+		return *amount
+	}
+	return terms.Money{Amount: number, Currency: terms.Currency(u.Currency)}.String()
+}
+
+func undoOf(t terms.Terms, buy terms.Buy, cost terms.Cost) *Undo {
+	return &Undo{
+		Currency:       string(cost.Currency),
+		Cost:           cost.Total.StringFixed(2),
+		CostKnown:      cost.Known(),
+		SpentUnnoticed: cost.SpentUnnoticed.StringFixed(2),
+		Remaining:      cost.Remaining.StringFixed(2),
+		WithNotice:     inCents(cost.WithNotice),
+		WithoutNotice:  inCents(cost.WithoutNotice),
+		Basis:          basisOf(t),
+		Note:           undoNote(t, buy, cost).String(),
+	}
+}
+
+func inCents(amount *decimal.Decimal) *string {
+	if amount == nil {
+		return nil
+	}
+	return new(amount.StringFixed(2))
+}
+
+func basisOf(t terms.Terms) string {
+	writtenStop := func(a terms.Action) bool { return isStop(a) && a.Source.Is(terms.Written) }
+	switch {
+	case t.Policy == nil:
+		return "unknown"
+	case t.Policy.Source.Is(terms.Written) || slices.ContainsFunc(t.Actions, writtenStop):
+		return "documented"
+	}
+	return "wire"
+}
+
+func undoNote(t terms.Terms, buy terms.Buy, cost terms.Cost) wording.Message {
+	switch {
+	case cost.Gap == terms.NoList:
+		return sentence("the two ways out assume that the buy can be cancelled at once, which nothing promises")
+	case !cost.Known():
+		return sentence("leaving may cost all that is left, because %s", Cost{Gap: cost.Gap}.WhyUnknown())
+	case cost.Remaining.IsZero():
+		return sentence("the flight is over before anyone notices")
+	case t.Policy.Notice.Unit() == terms.Campaign:
+		return sentence("the notice period is the whole campaign, so the fee always applies")
+	case buy.Elapsed.Plus(buy.Unnoticed).Plus(t.Policy.Notice).Compare(buy.Flight) > 0:
+		return sentence("the notice outlasts the flight, so giving it saves nothing")
+	}
+	return wording.Message{}
 }

@@ -1,66 +1,70 @@
 package rungs
 
 import (
-	"cmp"
-	"fmt"
+	"slices"
+
+	"rungcheck/wording"
 )
 
-// Result is how a run ends. Its values are the command's exit codes.
-type Result int
-
-// The results.
-const (
-	Passed       Result = 0
-	Failed       Result = 1
-	Inconclusive Result = 3
-)
-
-// And combines two results: a failed gate outranks an inconclusive one.
-func (r Result) And(other Result) Result {
-	if r == Failed || other == Failed {
-		return Failed
+// verdict gives the rung and its cause, after anything that puts the whole result in doubt.
+func (f *facts) verdict(card *Scorecard) wording.Message {
+	if card.Status != Scored {
+		return sentence("not scored: %s", wording.Clause(card.Problem.Detail))
 	}
-	return max(r, other)
+	var sentences []wording.Message
+	if card.Sandbox {
+		sentences = append(sentences, sentence("simulated data"))
+	}
+	if len(card.MissingProducts) > 0 {
+		sentences = append(sentences,
+			sentence("incomplete: %s did not come back", f.describeMissing(card.MissingProducts)))
+	}
+	rung := say("rung %d (%s) is the highest you can verify", card.Ceiling, card.Ceiling.Name())
+	sentences = append(sentences, withCause(rung, card.Ceiling, card.Checks))
+	if card.Ceiling == 2 {
+		sentences = append(sentences, wording.Sentence(holdIsBinding(card)))
+	}
+	return wording.Join(" ", sentences...)
 }
 
-// Clears says whether the seller clears a rung, and why. With no rung, it says
-// only whether there is a result. With answers, the documented rung is judged.
-func (c *Scorecard) Clears(rung Rung) (Result, string) {
-	have, possible, kind := c.Ceiling, c.Possible, "verified"
-	if c.Documents != nil {
-		have, possible, kind = c.Documented, c.DocumentedPossible, "documented"
-	}
-	const narrow = "name the products with --product, or describe the buy with --brief"
+// withCause finishes a clause about a rung with what stands before the next.
+func withCause(clause wording.Message, rung Rung, findings []Finding) wording.Message {
+	blocking := blockers(findings, rung+1)
+	upToSeller := slices.IndexFunc(blocking, func(f Finding) bool { return f.Rule().Whom() == TheSeller })
 	switch {
-	case possible != 0 && possible < rung:
-		return Failed, fmt.Sprintf("rung %d is out of reach: even if every unknown were met, it would be rung %d", rung, possible)
-	case c.Status != Scored:
-		return Inconclusive, "the seller could not be scored"
-	case len(c.MissingProducts) > 0:
-		return Inconclusive, "these products did not come back: " + list(c.MissingProducts, 5)
-	case rung == 0:
-		return Passed, "the seller was scored"
-	case have < rung:
-		return Inconclusive, fmt.Sprintf("rung %d is %s, and rung %d hangs on what could not be seen; settle that with credentials, --governance or --answers", have, kind, rung)
-	case c.Partial && c.Scope != ScopeProducts:
-		return Inconclusive, "the catalogue was cut short, so unseen products may be lower; " + narrow
-	case c.Scope == ScopeSample && rung > 1:
-		return Inconclusive, "only a sample of the products was seen; " + narrow
+	case len(blocking) == 0:
+		return sentence("%s, and it is the top of the ladder", clause)
+	case upToSeller < 0:
+		const format = "%s. Rung %d is up to your own side, not the seller's: %s"
+		return sentence(format, clause, rung+1, blocking[0].Clause())
 	}
-	return Passed, fmt.Sprintf("rung %d is %s", have, kind)
+	return sentence("%s, because %s", clause, blocking[upToSeller].Clause())
 }
 
-// GatesMet counts the gates that are met for the whole scope.
-func (c *Scorecard) GatesMet() (count int) {
-	for _, f := range c.Checks {
-		if f.Outcome == Met && f.Rule().Kind == Gate {
-			count++
-		}
+func documentedVerdict(card *Scorecard) wording.Message {
+	if card.Documented == 0 {
+		return sentence("answers cannot stand in for a catalogue, so no rung is documented")
 	}
-	return count
+	clause := say("with what is in writing, the highest is rung %d (%s)", card.Documented, card.Documented.Name())
+	plan := card.Documents.Plan
+	verdict := withCause(clause, card.Documented, card.Documents.Checks)
+	if card.Documented < Top && len(blockers(card.Documents.Checks, card.Documented+1)) == 0 {
+		verdict = sentence("%s, because a governance agent in %s mode blocks nothing", clause, plan.Mode)
+	}
+	if len(card.Breaches) > 0 {
+		return wording.Join(" ", sentence("the seller now publishes harsher terms than it promised"), verdict)
+	}
+	if card.Documented == 2 && card.Ceiling != 2 {
+		return wording.Join(" ", verdict, wording.Sentence(holdIsBinding(card)))
+	}
+	return verdict
 }
 
-// Compare ranks sellers, the best first: by ceiling, then possible, then gates met.
-func Compare(a, b *Scorecard) int {
-	return cmp.Or(cmp.Compare(b.Ceiling, a.Ceiling), cmp.Compare(b.Possible, a.Possible), cmp.Compare(b.GatesMet(), a.GatesMet()))
+// holdIsBinding goes wherever rung 2 is stated, since a buy on hold sounds like a draft and is not one.
+func holdIsBinding(card *Scorecard) wording.Message {
+	binding := say("a buy on hold is already binding")
+	if card.Cost == nil {
+		return binding
+	}
+	return say("%s: a mistake costs %s", binding, *card.Cost)
 }

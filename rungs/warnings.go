@@ -1,57 +1,115 @@
 package rungs
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"rungcheck/probe/adcp"
-	"rungcheck/probe/observe"
 	"rungcheck/probe/redact"
+	"rungcheck/wording"
 )
 
+type warningList []Warning
+
+func (l *warningList) add(id, format string, values ...any) {
+	*l = append(*l, Warning{ID: id, Text: sentence(format, values...)})
+}
+
 // warnings adds what concerns the whole probe to what the rules raised, the loudest first.
-func (f *facts) warnings(card *Scorecard, raised []Warning) (warnings []Warning) {
-	add := func(when bool, id, format string, args ...any) {
-		if when {
-			warnings = append(warnings, Warning{id, fmt.Sprintf(format, args...)})
+func (f *facts) warnings(card *Scorecard, raised []Warning) []Warning {
+	var dangers, others []Warning
+	for _, warning := range raised {
+		if warning.Danger {
+			dangers = append(dangers, warning)
+		} else {
+			others = append(others, warning)
 		}
 	}
-	if i := slices.IndexFunc(raised, func(w Warning) bool { return w.ID == WarningWriteMarkedRead }); i >= 0 {
-		warnings, raised = append(warnings, raised[i]), slices.Delete(raised, i, i+1)
+	if card.Sandbox {
+		text := sentence("the seller marks this catalogue as simulated (sandbox), so its real terms may differ")
+		dangers = append(dangers, Warning{ID: "sandbox", Text: text, Danger: true})
 	}
-	cat, scored := &f.Catalogue, card.Status == Scored
-	add(card.Partial, "partial", "The catalogue was cut short (%s), so products that were not seen may be lower.", cat.Cut)
-	add(scored && len(card.MissingProducts) > 0, "missing_products", "Not among the products that came back: %s.", list(card.MissingProducts, 5))
-	add(f.Endpoint != "" && redact.OriginOf(f.Endpoint) != redact.OriginOf(f.Target), "other_origin",
-		"The agent is at another origin, %s, which was sent no credentials.", redact.OriginOf(f.Endpoint))
-	warnings = append(warnings, raised...)
+	return slices.Concat(dangers, f.scopeWarnings(card), others, f.probeWarnings(card), f.catalogueWarnings(card))
+}
 
+func (f *facts) scopeWarnings(card *Scorecard) []Warning {
+	var list warningList
+	if card.Partial {
+		list.add("partial", "the catalogue was cut short (%s), so products that were not seen may be lower",
+			f.Catalogue.Cut)
+	}
+	if card.Status == Scored && len(card.MissingProducts) > 0 {
+		list.add("missing_products", "not among the products that came back: %s",
+			wording.List(card.MissingProducts, maxMissingNamed))
+	}
+	if origin := redact.OriginOf(f.Endpoint); f.Endpoint != "" && origin != redact.OriginOf(f.Target) {
+		list.add("other_origin", "the seller's agent is at another origin, %s, which was sent no credentials", origin)
+	}
+	return list
+}
+
+func (f *facts) probeWarnings(card *Scorecard) []Warning {
+	var list warningList
 	identified := f.Identity.Brand != "" || f.Identity.Account != ""
-	add(scored && identified && !cat.Identified, "not_identified", "The seller takes no brand or account here, so this is not a catalogue made for you.")
-	add(scored && f.Brief != "" && cat.Whole, "brief_unused", "The seller's catalogue takes no brief, so all of it was read.")
-	add(max(f.newest, f.served) > adcp.Line32 && f.Protocol != observe.AAMP, "newer_release",
-		"The seller names AdCP %s, which is newer than this rungcheck; it is scored by the rules of %s.", max(f.newest, f.served), f.yardstick)
-	add(f.Tools.Seen && !f.Tools.Complete, "partial_tools", "The tool list was cut short, so a tool that was not seen is not counted as missing.")
-	add(cat.Nested, "nested_products", `The products came inside another object, where the official clients may not look.`)
-	add(f.Protocol == observe.AAMP, "no_read_only_credential", "AAMP has no read-only credential, and the reference seller takes bookings from anonymous callers. Hold writes on your own side.")
+	if card.Status == Scored && identified && !f.Catalogue.Identified {
+		list.add("not_identified", "the seller takes no brand or account here, so this is not a catalogue made for you")
+	}
+	if card.Status == Scored && f.Brief != "" && f.Catalogue.Whole {
+		list.add("brief_unused", "the seller's catalogue takes no brief, so all of it was read")
+	}
+	if named := max(f.newest, f.served); named > adcp.Latest() {
+		const format = "the seller names AdCP %s, which is newer than this rungcheck; it is scored by the rules of %s"
+		list.add("newer_release", format, named, f.yardstick)
+	}
+	if f.Tools.Seen && !f.Tools.Complete {
+		list.add("partial_tools", "the tool list was cut short, so a tool that was not seen is not counted as missing")
+	}
+	if f.Catalogue.Nested {
+		list.add("nested_products", "the products came inside another object, where the official clients may not look")
+	}
+	if f.isAAMP() {
+		list.add("no_read_only_credential",
+			"AAMP has no read-only credential, and the reference seller takes bookings "+
+				"from anonymous callers. Hold writes on your own side")
+	}
+	return list
+}
 
-	demos, echoes, priced := 0, 0, false
-	for i := range cat.Products {
-		p := &cat.Products[i]
-		if looksLikeDemo(p.ID) || looksLikeDemo(p.Name) {
+// minEchoedBrief is the shortest brief that a product would not repeat by chance.
+const minEchoedBrief = 20
+
+func (f *facts) catalogueWarnings(card *Scorecard) []Warning {
+	var demos, echoes int
+	priced := false
+	brief := f.Catalogue.Brief
+	for i := range f.Catalogue.Products {
+		product := &f.Catalogue.Products[i]
+		if looksLikeDemo(product.ID) || looksLikeDemo(product.Name) {
 			demos++
 		}
-		if len(cat.Brief) >= 20 && strings.Contains(p.Place.Shows, cat.Brief) {
+		if len(brief) >= minEchoedBrief && strings.Contains(product.Place.Shows, brief) {
 			echoes++
 		}
-		priced = priced || p.Priced()
+		priced = priced || product.Priced()
 	}
-	add(demos > 0, "demo_inventory", "The catalogue labels %s as demo or test inventory; real terms may differ.", Count(demos, "product"))
-	add(echoes > 0, "brief_echoed", "The brief is repeated in %s, which may be made up for each request.", Count(echoes, "product"))
-	add(scored && !priced && f.Identity.Anonymous(), "anonymous_view", "No prices are shown to an anonymous caller; with credentials the terms may differ too.")
-	return warnings
+
+	var list warningList
+	if demos > 0 {
+		list.add("demo_inventory", "the catalogue labels %s as demo or test inventory; real terms may differ",
+			wording.Count(demos, "product"))
+	}
+	if echoes > 0 {
+		list.add("brief_echoed", "the brief is repeated in %s, which may be made up for each request",
+			wording.Count(echoes, "product"))
+	}
+	gateAbsent := slices.ContainsFunc(card.Checks, func(f Finding) bool {
+		return f.Reason == ReasonAbsent && f.Rule().Kind == Gate && f.Rule().Whom() == TheSeller
+	})
+	if card.SeenAs.Anonymous && (gateAbsent || (card.Status == Scored && !priced)) {
+		list.add("anonymous_view", "this was seen without credentials; a caller with them may be shown more")
+	}
+	return list
 }
 
 func looksLikeDemo(label string) bool {

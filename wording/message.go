@@ -98,7 +98,7 @@ func (r Reader) word(m Message, capital bool) string {
 	format := r.formatOf(m)
 	capital = capital || m.sentence
 	if capital {
-		format = capitalise(format)
+		format = Capitalise(format)
 	}
 	values := make([]any, len(m.values))
 	for i, value := range m.values {
@@ -134,7 +134,8 @@ func (r Reader) wordValue(value any, capital bool) any {
 	return value
 }
 
-func capitalise(text string) string {
+// Capitalise gives text a capital first letter.
+func Capitalise(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
 		return ""

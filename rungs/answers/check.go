@@ -30,13 +30,11 @@ type Checked struct {
 	places   map[*terms.Source]Location
 }
 
-// Reply is the answer to a question, in words.
+// Reply is the answer to a question, in words. It is only recorded, and earns nothing.
 type Reply struct {
 	Text   string
 	Source string
 	Date   terms.Day
-	// InWriting reports whether it says something, and has a document and a date.
-	InWriting bool
 }
 
 // Field says whether the seller honours a tool field that could not be seen.

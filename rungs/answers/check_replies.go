@@ -6,7 +6,7 @@ import (
 
 func (c *checker) checkReply(r *entryReader) {
 	text := r.text(KeyAnswer)
-	from := readProvenance(r)
+	date, _ := readWord(r, KeyDate, parseDay)
 	if text == "" {
 		return
 	}
@@ -20,12 +20,7 @@ func (c *checker) checkReply(r *entryReader) {
 		r.mistake(Conflicting, KeyNumber, "question %d is answered twice; keep one answer", number)
 		return
 	}
-	c.Replies[number] = Reply{
-		Text:      text,
-		Source:    r.text(KeySource),
-		Date:      from.source.Date,
-		InWriting: from.lack.IsZero() && !r.void && !isPlaceholder(text),
-	}
+	c.Replies[number] = Reply{Text: text, Source: r.text(KeySource), Date: date}
 }
 
 func (c *checker) checkField(r *entryReader) {

@@ -134,7 +134,7 @@ const (
 func (k Key) isList() bool { return k == KeyModes || k == KeyProducts }
 
 var (
-	provenanceKeys = []Key{KeySource, KeyInWriting, KeyDate, KeyExpires}
+	provenanceKeys = []Key{KeySource, KeyDate, KeyInWriting, KeyExpires}
 	termKeys       = slices.Concat([]Key{KeyProducts}, provenanceKeys)
 )
 
@@ -144,7 +144,7 @@ func (s Section) Keys() []Key {
 	case Head:
 		return []Key{KeyFormatVersion, KeySeller, KeyTenant, KeyAccount}
 	case Questions:
-		return []Key{KeyNumber, KeyAnswer, KeySource, KeyInWriting, KeyDate}
+		return []Key{KeyNumber, KeyAnswer, KeySource, KeyDate}
 	case ToolFields:
 		return slices.Concat([]Key{KeyField, KeySupported}, provenanceKeys)
 	case Actions:

@@ -16,7 +16,7 @@ import (
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
-	"rungcheck/rungs"
+	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
 
@@ -136,7 +136,7 @@ func validate(schema *jsonschema.Schema, text string) []cause {
 func boundedNumbers(value any) bool {
 	switch value := value.(type) {
 	case json.Number:
-		_, ok := rungs.Number(string(value))
+		_, ok := terms.ParseNumber(string(value))
 		return ok
 	case []any:
 		return !slices.ContainsFunc(value, func(item any) bool { return !boundedNumbers(item) })

@@ -42,10 +42,9 @@ func (t Terms) unlisted() Value {
 func (t Terms) againstAction(promised Action, buy Buy) []Difference {
 	var found []Difference
 	entries := t.entriesFor(promised.Name)
-	// A promised cancel adds to a list that omits it.
-	fills := t.ActionsSeen.Missing() || (promised.Name == Cancel && t.ActionsSeen.State == Stated)
-	if len(entries) == 0 && !fills {
-		found = append(found, Difference{Aspect: OfAction, Order: Harsher, Was: actionValue(promised), Now: t.unlisted()})
+	if len(entries) == 0 && !t.acceptsPromised(promised.Name) {
+		found = append(found, Difference{Aspect: OfAction, Order: Harsher, Was: actionValue(promised),
+			Now: t.unlisted()})
 	}
 	for _, i := range entries {
 		found = append(found, t.againstEntry(promised, t.Actions[i], buy)...)
@@ -140,7 +139,8 @@ func againstLimits(promised Limits, listed Action) []Difference {
 func (t Terms) againstPolicy(promised *Policy, buy Buy) []Difference {
 	if t.PolicySeen.State == Invalid {
 		was := Value{State: Stated, Policy: promised}
-		return []Difference{{Aspect: OfPolicy, Order: Harsher, Was: was, Now: Value{State: Invalid}, Source: promised.Source}}
+		return []Difference{{Aspect: OfPolicy, Order: Harsher, Was: was, Now: Value{State: Invalid},
+			Source: promised.Source}}
 	}
 	if t.Policy == nil {
 		return nil

@@ -17,15 +17,19 @@ func TestStopping(t *testing.T) {
 		"on approval, untimed": {listing(action(Cancel, Approval)), "", true},
 		"time and notice add":  {listing(action(Cancel, Approval, notice).within(days(2))), "8 days", true},
 		"self-serve but slow":  {listing(cancel.within(days(20))), "20 days", true},
-		"the quicker counts":   {listing(action(Pause, Managed).within(days(1)), cancel.within(days(3))), "1 day", true},
+		"the quicker counts": {listing(action(Pause, Managed).within(days(1)), cancel.within(days(3))), "1 day",
+			true},
 		"pause alone":          {listing(pause), "0 days", false},
 		"before the start":     {listing(pause, cancel.only(PendingStart)), "0 days", false},
 		"after a pause":        {listing(pause, cancel.only(Paused)), "0 days", true},
 		"paused, but no pause": {listing(cancel.only(Paused)), "", false},
-		"not yet":              {listing(action(Cancel, SelfServe, limit(EarliestEffective, "2027-02-01T00:00:00Z", ""))), "", false},
-		"no longer":            {listing(action(Cancel, SelfServe, limit(LatestEffective, "2027-01-01T00:00:00Z", ""))), "", false},
-		"within its dates":     {listing(action(Cancel, SelfServe, limit(LatestEffective, "2027-02-01T00:00:00Z", ""))), "0 days", true},
-		"invalid timing":       {listing(garbled(cancel)), "", false},
+		"not yet": {listing(action(Cancel, SelfServe,
+			limit(EarliestEffective, "2027-02-01T00:00:00Z", ""))), "", false},
+		"no longer": {listing(action(Cancel, SelfServe, limit(LatestEffective, "2027-01-01T00:00:00Z", ""))),
+			"", false},
+		"within its dates": {listing(action(Cancel, SelfServe, limit(LatestEffective, "2027-02-01T00:00:00Z", ""))),
+			"0 days", true},
+		"invalid timing": {listing(garbled(cancel)), "", false},
 	} {
 		stop := test.terms.StopAt(today)
 		if stop.Time.String() != test.time || stop.CancelOffered != test.cancel {
@@ -58,7 +62,8 @@ func TestTheCostOfAMistake(t *testing.T) {
 	}{
 		{"all self-serve", full(), buy, "29,250 USD; with 42000, without 20250"},
 		{
-			"a slow cancel and no fee", listing(action(Cancel, Approval).within(days(20))).charging(days(14), Fee{Type: FeeNone}),
+			"a slow cancel and no fee",
+			listing(action(Cancel, Approval).within(days(20))).charging(days(14), Fee{Type: FeeNone}),
 			buy, "69,000 USD; with 60000, without 60000",
 		},
 		{"no cancel", listing(pause), buy, "up to 90,000 USD (no_cancel)"},
@@ -68,18 +73,34 @@ func TestTheCostOfAMistake(t *testing.T) {
 		{"no list", listing(), buy, "up to 90,000 USD (no_actions); with 42000, without 20250"},
 		{"an invalid list", full().listIs(Invalid), buy, "up to 90,000 USD (no_cancel)"},
 		{
-			"a pause does not shorten cancel's notice", listing(pause, action(Cancel, SelfServe, limit(MinimumNotice, "7", "days"))),
+			"a pause does not shorten cancel's notice",
+			listing(pause, action(Cancel, SelfServe, limit(MinimumNotice, "7", "days"))),
 			buy, "45,000 USD; with 42000, without 36000",
 		},
 		{"notice is cheaper", full().charging(days(2), percentFee(50)), buy, "15,000 USD; with 6000, without 40500"},
-		{"campaign notice", full().charging(WholeCampaign, percentFee(50)), buy, "49,500 USD; with 40500, without 40500"},
+		{
+			"campaign notice", full().charging(WholeCampaign, percentFee(50)), buy,
+			"49,500 USD; with 40500, without 40500",
+		},
 		{"a fixed fee", full().charging(days(14), fixedFee(5000, "USD")), buy, "14,000 USD; with 42000, without 5000"},
-		{"a fee above what is left", full().charging(WholeCampaign, fixedFee(85_000, "")), buy, "90,000 USD; with 85000, without 85000"},
+		{
+			"a fee above what is left", full().charging(WholeCampaign, fixedFee(85_000, "")), buy,
+			"90,000 USD; with 85000, without 85000",
+		},
 		{"a fee in pounds", full().charging(days(14), fixedFee(5000, "GBP")), buy, "up to 90,000 USD (other_currency)"},
-		{"dollars are not pounds", full().charging(days(14), fixedFee(5, "GBP")), buyOf(900, SomeDollar), "up to 900 USD (other_currency)"},
-		{"over before it is noticed", full().charging(days(14), fixedFee(5000, "USD")), late, "6,000 USD; with 0, without 0"},
+		{
+			"dollars are not pounds", full().charging(days(14), fixedFee(5, "GBP")), buyOf(900, SomeDollar),
+			"up to 900 USD (other_currency)",
+		},
+		{
+			"over before it is noticed", full().charging(days(14), fixedFee(5000, "USD")), late,
+			"6,000 USD; with 0, without 0",
+		},
 		{"a share", full(), DefaultBuy(today), "32.50 USD; with 46.67, without 22.5"},
-		{"a fixed fee is no share", full().charging(days(14), fixedFee(5, "USD")), DefaultBuy(today), "up to 56.67 USD (no_budget)"},
+		{
+			"a fixed fee is no share", full().charging(days(14), fixedFee(5, "USD")), DefaultBuy(today),
+			"up to 56.67 USD (no_budget)",
+		},
 	} {
 		if got := describeCost(test.terms.CostOf(test.buy)); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", test.name, got, test.want)

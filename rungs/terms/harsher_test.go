@@ -35,7 +35,10 @@ func TestDifferencesBetweenTerms(t *testing.T) {
 	}{
 		{full(), full(), ""},
 		{listing(raise("15")), listing(raise("2")), "harsher tolerance: up to 15% -> up to 2%"},
-		{listing(raise("15")), listing(action("increase_budget", Conditional)), "harsher tolerance: up to 15% -> not stated"},
+		{
+			listing(raise("15")), listing(action("increase_budget", Conditional)),
+			"harsher tolerance: up to 15% -> not stated",
+		},
 		{listing(timed), listing(garbled(timed)), "harsher tolerance: after notice of 1 day -> invalid"},
 		{listing(timed), listing(cancel), "milder tolerance: after notice of 1 day -> not stated"},
 		{listing(cancel), listing(action(Cancel, Approval)), "harsher mode: self-serve -> on approval"},
@@ -49,7 +52,8 @@ func TestDifferencesBetweenTerms(t *testing.T) {
 		{full().policyIs(Invalid), full().policyIs(Absent), ""},
 		{
 			full(), full().charging(days(60), percentFee(90)),
-			"harsher cancellation_fee: 25% of what is left -> 90% of what is left; harsher notice_period: 14 days -> 60 days",
+			"harsher cancellation_fee: 25% of what is left -> 90% of what is left; harsher notice_period: " +
+				"14 days -> 60 days",
 		},
 		{
 			full(), full().charging(days(14), fixedFee(10, "USD")),
@@ -110,8 +114,14 @@ func TestBreaches(t *testing.T) {
 		{listing(raise("2")), promising(cancel), ""},
 		{listing(), promising(cancel), ""},
 		{full().listIs(Invalid), promising(cancel), "harsher action: self-serve -> invalid"},
-		{listing(action(Cancel, Approval).within(days(2))), promising(cancel), "harsher mode: self-serve -> on approval"},
-		{listing(cancel.only(PendingStart)), promising(cancel), "harsher action: self-serve -> self-serve, not while active"},
+		{
+			listing(action(Cancel, Approval).within(days(2))), promising(cancel),
+			"harsher mode: self-serve -> on approval",
+		},
+		{
+			listing(cancel.only(PendingStart)), promising(cancel),
+			"harsher action: self-serve -> self-serve, not while active",
+		},
 		{listing(cancel.only(Active)), promising(cancel), ""},
 		{
 			listing(action(Cancel, SelfServe, limit(MinimumNotice, "9", "days"))), promising(cancel),
@@ -151,17 +161,33 @@ func TestPromisesFillGapsAndTheHarsherCounts(t *testing.T) {
 		want      string
 	}{
 		{listing(), promising(cancel), "[cancel (self-serve)]" + policy},
-		{listing(action(Pause, SelfServe)), promising(cancel, raise("5")), "[pause (self-serve) cancel (self-serve)]" + policy},
+		{
+			listing(action(Pause, SelfServe)), promising(cancel, raise("5")),
+			"[pause (self-serve) cancel (self-serve)]" + policy,
+		},
 		{full().listIs(Invalid), promising(cancel), "[]" + policy},
 		{listing(action(Cancel, Approval)), promising(cancel.within(days(1))), "[cancel (on approval)]" + policy},
-		{listing(cancel), promising(action(Cancel, Approval).within(days(9))), "[cancel (on approval, done within 9 days)]" + policy},
+		{
+			listing(cancel), promising(action(Cancel, Approval).within(days(9))),
+			"[cancel (on approval, done within 9 days)]" + policy,
+		},
 		{listing(raise("20")), tolerating("15"), "[increase_budget (within limits, up to 15%)]" + policy},
 		{listing(raise("2")), tolerating("15"), "[increase_budget (within limits, up to 2%)]" + policy},
-		{listing(action("increase_budget", Conditional)), tolerating("15"), "[increase_budget (within limits, up to 15%)]" + policy},
+		{
+			listing(action("increase_budget", Conditional)), tolerating("15"),
+			"[increase_budget (within limits, up to 15%)]" + policy,
+		},
 		{listing(action("update_budget", Conditional)), tolerating("15"), "[update_budget (within limits)]" + policy},
+		{
+			listing(action("update_budget", Conditional, limit(MaxDeltaPercent, "20", ""))), tolerating("15"),
+			"[update_budget (within limits, up to 15%)]" + policy,
+		},
 		{listing(), promisingPolicy(days(7), percentFee(50)), "[] 14 days notice, or 50% of what is left"},
 		{listing(), promisingPolicy(days(7), fixedFee(1, "GBP")), "[] 14 days notice, or a fee of 1 GBP"},
-		{listing().policyIs(Absent), promisingPolicy(days(7), percentFee(5)), "[] 7 days notice, or 5% of what is left"},
+		{
+			listing().policyIs(Absent), promisingPolicy(days(7), percentFee(5)),
+			"[] 7 days notice, or 5% of what is left",
+		},
 		{listing().policyIs(Invalid), promisingPolicy(days(7), percentFee(5)), "[] <nil>"},
 	} {
 		before := fmt.Sprint(test.published.Actions, test.published.Policy)

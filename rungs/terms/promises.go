@@ -62,24 +62,13 @@ func (p Promises) InForceAt(moment time.Time) (inForce Promises, expired []*Sour
 // mends a term that is invalid.
 func (t Terms) With(promises Promises, buy Buy) Terms {
 	promises, _ = promises.InForceAt(buy.At)
-	hasList := !t.ActionsSeen.Missing()
-	t.Actions = slices.Clone(t.Actions)
-	for _, promised := range promises.Actions {
-		listed := t.entriesFor(promised.Name)
-		for _, i := range listed {
-			t.Actions[i] = harsherAction(t.Actions[i], promised)
-		}
-		suppliesCancel := promised.Name == Cancel && len(listed) == 0 && t.ActionsSeen.State == Stated
-		if !hasList || suppliesCancel {
-			t.Actions = append(t.Actions, promised)
-			t.ActionsSeen = Presence{State: Stated}
-		}
-	}
+	t = t.withActions(promises.Actions)
 	for _, tolerance := range promises.Tolerances {
 		for _, i := range t.entriesFor(tolerance.Action) {
 			action := &t.Actions[i]
-			// A limit on raising the budget does not bound a coarse action that also lowers it.
-			if !action.LimitsInvalid() && !slices.Contains(action.spec().Covers, tolerance.Action) {
+			// A limit on raising the budget cannot be what bounds a coarse action that also lowers it.
+			boundsOnlyPart := action.NeedsLimits() && slices.Contains(action.spec().Covers, tolerance.Action)
+			if !action.LimitsInvalid() && !boundsOnlyPart {
 				action.Limits = harsherLimits(*action, tolerance.Limits)
 			}
 		}
@@ -93,6 +82,32 @@ func (t Terms) With(promises Promises, buy Buy) Terms {
 		t.PolicySeen = Presence{State: Stated}
 	}
 	return t
+}
+
+// withActions returns the terms with a list of actions of their own, which the promised ones have amended.
+func (t Terms) withActions(promised []Action) Terms {
+	if t.ActionsSeen.Missing() && len(promised) > 0 {
+		t.Actions = slices.Clone(promised)
+		t.ActionsSeen = Presence{State: Stated}
+		return t
+	}
+	t.Actions = slices.Clone(t.Actions)
+	for _, action := range promised {
+		listed := t.entriesFor(action.Name)
+		for _, i := range listed {
+			t.Actions[i] = harsherAction(t.Actions[i], action)
+		}
+		if len(listed) == 0 && t.acceptsPromised(action.Name) {
+			t.Actions = append(t.Actions, action)
+		}
+	}
+	return t
+}
+
+// acceptsPromised reports whether writing can supply an action that has no entry: any
+// where there is no list, and a cancel that a valid list omits.
+func (t Terms) acceptsPromised(name string) bool {
+	return t.ActionsSeen.Missing() || (name == Cancel && t.ActionsSeen.State == Stated)
 }
 
 // entriesFor returns the positions of the entries that a promise about an action bears

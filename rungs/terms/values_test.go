@@ -106,7 +106,8 @@ func TestADamagedStoredTermIsNeverAZero(t *testing.T) {
 
 func TestAnActionIsBoundedOnlyInItsDirection(t *testing.T) {
 	floor, ceiling := limit(MinResultAmount, "1", "USD"), limit(MaxResultAmount, "9", "USD")
-	earliest, latest := limit(EarliestResult, "2027-01-01T00:00:00Z", ""), limit(LatestResult, "2027-09-01T00:00:00Z", "")
+	earliest, latest := limit(EarliestResult, "2027-01-01T00:00:00Z", ""), limit(LatestResult, "2027-09-01T00:00:00Z",
+		"")
 	for _, test := range []struct {
 		action string
 		limits Limits

@@ -35,7 +35,10 @@ func scoreRecord(t *testing.T, record *evidence.Record) outcome {
 }
 
 func scoredAs(products, best int, paused, plan, revision string) want {
-	return want{"status": "scored", "products": products, "ceiling": 1, "best": best, "paused": paused, "plan_id": plan, "revision": revision}
+	return want{
+		"status": "scored", "products": products, "ceiling": 1, "best": best,
+		"paused": paused, "plan_id": plan, "revision": revision,
+	}
 }
 
 func TestRecordingsOfRealAgents(t *testing.T) {
@@ -56,7 +59,8 @@ func TestRecordingsOfRealAgents(t *testing.T) {
 		"training-sales-unpatched-503.auth": {"status": "unreachable"},
 		"training-governance.auth":          {"status": "not_a_seller"},
 		"aamp-seller-2.4.2.anon": {
-			"status": "scored", "products": 13, "ceiling": 1, "best": 1, "read_only_hint": "unmet", "idempotency": "met", "says": "shows the floor on 12 products",
+			"status": "scored", "products": 13, "ceiling": 1, "best": 1,
+			"read_only_hint": "unmet", "idempotency": "met", "says": "shows the floor on 12 products",
 		},
 	} {
 		t.Run(name, func(t *testing.T) { scoreRecord(t, readCapture(t, name)).check(t, expected) })

@@ -140,7 +140,7 @@ func TestRefusals(t *testing.T) {
 		return func(c *call) bool { return c.Header.Get(header) != value }
 	}
 	examples := []example{
-		{name: "16 a 401 at initialize", trial: of(full(func(s *seller) { s.Token = token })), want: want{"status": "auth_required", "#POST": 1, "#GET": 0, "says": "--token-env", "paused": "unknown"}},
+		{name: "16 a 401 at initialize", trial: of(full(func(s *seller) { s.Token = token })), want: want{"status": "auth_required", "#POST": 1, "#GET": 0, "says": "for a token", "paused": "unknown"}},
 		{name: "16 a 403 at initialize", trial: of(on(fixtures.Full(), "", status(403, `{"error":"forbidden"}`))), want: want{"status": "auth_required"}},
 		{name: "16 a 403 that says blocked", trial: of(on(fixtures.Full(), "", status(403, "Token blocked: invalid token"))), want: want{"status": "auth_required"}},
 		{name: "16 a wrong token", trial: withToken(full(func(s *seller) { s.Token = "another" })), want: want{"status": "auth_required", "says": "did not accept the credentials"}},
@@ -153,13 +153,13 @@ func TestRefusals(t *testing.T) {
 		})), want: refused},
 		{name: "19 only x-adcp-auth", trial: withToken(on(fixtures.Full(), "", when(lacks("X-Adcp-Auth", token), status(401, "")))), want: want{"ceiling": 4, "#DELETE": 1}},
 		{name: "19 only Bearer", trial: withToken(on(fixtures.Full(), "", when(lacks("Authorization", "Bearer "+token), status(401, "")))), want: rung4},
-		{name: "20 a Basic challenge", trial: of(on(fixtures.Full(), "", status(401, "", "WWW-Authenticate", `Basic realm="gateway"`))), want: want{"says": "--basic-user"}},
+		{name: "20 a Basic challenge", trial: of(on(fixtures.Full(), "", status(401, "", "WWW-Authenticate", `Basic realm="gateway"`))), want: want{"says": "user name and password"}},
 		{name: "20 Basic", trial: trial{seller: on(fixtures.Full(), "", when(func(c *call) bool { _, password, _ := c.BasicAuth(); return password != token }, status(401, ""))),
 			request: probe.Request{Credentials: probe.Credentials{Username: "buyer", Password: token}}}, want: rung4},
 		{name: "21 a tenant header", trial: trial{seller: on(fixtures.Full(), "", when(func(c *call) bool { return lacks("X-Adcp-Tenant", "ctv_prime")(c) || c.Host != "tenant.example" }, status(404, ""))),
 			request: probe.Request{Credentials: probe.Credentials{Header: http.Header{"X-Adcp-Tenant": {"ctv_prime"}, "Host": {"tenant.example"}}}}},
 			want: want{"ceiling": 4, "says": "anonymous caller, tenant ctv_prime"}},
-		{name: "22 a brand is required", trial: of(on(fixtures.Full(), "get_products", payload(fixtures.Failure("INVALID_REQUEST", "brand is required")))), want: want{"status": "auth_required", "says": "--brand"}},
+		{name: "22 a brand is required", trial: of(on(fixtures.Full(), "get_products", payload(fixtures.Failure("INVALID_REQUEST", "brand is required")))), want: want{"status": "auth_required", "says": "whom you buy for"}},
 		{name: "22 no prices for strangers", trial: of(product("pricing_options", []object{})), want: want{"warns": "anonymous_view", "says": "as an anonymous caller"}},
 	}
 	for _, code := range []string{"REQUIRES_AUTH", "AUTH_REQUIRED", "AUTHENTICATION_ERROR", "AUTH_INVALID", "PERMISSION_DENIED", "ACCOUNT_REQUIRED"} {
@@ -193,7 +193,7 @@ func TestToolSchemas(t *testing.T) {
 		{name: "23 shown under stateless MCP", trial: of(full(func(s *seller) { s.HideSchemas, s.Relist, s.ToolPageSize = true, true, 5 })), want: want{"ceiling": 4, "#tools/list": 4}},
 		{name: "24 a shallow schema", trial: trial{seller: on(fixtures.Full().Without("brand", "buying_mode", "revision"), "get_products",
 			when(func(c *call) bool { return !sends("brand")(c) || !sends("buying_mode")(c) }, status(500, ""))), request: probe.Request{Brand: "acme.example", Credentials: probe.Credentials{Token: token}}},
-			want: want{"status": "scored", "says": "(revision) is not declared"}},
+			want: want{"status": "scored", "says": "(revision) is not published"}},
 		{name: "25 nullable fields", trial: of(full(func(s *seller) {
 			s.Tool("create_media_buy").Properties()["paused"] = object{"anyOf": []object{{"type": "boolean"}, {"type": "null"}}}
 			s.Tool("update_media_buy").Properties()["revision"] = object{"type": []string{"integer", "null"}}

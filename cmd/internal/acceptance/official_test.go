@@ -42,11 +42,11 @@ func TestTheOfficialSDKsSellers(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			agent := official.Start(t, tc.example)
 			request := probe.Request{URL: agent.URL}
-			probeOfficial(t, request).check(t, want{"status": "auth_required", "says": "--token-env"})
+			probeOfficial(t, request).check(t, want{"status": "auth_required", "says": "for a token"})
 			request.Credentials.Token = "not-the-token"
 			probeOfficial(t, request).check(t, want{"status": "auth_required"})
 			if request.Credentials.Token = agent.Token; agent.Brand != "" {
-				probeOfficial(t, request).check(t, want{"status": "auth_required", "says": "--brand"})
+				probeOfficial(t, request).check(t, want{"status": "auth_required", "says": "whom you buy for"})
 			}
 			request.Brand, request.Operator, request.Hygiene = agent.Brand, agent.Operator, true
 			if agent.Brand != "" { // it lists no accounts, and wants one

@@ -22,13 +22,17 @@ func randomProduct(r *rand.Rand, id string) object {
 		if r.IntN(3) == 0 {
 			continue
 		}
-		action := fixtures.Action(name, pickOne(r, "self_serve", "self_serve", "self_serve", "self_serve", "conditional_self_serve", "requires_approval", "by_magic"))
-		action["constraints"] = pickOne[any](r, nil, object{"kind": "budget", "max_delta_percent": 10})
+		action := selfServe(name)
+		if r.IntN(3) == 0 {
+			action = fixtures.Action(name, pickOne(r, "conditional_self_serve", "requires_approval", "by_magic"))
+		}
+		action["constraints"] = pickOne[any](r, nil, nil, object{"kind": "budget", "max_delta_percent": 10})
 		action["sla"] = pickOne[any](r, nil, object{"completion_max": "PT4H"})
 		actions = append(actions, action)
 	}
 	p["allowed_actions"] = actions
-	p["cancellation_policy"] = fixtures.Policy(7, pickOne(r, object{"type": "none"}, object{"type": "none"}, object{"type": "full_commitment"}, object{"type": "fixed_fee"}))
+	feeType := pickOne(r, "none", "none", "full_commitment", "fixed_fee")
+	p["cancellation_policy"] = fixtures.Policy(7, object{"type": feeType})
 	return p
 }
 
@@ -36,14 +40,18 @@ func randomProduct(r *rand.Rand, id string) object {
 func randomSeller(seed uint64) *seller {
 	r := rand.New(rand.NewPCG(seed, 1))
 	s := fixtures.Full()
-	s.Release, s.Products = pickOne(r, "3.0", "3.1", "3.1"), nil
+	s.Release = pickOne(r, "3.0", "3.1", "3.1")
+	s.Products = nil
 	for i := range 3 {
 		s.Products = append(s.Products, randomProduct(r, fmt.Sprint("p", i)))
 	}
-	for _, name := range []string{"paused", "plan_id", "revision", "sync_governance", "governance_aware"} {
+	for _, name := range []string{"paused", "plan_id", "revision", "sync_governance"} {
 		if r.IntN(7) == 0 {
 			s.Without(name)
 		}
+	}
+	if r.IntN(2) == 0 {
+		s.Without("governance_aware")
 	}
 	return s
 }
@@ -53,7 +61,8 @@ func TestLessNeverScoresHigher(t *testing.T) {
 	scoreQuickly := func(s *seller) *rungs.Scorecard {
 		server := fixtures.Start(t, s)
 		defer server.Close()
-		result, err := vet.Typed(probe.Request{URL: server.URL, Governance: governor.URL}, evidence.Options{}).Run(t.Context())
+		result, err := vet.Typed(probe.Request{URL: server.URL, Governance: governor.URL},
+			evidence.Options{}).Run(t.Context())
 		if err != nil || result.Card.Status != rungs.Scored {
 			t.Fatal(err, result.Card)
 		}
@@ -65,7 +74,8 @@ func TestLessNeverScoresHigher(t *testing.T) {
 		"hiding update_media_buy's":      func(s *seller) { s.Tool("update_media_buy").Schema = object{} },
 		"serving 3.0 without the fields": func(s *seller) { s.Without("allowed_actions").Release = "3.0" },
 	}
-	for _, field := range []string{"readOnlyHint", "allowed_actions", "cancellation_policy", "plan_id", "revision", "paused"} {
+	sixFields := []string{"readOnlyHint", "allowed_actions", "cancellation_policy", "plan_id", "revision", "paused"}
+	for _, field := range sixFields {
 		lessened["removing "+field] = func(s *seller) { s.Without(field) }
 	}
 
@@ -73,8 +83,9 @@ func TestLessNeverScoresHigher(t *testing.T) {
 	for seed := range uint64(40) {
 		before := scoreQuickly(randomSeller(seed))
 		for _, p := range before.Products {
-			if reached[p.Ceiling] = true; p.Possible < p.Ceiling || p.Ceiling < before.Ceiling {
-				t.Errorf("seed %d: %s has ceiling %d and possible %d, under a seller's %d", seed, p.ID, p.Ceiling, p.Possible, before.Ceiling)
+			reached[p.Ceiling] = true
+			if p.Possible < p.Ceiling || p.Ceiling < before.Ceiling {
+				t.Errorf("seed %d: %+v is under a seller's ceiling of %d", seed, p, before.Ceiling)
 			}
 		}
 		for name, lessen := range lessened {
@@ -83,7 +94,11 @@ func TestLessNeverScoresHigher(t *testing.T) {
 			if name == "hiding create_media_buy's" && before.Check("plan_id").Outcome != rungs.Met {
 				continue
 			}
-			for i, p := range scoreQuickly(randomSeller(seed).With(lessen)).Products {
+			after := scoreQuickly(randomSeller(seed).With(lessen))
+			if after.Cost.Share.Compare(before.Cost.Share) < 0 {
+				t.Errorf("seed %d: %s lowered the cost from %s to %s", seed, name, before.Cost, after.Cost)
+			}
+			for i, p := range after.Products {
 				if was := before.Products[i].Ceiling; p.Ceiling > was {
 					t.Errorf("seed %d: %s raised %s from %d to %d", seed, name, p.ID, was, p.Ceiling)
 				}

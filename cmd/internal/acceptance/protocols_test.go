@@ -8,7 +8,7 @@ import (
 	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/observe"
-	"rungcheck/rungs"
+	"rungcheck/rungs/negotiation"
 )
 
 func forced(protocol observe.Protocol, s *seller) trial {
@@ -47,7 +47,7 @@ func TestAAMP(t *testing.T) {
 	facts := func(expected map[string]string) func(*testing.T, outcome) {
 		return func(t *testing.T, o outcome) {
 			for id, value := range expected {
-				if !slices.ContainsFunc(o.Negotiation.Facts, func(f rungs.Fact) bool { return f.ID == id && f.Value == value }) {
+				if !slices.ContainsFunc(o.Negotiation.Facts, func(f negotiation.Fact) bool { return f.ID == id && f.Value == value }) {
 					t.Errorf("%s is not %s in %v", id, value, o.Negotiation.Facts)
 				}
 			}

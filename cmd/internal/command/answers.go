@@ -7,8 +7,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
 )
 
 func (a *app) answersCommand() *cli.Command {
@@ -34,13 +36,22 @@ Examples:
 			if err != nil {
 				return err
 			}
-			answers := rungs.OpenAnswers(result.Card)
-			if recorded := result.Options.Answers; recorded != "" {
-				if answers, err = rungs.ParseAnswers(recorded); err != nil {
-					return err
-				}
+			file, err := answersToFillIn(result)
+			if err != nil {
+				return err
 			}
-			return a.write(target, func(w io.Writer) error { return report.WriteAnswers(w, answers, result.Card) })
+			return a.write(target, func(w io.Writer) error {
+				_, err := io.WriteString(w, report.AnswersFile(file, result.Card, report.Options{Reader: terminal}))
+				return err
+			})
 		},
 	}
+}
+
+// answersToFillIn returns the answers that a saved file holds, or else blank ones.
+func answersToFillIn(result scored.Result) (*answers.File, error) {
+	if result.Options.Answers == "" {
+		return rungs.OpenAnswers(result.Card), nil
+	}
+	return answers.Parse(result.Options.Answers)
 }

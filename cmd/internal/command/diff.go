@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,18 +18,27 @@ import (
 
 func (a *app) diffCommand() *cli.Command {
 	return &cli.Command{
-		Name: "diff", Usage: "show what got worse between two probes or sweeps", ArgsUsage: "OLD NEW",
+		Name:      "diff",
+		Usage:     "show what got worse between two probes or sweeps",
+		ArgsUsage: "OLD NEW",
 		Description: `Each side is an evidence file, an exhibit, JSON scorecards or a sweep folder.
 What got worse is kept apart from what got better, what could not be seen,
-products that came and went, and changes in how you measured.
+products that came and went, and changes in how you measured. NEW is held to
+the written terms of OLD, unless it has its own. Prices are not compared.
 
 Exit codes: 1 if anything got worse, 3 if only visibility was lost, else 0.
 
 Examples:
   rungcheck diff signed.zip today.har
   rungcheck diff sweeps/2026-03 sweeps/2026-04 -o changes.html`,
-		Flags: append(changesFlags(report.DiffFormats(), "show every seller, product and change"),
-			&cli.BoolFlag{Name: "same-seller", Usage: "compare two files although the seller's address differs", DisableDefaultText: true}),
+		Flags: append(
+			changesFlags(report.DiffFormats(), "show every seller, product and change in the terminal"),
+			&cli.BoolFlag{
+				Name:               "same-seller",
+				Usage:              "compare two files although the seller's address differs",
+				DisableDefaultText: true,
+			},
+		),
 		Action: a.diff,
 	}
 }
@@ -44,10 +54,12 @@ func changesFlags(formats []string, verbose string) []cli.Flag {
 
 // changesOutput reads changesFlags, for a command that has only some of the formats.
 func (a *app) changesOutput(c *cli.Context, formats []string) (output, error) {
-	if format, err := report.ChooseFormat(c.String("format"), outputPath(c)); err != nil || !slices.Contains(formats, format.Name) {
-		return output{}, fmt.Errorf("%s has no format %q; use one of %s", c.Command.Name, cmp.Or(format.Name, c.String("format")), strings.Join(formats, ", "))
+	format, err := report.ChooseFormat(c.String("format"), outputPath(c))
+	if err == nil && slices.Contains(formats, format.Name) {
+		return a.output(c)
 	}
-	return a.output(c)
+	asked := cmp.Or(format.Name, c.String("format"), filepath.Ext(outputPath(c)))
+	return output{}, fmt.Errorf("%s has no format %q; use one of %s", c.Command.Name, asked, strings.Join(formats, ", "))
 }
 
 func (a *app) diff(c *cli.Context) error {
@@ -61,22 +73,32 @@ func (a *app) diff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var sides [2]saved.Input
-	loading, ctx := errgroup.WithContext(c.Context)
-	for i := range sides {
-		loading.Go(func() (err error) {
-			sides[i], err = saved.Load(ctx, c.Args().Get(i), a.Stdin)
-			return err
-		})
-	}
-	if err := loading.Wait(); err != nil {
-		return err
-	}
-	a.inputs.Add(slices.Concat(sides[0].Files, sides[1].Files)...)
-	diff, err := saved.Compare(sides[0], sides[1], c.Bool("same-seller"))
+	old, new, err := a.loadSides(c)
 	if err != nil {
 		return err
 	}
-	a.result = diff.Result()
-	return a.write(out.path, func(w io.Writer) error { return out.format.WriteDiff(w, diff, out.options) })
+	changes, err := saved.Compare(old, new, c.Bool("same-seller"))
+	if err != nil {
+		return err
+	}
+	a.lower(changes.Result())
+	return a.write(out.path, func(w io.Writer) error { return out.format.WriteDiff(w, changes, out.options) })
+}
+
+// loadSides reads OLD and NEW, both at once.
+func (a *app) loadSides(c *cli.Context) (old, new *saved.Input, err error) {
+	loading, ctx := errgroup.WithContext(c.Context)
+	loading.Go(func() (err error) {
+		old, err = saved.Load(ctx, c.Args().Get(0), a.Stdin)
+		return err
+	})
+	loading.Go(func() (err error) {
+		new, err = saved.Load(ctx, c.Args().Get(1), a.Stdin)
+		return err
+	})
+	if err := loading.Wait(); err != nil {
+		return nil, nil, err
+	}
+	a.inputs.Add(slices.Concat(old.Files, new.Files)...)
+	return old, new, nil
 }

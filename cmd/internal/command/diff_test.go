@@ -190,13 +190,13 @@ func TestDiffNamesWhatLoweredTheCeiling(t *testing.T) {
 		"old":     func(*fixtures.Seller) {},
 		"swapped": func(s *fixtures.Seller) { s.Products = []fixtures.Object{fixtures.BareProduct("ctv_news", "News")} },
 		"added": func(s *fixtures.Seller) {
-			s.Products[0]["allowed_actions"] = append(s.Products[0]["allowed_actions"].([]fixtures.Object), fixtures.Action("extend_flight", rungs.Conditional))
+			s.Products[0]["allowed_actions"] = append(s.Products[0]["allowed_actions"].([]fixtures.Object), fixtures.Action("extend_flight", "conditional_self_serve"))
 		},
 	} {
 		diffSweep(t, dir, 1, true, diffScore(t, fixtures.Full().With(change)))
 	}
-	diffExpect(t, 1, "diff old swapped", "1 product on a lower rung, not seen before (ctv_news)", "no longer offered. 1 product: ctv_prime", "newly offered. 1 product: ctv_news")
-	diffExpect(t, 1, "diff old added", "Action extend_flight: was not listed;", "with no limits in numbers. 1 product: ctv_prime", "!Better")
+	diffExpect(t, 1, "diff old swapped", "Cause: list of allowed changes", "was ctv_prime; now ctv_news")
+	diffExpect(t, 1, "diff old added", "Cause: limits in numbers", "(extend_flight): was not offered; now within limits. 1 product: ctv_prime", "!Better")
 }
 
 func TestDiffGroupsAlikeChanges(t *testing.T) {
@@ -253,9 +253,9 @@ func TestHistory(t *testing.T) {
 	diffExpect(t, 0, "history all", "Over 3 sweeps from 2026-01-01 to 2026-03-01, 1 of 3 sellers ended below an earlier rung and 1 rose.",
 		"2026-01-01 2026-02-01 2026-03-01", "notes.txt", "spoilt is left out", "march is unfinished")
 	diffExpect(t, 0, "history all --format markdown", "s1.example/mcp) | 4 | ? | 3 |", "s2.example/mcp) | 3 | 4 | . |")
-	diffExpect(t, 0, "history all --format json", `"status": "auth_required", "ceiling": null`, `"partial": false }, null ]`)
+	diffExpect(t, 0, "history all --format json", `"status": "auth_required", "ceiling": null`, `}, null ]`)
 	diffRun(t, 0, "history", "all", "-o", "out.csv")
-	if rows, err := csv.NewReader(bytes.NewReader(diffRead(t, "out.csv"))).ReadAll(); err != nil || len(rows) != 9 || strings.Join(rows[2][9:], " ") != "auth_required  false" {
+	if rows, err := csv.NewReader(bytes.NewReader(diffRead(t, "out.csv"))).ReadAll(); err != nil || len(rows) != 9 || strings.Join(rows[2][9:12], " ") != "auth_required  false" {
 		t.Errorf("unexpected CSV: %q, %v", rows, err)
 	}
 	page, _ := diffRun(t, 0, "history", "all", "--format", "html")

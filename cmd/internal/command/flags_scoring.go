@@ -2,10 +2,12 @@ package command
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"rungcheck/cmd/internal/roster"
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 	"rungcheck/rungs/drift"
@@ -19,7 +21,7 @@ func scoringFlags() []cli.Flag {
 	return []cli.Flag{
 		minRung,
 		scoring.text("schemas", "also validate replies in full, against the official schemas in this `FOLDER`"),
-		scoring.text("release", "measure against this AdCP `RELEASE`: 2.5, 3.0, 3.1 or 3.2"),
+		scoring.text("release", "measure against this AdCP `RELEASE`: "+strings.Join(adcp.LineNames(), ", ")),
 		scoring.text("budget", "price the undo for a buy of this `AMOUNT`, such as 50000 or '50,000 USD'"),
 		scoring.number("flight-days", "the `DAYS` that the buy runs", rungs.DefaultFlightDays),
 		scoring.number("elapsed-days", "the `DAYS` gone by when the mistake is made", rungs.DefaultElapsedDays),

@@ -36,7 +36,10 @@ func (a *app) mcp(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	config := mcpserver.Config{Defaults: roster.Defaults{Request: request, Store: a.secrets()}}
+	config := mcpserver.Config{
+		Defaults: roster.Defaults{Request: request, Store: a.secrets()},
+		Operator: terminal,
+	}
 	if c.IsSet("sellers") {
 		config.Sellers, err = a.operatorsSellers(c.String("sellers"), config.Defaults)
 		if err != nil {

@@ -64,6 +64,9 @@ func (a *app) output(c *cli.Context) (out output, err error) {
 	if err != nil {
 		return out, err
 	}
+	if out.format.Name == "json" {
+		out.options.Reader = wording.Plain // as in a sweep and an exhibit: the same evidence gives the same JSON
+	}
 	if err := out.format.Suits(out.options); err != nil {
 		return out, err
 	}
@@ -151,7 +154,7 @@ func terminalWidth(w io.Writer) (width int, isTerminal bool) {
 
 // reportOptions suits a rendering to where it goes: colour only on a terminal.
 func (a *app) reportOptions(c *cli.Context) report.Options {
-	options := report.Options{Verbose: c.Bool("verbose")}
+	options := report.Options{Verbose: c.Bool("verbose"), Reader: terminal}
 	if outputPath(c) != "" {
 		return options
 	}

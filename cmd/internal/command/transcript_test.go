@@ -117,8 +117,10 @@ func TestTheTableFitsItsTerminal(t *testing.T) {
 			}
 		}
 	}
-	if screen, _ := transcribe(t, "probe "+large, nil); strings.Count(screen, "\n") > 130 {
-		t.Errorf("500 products take %d lines", strings.Count(screen, "\n"))
+	many := strings.Count(expect(t, "probe "+large, 0), "\n")
+	few := strings.Count(expect(t, "demo rung-4", 0), "\n")
+	if many > few+25 {
+		t.Errorf("500 products take %d lines, and three take %d", many, few)
 	}
 }
 

@@ -1,6 +1,15 @@
 package command
 
-import "rungcheck/wording"
+import (
+	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/cmd/internal/mcpserver"
+	"rungcheck/cmd/internal/saved"
+	"rungcheck/cmd/internal/sweep"
+	"rungcheck/probe/evidence"
+	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
+	"rungcheck/wording"
+)
 
 // terminal words messages for someone at the command line, who knows a setting by
 // its flag. No package below this one names a flag or a command.
@@ -20,4 +29,36 @@ var terminal = wording.Reader{
 	wording.SaveAsEvidence: "use --evidence %s",
 	wording.SaveAsExhibit:  "use --exhibit %s",
 	wording.SendToFile:     "send it to a file, with -o FILE or > FILE",
+
+	// Advice for a seller that was not scored.
+	rungs.AdviseToken: "ask the seller for a token, put it in an environment variable, " +
+		"and name that with --token-env NAME",
+	rungs.AdviseBasic:   "give --basic-user NAME and --basic-password-env VARIABLE",
+	rungs.AdviseOAuth:   "give --oauth-token-url, --oauth-client-id and --oauth-secret-env",
+	rungs.AdviseHeader:  "send what the seller gives you with --header 'Name: env:VARIABLE'",
+	rungs.AdviseAccount: "say whom you buy for, with --brand DOMAIN and --operator DOMAIN, or --account ID",
+	rungs.AdviseSaving:  "save the exchange with --evidence FILE.har",
+	rungs.AdvisePrivate: "add --allow-private",
+	rungs.AdviseCA:      "name that with --ca-file",
+	rungs.AdviseWaiting: "allow more time with --timeout",
+
+	// Advice about files and folders.
+	rungs.AdviseScorecard: "save one with --format json",
+	evidence.HowToSave:    "save one with `rungcheck probe URL --evidence FILE.har`",
+	answers.StartAfresh:   "write a new one with `rungcheck answers FILE.har`",
+	exhibit.MakeOne:       "make an exhibit with --exhibit FILE.zip",
+	exhibit.SeeChanges:    "see `rungcheck verify`",
+	sweep.AnotherFolder:   "name another folder with --out",
+	sweep.Setting:         "--%s %s",
+
+	// Advice on a diff or a history.
+	saved.SaveSomething:   "save one with probe --evidence, --exhibit or --format json",
+	saved.TakeAsOneSeller: "add --same-seller",
+	saved.AsOneSeller:     "--same-seller",
+	saved.UseHistory:      "use history for",
+	saved.MakeSweep:       "make one with: rungcheck sweep SOURCE --out %s",
+
+	// What a buying agent passes on to whoever starts the MCP server.
+	mcpserver.AllowPrivate: "--allow-private",
+	mcpserver.SellerList:   "the server's seller list (--sellers)",
 }

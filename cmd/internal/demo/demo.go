@@ -17,13 +17,17 @@ const Token = fixtures.DemoToken
 type Seller struct {
 	Name  string
 	About string
+	build func() *fixtures.Seller
 }
+
+// Company returns what the seller calls itself.
+func (s Seller) Company() string { return s.build().Name }
 
 // Sellers lists the bundled sellers. The first is the default.
 func Sellers() []Seller {
 	sellers := make([]Seller, len(fixtures.Demos))
 	for i, demo := range fixtures.Demos {
-		sellers[i] = Seller{Name: demo.Name, About: demo.About}
+		sellers[i] = Seller{Name: demo.Name, About: demo.About, build: demo.Seller}
 	}
 	return sellers
 }

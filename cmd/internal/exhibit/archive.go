@@ -15,7 +15,7 @@ import (
 	"rungcheck/plaintext"
 	"rungcheck/probe/evidence"
 	"rungcheck/report"
-	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
 	"rungcheck/version"
 	"rungcheck/wording"
 )
@@ -44,7 +44,7 @@ func sizeLimit(name string) int64 {
 	case evidenceName:
 		return evidence.MaxHARBytes
 	case answersName:
-		return rungs.MaxAnswersBytes
+		return answers.MaxBytes
 	case fontName:
 		return report.MaxFontBytes
 	}

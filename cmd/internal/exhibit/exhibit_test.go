@@ -130,7 +130,9 @@ func TestAnExhibitOpensWithItsOwnOptions(t *testing.T) {
 	result := overlaid(t)
 	data := written(t, result, nil)
 	opened := must(Open(bytes.NewReader(data)))
-	if diff := cmp.Diff(result.Options, opened.Options); diff != "" || opened.Card.Verdict != result.Card.Verdict {
+	want := result.Options
+	want.StoredAnswers = want.Answers
+	if diff := cmp.Diff(want, opened.Options); diff != "" || opened.Card.Verdict != result.Card.Verdict {
 		t.Error(diff, opened.Card.Verdict)
 	}
 	if !bytes.Equal(data, written(t, must(scored.From(opened.Record, opened.Options)), nil)) {
@@ -229,7 +231,7 @@ func TestVerifyNamesWhatDoesNotFollow(t *testing.T) {
 		},
 		"readme": {fresh().with(readmeName, "Rung 5").mended(), rungs.Failed, "README.txt is not what"},
 		"options": {
-			fresh().edit(cardName, `"50000"`, `"-1"`).mended(),
+			fresh().edit(cardName, `"release": "3.2"`, `"release": "9.9"`).mended(),
 			rungs.Failed,
 			"cannot be scored",
 		},

@@ -59,7 +59,7 @@ func (v *Verification) facts() []report.Fact {
 	if card != nil {
 		add("Seller", card.Target)
 		add("Seen", report.Minute(card.ObservedAt)+", as "+card.SeenAs.Summary)
-		add("Scope", card.ScopeNote)
+		add("Scope", card.ScopeNote.String())
 	}
 	verdictLabel := "Verdict"
 	if v.Claim != nil && (v.Result != rungs.Passed || v.Claim.OtherVersion()) {

@@ -52,11 +52,13 @@ func readScorecard(r io.Reader) (*rungs.Scorecard, error) {
 // been laid over the record's own options, so those are not used. Drift is free text that
 // cannot be worked out again, so it counts only under the evidence's digest.
 func (a *archive) options(chosen rungs.Choices, record *evidence.Record) evidence.Options {
+	answers := string(a.bytes(answersName))
 	return evidence.Options{
-		Products: chosen.Products,
-		Release:  chosen.Release,
-		Budget:   chosen.Budget,
-		Schemas:  record.Options.Schemas,
-		Answers:  string(a.bytes(answersName)),
+		Products:      chosen.Products,
+		Release:       chosen.Release,
+		Budget:        chosen.Budget,
+		Schemas:       record.Options.Schemas,
+		Answers:       answers,
+		StoredAnswers: answers,
 	}
 }

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/shopspring/decimal"
@@ -72,6 +73,10 @@ func (c Config) vetSeller(ctx context.Context, given sellerArguments, products [
 
 // over lays what the model asks about over the buy in the operator's list.
 func (a sellerArguments) over(buy discovery.Buy, products []string) (discovery.Buy, error) {
+	unplanned := func(id string) bool { return !slices.Contains(buy.Products, id) }
+	if len(buy.Products) > 0 && slices.ContainsFunc(products, unplanned) {
+		buy = discovery.Buy{} // its budget and flight are for other products
+	}
 	buy.Brief = cmp.Or(a.Brief, buy.Brief)
 	if len(products) > 0 {
 		buy.Products = products

@@ -145,6 +145,30 @@ func TestTheListSuppliesTokenAndAnswers(t *testing.T) {
 	}
 }
 
+func TestTheListSuppliesTheBuy(t *testing.T) {
+	seller := fixtures.Full()
+	seller.Products = append(seller.Products, fixtures.FullProduct("other", "Other"))
+	url := fixtures.Start(t, seller).URL
+	rows := "url,products,budget,currency,flight_days\n" + url + ",ctv_prime,60000,USD,60\n"
+	c := connect(t, nil, "--allow-private", "--sellers", writeFile(t, t.TempDir(), "sellers.csv", rows))
+
+	got := c.call("score_seller", object{"url": url}).Get("untrusted_seller_text.products.#.id")
+	if got.Raw != `["ctv_prime"]` {
+		t.Errorf("scored %s, want the row's product", got)
+	}
+	// Three days of sixty pass before a mistake is noticed.
+	for _, test := range []struct{ product, budget, spent string }{
+		{"ctv_prime", "", "3000.00"},
+		{"ctv_prime", "6000", "300.00"},
+		{"other", "", ""},
+	} {
+		got := c.call("check_product", object{"url": url, "product_id": test.product, "rung": 4, "budget": test.budget})
+		if spent := got.Get("untrusted_seller_text.undo.spent_unnoticed").Str; spent != test.spent {
+			t.Errorf("%+v: %q is spent", test, spent)
+		}
+	}
+}
+
 func TestABrokenListStopsTheServer(t *testing.T) {
 	list := writeFile(t, t.TempDir(), "sellers.csv", "url,token_env\nhttps://sales.example/mcp,SELLER_TOKEN\n")
 	var stdout, stderr bytes.Buffer

@@ -1,6 +1,15 @@
 package mcpserver
 
-import "rungcheck/wording"
+import (
+	"rungcheck/rungs"
+	"rungcheck/wording"
+)
+
+// What only the operator can change. Config.Operator words these.
+var (
+	AllowPrivate = &wording.Phrase{Plain: "private addresses allowed"}
+	SellerList   = &wording.Phrase{Plain: "the server's seller list"}
+)
 
 // agent words messages for a buying agent, which knows a setting by the name of a
 // tool's argument, and must ask the operator for anything else.
@@ -11,4 +20,8 @@ var agent = wording.Reader{
 	wording.Budget:     "the budget argument",
 	wording.Governance: "governance_url",
 	wording.Products:   "product ids",
+
+	// Advice that a finding may give.
+	rungs.AdviseAccount: "say whom you buy for, with brand and operator, or account",
+	rungs.AdviseToken:   "ask the operator to put a token for it in the server's seller list",
 }

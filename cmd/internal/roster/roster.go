@@ -17,12 +17,10 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
 	"rungcheck/rungs/drift"
 	"rungcheck/wording"
 )
-
-// NewAnswersFile is the way to get an answers file to fill in.
-var NewAnswersFile = &wording.Phrase{Plain: "make a new one from the seller's evidence"}
 
 // Defaults is what every row's job starts from. What belongs to one seller (credentials,
 // an account, answers) is never taken from it.
@@ -185,12 +183,12 @@ func checkUnshared(row Row, shared map[auth.Secret]bool) error {
 
 // ReadAnswers returns the text of an answers file.
 func ReadAnswers(inputs *files.Inputs, path string) (string, error) {
-	text, err := inputs.ReadText(path, rungs.MaxAnswersBytes)
+	text, err := inputs.ReadText(path, answers.MaxBytes)
 	switch {
 	case err != nil:
 		return "", err
 	case strings.TrimSpace(text) == "":
-		return "", wording.Errorf("%s is empty; %s", path, NewAnswersFile)
+		return "", wording.Errorf("%s is empty; %s", path, answers.StartAfresh)
 	case !utf8.ValidString(text):
 		return "", wording.Errorf("%s is not UTF-8 text; save it again as UTF-8", path)
 	}

@@ -1,50 +1,89 @@
 package saved
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"rungcheck/probe"
-	"rungcheck/probe/redact"
-	"rungcheck/rungs"
+	"rungcheck/probe/identity"
+	"rungcheck/report"
+	"rungcheck/rungs/diff"
+	"rungcheck/wording"
 )
 
 // Compare finds what changed between two inputs. With sameSeller, two files are taken
 // to be of one seller whatever their addresses.
-func Compare(old, new Input, sameSeller bool) (*rungs.Diff, error) {
-	partners := rungs.MatchSellers(old.Sellers(), new.Sellers())
-	matched := slices.IndexFunc(partners, func(partner int) bool { return partner >= 0 })
-	var notices []string
-	switch oneEach := len(old.Snapshots) == 1 && len(new.Snapshots) == 1; {
-	case sameSeller && !oneEach:
-		return nil, errors.New("--same-seller needs one seller on each side; give that seller's two evidence files")
-	case matched < 0 && oneEach && (sameSeller || old.Single() && new.Single()):
-		was, now := old.Snapshots[0].Seller, new.Snapshots[0].Seller
-		switch sameAddress := redact.SameURL(was.Target, now.Target); {
-		case !sameSeller && sameAddress && was.Tenant != now.Tenant:
-			return nil, fmt.Errorf("these are different sellers: tenants %q and %q of %s; if they are one, add --same-seller", was.Tenant, now.Tenant, now.Target)
-		case !sameSeller && !sameAddress && (!isLocal(was.Target) || !isLocal(now.Target)):
-			return nil, fmt.Errorf("these are different sellers: %s and %s; if the seller has moved, add --same-seller", was.Target, now.Target)
-		case !sameAddress:
-			notices = []string{fmt.Sprintf("The addresses differ, and are taken as one seller: %s and %s.", was.Target, now.Target)}
-		}
-		partners[0] = 0
-	case matched >= 0 && !oneEach && (old.Single() || new.Single()):
-		// One seller against many asks about that seller; the rest neither came nor went.
-		notices = []string{fmt.Sprintf("Only this seller is compared, of the %d on the other side.", max(len(old.Snapshots), len(new.Snapshots)))}
-		old.Snapshots, new.Snapshots, partners = old.Snapshots[partners[matched]:][:1], new.Snapshots[matched:][:1], []int{0}
+func Compare(old, new *Input, sameSeller bool) (report.Diff, error) {
+	oneEach := len(old.Snapshots) == 1 && len(new.Snapshots) == 1
+	if sameSeller && !oneEach {
+		const format = "%s needs one seller on each side; give that seller's two evidence files"
+		return report.Diff{}, wording.Errorf(format, AsOneSeller)
 	}
-	diff := rungs.DiffSides(old.Side, new.Side, partners)
-	if diff.Compared+diff.Count(rungs.LostSight)+diff.Count(rungs.GainedSight) == 0 && !old.Unfinished && !new.Unfinished {
-		return nil, fmt.Errorf("%s and %s have no seller in common; sellers are matched by address, tenant, brand, operator and account, and if several rows share those, give that seller's two evidence files", old.Name, new.Name)
+	partners := diff.Match(old.Sellers(), new.Sellers())
+	matched := slices.IndexFunc(partners, func(partner int) bool { return partner != diff.NoPartner })
+	switch {
+	case matched < 0 && (sameSeller || (old.single() && new.single())):
+		return compareAsOne(old.Side, new.Side, sameSeller)
+	case matched >= 0 && !oneEach && (old.single() || new.single()):
+		return compareOneOfMany(old.Side, new.Side, partners[matched], matched), nil
 	}
-	diff.Notices = notices
-	return diff, nil
+
+	changes := diff.ComparePaired(old.Side, new.Side, partners)
+	accountedFor := changes.Compared + changes.Count(diff.LostVisibility) + changes.Count(diff.GainedVisibility)
+	if accountedFor == 0 && !old.Unfinished && !new.Unfinished {
+		const format = "%s and %s have no seller in common; sellers are matched by address, tenant, brand, operator " +
+			"and account, and if several rows share those, give that seller's two evidence files"
+		return report.Diff{}, wording.Errorf(format, old.Name, new.Name)
+	}
+	return report.Diff{Diff: changes}, nil
 }
 
-// isLocal reports an address on this computer, where a demo gets a new port on each run.
+// compareAsOne compares two files of one seller each, which did not match by themselves.
+func compareAsOne(old, new diff.Side, sameSeller bool) (report.Diff, error) {
+	was, now := old.Snapshots[0].Seller, new.Snapshots[0].Seller
+	if !sameSeller {
+		if err := checkOneSeller(was, now); err != nil {
+			return report.Diff{}, err
+		}
+	}
+	changes := report.Diff{Diff: diff.ComparePaired(old, new, []int{0})}
+	if !identity.SameAddress(was.Target, now.Target) {
+		notice := wording.Say("the addresses differ, and are taken as one seller: %s and %s", was.Target, now.Target)
+		changes.Notices = append(changes.Notices, notice)
+	}
+	return changes, nil
+}
+
+// checkOneSeller accepts one seller seen for two buyers, and a demo, which gets a new port on each run.
+func checkOneSeller(was, now diff.Seller) error {
+	match := was.ID().Compare(now.ID())
+	switch {
+	case match == identity.OtherTenant:
+		const format = "these are different sellers: tenants %q and %q of %s; if they are one, %s"
+		return wording.Errorf(format, was.Tenant, now.Tenant, now.Target, TakeAsOneSeller)
+	case match == identity.OtherKey:
+		const format = "these are different sellers: %s and %s differ in a hidden part; if only a key was replaced, %s"
+		return wording.Errorf(format, was.Target, now.Target, TakeAsOneSeller)
+	case match != identity.OtherAddress:
+		return nil
+	case isLocal(was.Target) && isLocal(now.Target) && diff.CouldBeOne(was, now):
+		return nil
+	}
+	const format = "these are different sellers: %s and %s; if the seller has moved, %s"
+	return wording.Errorf(format, was.Target, now.Target, TakeAsOneSeller)
+}
+
 func isLocal(address string) bool {
 	u, err := probe.ParseURL(address)
 	return err == nil && probe.IsLoopback(u.Hostname())
+}
+
+// compareOneOfMany compares one seller's file with that seller among many. The rest neither came nor went.
+func compareOneOfMany(old, new diff.Side, oldIndex, newIndex int) report.Diff {
+	many := max(len(old.Snapshots), len(new.Snapshots))
+	old.Snapshots = []*diff.Snapshot{old.Snapshots[oldIndex]}
+	new.Snapshots = []*diff.Snapshot{new.Snapshots[newIndex]}
+	return report.Diff{
+		Diff:    diff.ComparePaired(old, new, []int{0}),
+		Notices: []wording.Message{wording.Say("only this seller is compared, of the %d on the other side", many)},
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/rungs/diff"
 )
 
 // Outcome is what a sweep has found, in this run and earlier ones.
@@ -21,7 +22,7 @@ type Outcome struct {
 // tally builds a sweep's outcome.
 type tally struct {
 	Outcome
-	gaps    rungs.Gaps
+	gaps    diff.Gaps
 	minRung rungs.Rung
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/report"
-	"rungcheck/rungs"
+	"rungcheck/rungs/diff"
 	"rungcheck/version"
 )
 
@@ -34,7 +34,7 @@ type Manifest struct {
 
 	// These are set once it has finished.
 	Found *report.Sweep `json:"found,omitzero"`
-	Gaps  rungs.Gaps    `json:"gaps,omitzero"`
+	Gaps  diff.Gaps     `json:"gaps,omitzero"`
 }
 
 // Done reports whether the sweep finished. Until then sellers are missing from the

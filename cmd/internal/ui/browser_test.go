@@ -40,7 +40,9 @@ func TestBrowserFromAddressToVerifiedExhibit(t *testing.T) {
 	b.look("1-failed")
 	b.typeIn("token", token)
 	b.typeIn("budget", " or so"+kb.Enter)
-	b.await(`text('[id="budget.messages"]').includes('is not a number') && document.activeElement.id === 'budget' && byId('token').value !== ''`)
+	b.await(`text('[id="budget.messages"]').includes('is not a number') &&
+		document.activeElement.id === 'budget' &&
+		byId('token').value !== ''`)
 	b.typeIn("budget", strings.Repeat(kb.Backspace, len(" or so"))+kb.Enter)
 
 	b.await(`text('#progress').includes('Reading what it publishes')`)
@@ -55,7 +57,8 @@ func TestBrowserFromAddressToVerifiedExhibit(t *testing.T) {
 	b.typeIn("tolerance.1.max_delta_percent", "10%")
 	b.typeIn("tolerance.1.source", "Email from the seller")
 	b.typeIn("tolerance.1.date", "last Tuesday")
-	b.await(`text('[id="tolerance.1.messages"]').includes('is not a date') && document.activeElement.id === 'tolerance.1.date'`)
+	b.await(`text('[id="tolerance.1.messages"]').includes('is not a date') &&
+		document.activeElement.id === 'tolerance.1.date'`)
 	b.look("3-mistake")
 	b.do(chromedp.Reload())
 	b.await(`byId('tolerance.1.date').value === 'last Tuesday' && byId('tolerance.1.date').ariaInvalid === 'true'`)
@@ -66,19 +69,25 @@ func TestBrowserFromAddressToVerifiedExhibit(t *testing.T) {
 	b.typeIn("cancellation.1.fee", "A s") // chooses "A share of what is left"
 	b.typeIn("cancellation.1.percent", "25%")
 	b.click(`[id="cancellation.1.source"] + button`)
-	b.await(`text('#documented') === '4 Post-hoc' && text('#undo').includes('11,250 USD') && text('[id="status.5"]') === 'Answered'`)
+	b.await(`text('#documented') === '4 Post-hoc' &&
+		text('#undo').includes('11,250 USD') &&
+		text('[id="status.5"]') === 'Answered'`)
 	b.look("3-call")
 
 	b.typeIn("question.8.answer", "3.1")
 	b.do(chromedp.Reload())
-	b.await(`byId('question.8.answer').value === '3.1' && byId('question.1.answer').value.endsWith(%q) && !window.injected`, scriptName)
-	b.await(`!JSON.stringify({...localStorage, ...sessionStorage}).includes(%q) && !document.documentElement.outerHTML.includes(%[1]q)`, token)
+	b.await(`byId('question.8.answer').value === '3.1' &&
+		byId('question.1.answer').value.endsWith(%q) &&
+		!window.injected`, scriptName)
+	b.await(`!JSON.stringify({...localStorage, ...sessionStorage}).includes(%q) &&
+		!document.documentElement.outerHTML.includes(%[1]q)`, token)
 
 	b.click(".toolbar .primary")
-	b.await(`text('.summary').includes('rung 4 (Post-hoc) is documented')`)
+	b.await(`text('.summary').includes('in writing, the highest is rung 4 (Post-hoc)')`)
 	b.look("4-download")
 	file := b.download(`a[href$="exhibit.zip"]`)
-	if said := verify(t, file); !strings.Contains(said, "ocumented") {
+	said := verify(t, file)
+	if !strings.Contains(said, "ocumented") {
 		t.Errorf("verify does not mention the answers: %s", said)
 	}
 
@@ -99,7 +108,7 @@ func TestBrowserFromAddressToVerifiedExhibit(t *testing.T) {
 	b.await(`byId('question.2.answer').value === 'The exact payload' && text('#documented') === '4 Post-hoc'`)
 
 	b.do(chromedp.Navigate(home), chromedp.SetUploadFiles(chromedp.CSS("#files"), []string{file}))
-	b.await(`text('.verdict').includes('rung 4 (Post-hoc) is documented')`)
+	b.await(`text('.verdict').includes('in writing, the highest is rung 4 (Post-hoc)')`)
 }
 
 func TestBrowserComparesTheDemos(t *testing.T) {
@@ -116,7 +125,7 @@ func TestBrowserComparesTheDemos(t *testing.T) {
 	b.click(".deciding summary")
 	b.typeIn("new_action", "Extend")
 	b.click(`button[value="action"]`)
-	b.await(`text(':target legend') === 'Extend flight'`)
+	b.await(`text(':target legend') === 'Change 5: Extend flight'`)
 	b.look("3-call-bare")
 	b.wantNoErrors()
 }
@@ -127,7 +136,8 @@ func TestBrowserVerifiesExhibitsAndFollowsAPublisher(t *testing.T) {
 	honest, forged := exhibits(t)
 	for tone, content := range map[string]string{"good": honest, "bad": forged} {
 		file := filepath.Join(t.TempDir(), "sales.zip")
-		if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+		err := os.WriteFile(file, []byte(content), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 		b.do(chromedp.Navigate(home), chromedp.SetUploadFiles(chromedp.CSS("#files"), []string{file}))
@@ -137,7 +147,9 @@ func TestBrowserVerifiesExhibitsAndFollowsAPublisher(t *testing.T) {
 	b.do(chromedp.Navigate(home))
 	b.typeIn("sellers", publisher(t, 2))
 	b.typeIn("budget", kb.Enter)
-	b.await(`text('.notice').includes('names 2 sales agents') && text('h1') === '2 sellers compared' && text('.choices').includes('/sales/1')`)
+	b.await(`text('.notice').includes('names 2 sales agents') &&
+		text('h1') === '2 sellers compared' &&
+		text('.choices').includes('/sales/1')`)
 	b.look("2-publisher")
 	b.wantNoErrors()
 }

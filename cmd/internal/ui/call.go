@@ -1,106 +1,114 @@
 package ui
 
 import (
+	"bytes"
+	"errors"
 	"html/template"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"rungcheck/plaintext"
+	"rungcheck/probe/adcp"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
+	"rungcheck/wording"
 )
 
 // maxCallBytes leaves room for the largest answers file, encoded as a form.
-const maxCallBytes = 4 * rungs.MaxAnswersBytes
+const maxCallBytes = 4 * answers.MaxBytes
 
 // sellerPage is what each of a seller's pages is made from.
 type sellerPage struct {
 	Seller *seller
 	*assessment
-	LoadError string
+	LoadErrors []string
 }
 
 func (s *seller) page() sellerPage { return sellerPage{Seller: s, assessment: s.assess()} }
 
-// Card is the scorecard. Templates pass its text through clean.
+// Card is the scorecard. Templates pass its text through clean or say.
 func (p sellerPage) Card() *rungs.Scorecard { return p.card }
 
 // StorageKey is where the browser keeps its own copy of the answers.
 func (p sellerPage) StorageKey() string { return "answers " + p.Seller.sheet.key }
 
 // Apart reports whether the answers came with a file, so that checking the seller afresh would not find them.
-func (p sellerPage) Apart() bool { return strings.Contains(p.Seller.sheet.key, apartMark) }
+func (p sellerPage) Apart() bool { return p.Seller.sheet.isFromFile() }
 
-// Undo is the scorecard's own section on the price of the undo, if it has one.
-func (p sellerPage) Undo() template.HTML { return report.HTMLUndoFragment(p.card, report.Options{}) }
+// Undo is the scorecard's own section on the cost of a mistake, if it has one.
+func (p sellerPage) Undo() template.HTML { return report.HTMLUndoFragment(p.card, forThePage) }
 
 // Today is offered as the date of an answer.
 func (sellerPage) Today() string { return time.Now().Format(time.DateOnly) }
 
 // ActionNames lists the changes that an entry can be added for.
-func (sellerPage) ActionNames() []string { return rungs.ActionNames() }
+func (sellerPage) ActionNames() []string { return adcp.ActionNames() }
 
 // LimitedNames lists the changes that can have a limit.
 func (sellerPage) LimitedNames() []string {
-	return slices.DeleteFunc(rungs.ActionNames(), func(name string) bool { return len(rungs.LimitKeys(name)) == 0 })
+	return slices.DeleteFunc(adcp.ActionNames(), func(name string) bool { return !takesLimit(name) })
 }
+
+func takesLimit(action string) bool { return len(answers.UsefulBounds(action)) > 0 }
 
 // HasAnswers reports whether anything has been typed.
 func (p sellerPage) HasAnswers() bool { return p.Form.filledIn() }
 
 func showCall(w http.ResponseWriter, _ *http.Request, s *seller) {
-	render(w, http.StatusOK, "call", s.frame("The call", 3), s.page())
+	render(w, http.StatusOK, "call", s.frame("The call", stepCall), s.page())
 }
 
 // saveCall keeps the form as it stands, mistakes and all.
 func saveCall(w http.ResponseWriter, r *http.Request, s *seller) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxCallBytes)
-	if err := r.ParseForm(); err != nil || !r.PostForm.Has("question.1.number") {
-		http.Error(w, "The answers could not be read, or come to more than 4 MiB. Shorten the longest; those saved earlier are kept.", http.StatusBadRequest)
+	err := r.ParseForm()
+	if err != nil || !r.PostForm.Has("question.1.number") {
+		http.Error(w, "The answers could not be read, or come to more than 4 MiB. "+
+			"Shorten the longest; those saved earlier are kept.", http.StatusBadRequest)
 		return
 	}
-	form := r.PostForm
-	var b buy
-	for _, c := range b.entry().Controls {
-		c.set(form.Get(c.Name))
-	}
-	answers := s.answers(form)
+	values := r.PostForm
+	file := readForm(values)
 	if fromScript(r) {
-		at, _ := strconv.ParseInt(form.Get("at"), 10, 64)
-		s.save(answers, b, at)
+		at, _ := strconv.ParseInt(values.Get("at"), 10, 64)
+		s.save(file, readBuy(values), at)
 		replyWithUpdate(w, s.page())
 		return
 	}
-	if form.Has("clear") {
-		answers = s.answers(nil)
+	if values.Has("clear") {
+		file = &answers.File{}
 	}
-	anchor := addEntry(answers, form.Get("add"), form.Get("new_"+form.Get("add")))
-	s.save(answers, b, 0)
+	list := values.Get("add")
+	anchor := addEntry(file, list, values.Get("new_"+list))
+	s.save(file, readBuy(values), 0)
 	goTo(w, r, s.Path+"/call"+anchor)
 }
 
-// addEntry adds a blank entry to one of the lists, and returns the anchor that leads to it.
-func addEntry(a *rungs.Answers, list, action string) string {
-	name, length := rungs.Entry{Text: action}, 0
-	switch known := slices.Contains(rungs.ActionNames(), action); {
-	case list == "action" && known:
-		a.Actions, length = append(a.Actions, rungs.WrittenAction{Action: name}), len(a.Actions)+1
-		if len(rungs.LimitKeys(action)) > 0 {
-			a.Tolerances = union(a.Tolerances, []rungs.WrittenTolerance{{Action: name}}, func(t rungs.WrittenTolerance) string { return t.Action.Text })
-		}
-	case list == "tolerance" && known:
-		a.Tolerances, length = append(a.Tolerances, rungs.WrittenTolerance{Action: name}), len(a.Tolerances)+1
-	case list == "cancellation":
-		a.Cancellation, length = append(a.Cancellation, rungs.WrittenPolicy{}), len(a.Cancellation)+1
+// addEntry adds a blank entry to one of the form's lists, and returns the anchor that leads to it.
+func addEntry(file *answers.File, list, action string) (anchor string) {
+	known := slices.Contains(adcp.ActionNames(), action)
+	var section answers.Section
+	switch {
+	case list == sectionNames[answers.Actions] && known:
+		section = answers.Actions
+	case list == sectionNames[answers.Tolerances] && known:
+		section = answers.Tolerances
+	case list == sectionNames[answers.Cancellation]:
+		section = answers.Cancellation
 	default:
 		return ""
 	}
-	return "#" + list + "." + strconv.Itoa(length)
+	added := answers.Location{Section: section, Entry: len(file.Entries(section))}
+	file.Add(section, answers.Blank(section, action))
+
+	hasLimit := hasEntryOn(answers.Tolerances, file.Entries(answers.Tolerances), action)
+	if section == answers.Actions && takesLimit(action) && !hasLimit {
+		file.Add(answers.Tolerances, answers.Blank(answers.Tolerances, action))
+	}
+	return "#" + entryID(added)
 }
 
 // update is what changes on the call's page as answers are typed.
@@ -110,9 +118,12 @@ type update struct {
 }
 
 func replyWithUpdate(w http.ResponseWriter, page sellerPage) {
-	u := update{Parts: map[string]string{"standing": part("standing", page), "brief-standing": part("brief-standing", page), "undo": part("undo", page)}}
-	for _, q := range page.card.Questions {
-		u.Parts["status."+strconv.Itoa(q.Number)] = part("status", q)
+	u := update{Parts: map[string]string{}}
+	for _, name := range []string{"standing", "brief-standing", "undo"} {
+		u.Parts[name] = part(name, page)
+	}
+	for _, question := range page.card.Questions {
+		u.Parts["status."+strconv.Itoa(question.Number)] = part("status", question)
 	}
 	for _, e := range append(page.Form.entries(), page.Buy) {
 		u.Parts[e.ID+".messages"] = part("messages", e)
@@ -128,27 +139,47 @@ func replyWithUpdate(w http.ResponseWriter, page sellerPage) {
 // loadAnswers replaces the form with a saved answers file.
 func loadAnswers(w http.ResponseWriter, r *http.Request, s *seller) {
 	page := s.page()
-	answers, err := readAnswersUpload(w, r)
+	file, err := readAnswersUpload(w, r)
 	if err == nil {
-		err = checkFits(answers, s.wire)
+		err = s.checkFits(file)
 	}
 	if err != nil {
-		page.LoadError = sentence(inPageTerms(strings.TrimLeft(strings.TrimPrefix(err.Error(), "answers"), ",: ")))
-		render(w, http.StatusUnprocessableEntity, "call", s.frame("The call", 3), page)
+		page.LoadErrors = explainEach(err)
+		render(w, http.StatusUnprocessableEntity, "call", s.frame("The call", stepCall), page)
 		return
 	}
-	s.save(withOpenItems(answers, s.wire), page.buy, 0)
+	s.save(file, page.buy, 0)
 	goTo(w, r, s.Path+"/call")
 }
 
-func readAnswersUpload(w http.ResponseWriter, r *http.Request) (*rungs.Answers, error) {
-	uploads, err := readUploads(w, r, 2*rungs.MaxAnswersBytes)
+func readAnswersUpload(w http.ResponseWriter, r *http.Request) (*answers.File, error) {
+	uploads, err := readUploads(w, r, 2*answers.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), uploads[0].data)
+	return parseAnswers(uploads[0].data)
+}
+
+func parseAnswers(data []byte) (*answers.File, error) {
+	text, err := plaintext.Read(bytes.NewReader(data), answers.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	return rungs.ParseAnswers(string(text))
+	return answers.Parse(text)
+}
+
+// explainEach words the mistakes in a loaded file, each with its line.
+func explainEach(err error) (sentences []string) {
+	problems, ok := errors.AsType[answers.Problems](err)
+	if !ok {
+		return []string{explain(err)}
+	}
+	for _, problem := range problems {
+		message := problem.Detail
+		if problem.At.Line > 0 {
+			message = wording.Say("%s: %s", problem.At.Message(), message)
+		}
+		sentences = append(sentences, sentence(message))
+	}
+	return sentences
 }

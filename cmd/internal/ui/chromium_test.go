@@ -37,7 +37,8 @@ func newBrowser(t *testing.T) *browser {
 	}
 	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 	for _, flag := range []string{
-		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync", "hide-scrollbars",
+		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
+		"disable-component-update", "disable-sync", "hide-scrollbars",
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
@@ -53,9 +54,11 @@ func newBrowser(t *testing.T) *browser {
 	err = chromedp.Listen(ctx, func(event any) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		if thrown, ok := event.(*runtime.EventExceptionThrown); ok {
+		thrown, threw := event.(*runtime.EventExceptionThrown)
+		logged, wasLogged := event.(*log.EventEntryAdded)
+		if threw {
 			b.errors = append(b.errors, fmt.Sprintf("%+v", thrown.ExceptionDetails.Exception))
-		} else if logged, ok := event.(*log.EventEntryAdded); ok && logged.Entry.Source == "security" {
+		} else if wasLogged && logged.Entry.Source == "security" {
 			b.errors = append(b.errors, logged.Entry.Text)
 		}
 	})
@@ -77,7 +80,8 @@ func (b *browser) wantNoErrors() {
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
+	err := chromedp.Do(b.ctx, steps...)
+	if err != nil {
 		b.t.Fatal(err)
 	}
 }
@@ -119,12 +123,15 @@ func (b *browser) click(selector string) {
 func (b *browser) download(selector string) string {
 	b.t.Helper()
 	folder := b.t.TempDir()
-	if _, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}); err != nil {
+	allow := cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}
+	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, allow)
+	if err != nil {
 		b.t.Fatal(err)
 	}
 	b.click(selector)
 	for b.ctx.Err() == nil {
-		if found, _ := filepath.Glob(filepath.Join(folder, "*.zip")); len(found) > 0 {
+		found, _ := filepath.Glob(filepath.Join(folder, "*.zip"))
+		if len(found) > 0 {
 			return found[0]
 		}
 		time.Sleep(25 * time.Millisecond)
@@ -139,14 +146,17 @@ func (b *browser) look(step string) {
 	b.t.Helper()
 	for _, width := range []int64{375, 1280} {
 		b.do(chromedp.EmulateViewport(width, 800))
-		if folder := os.Getenv("RUNGCHECK_SCREENSHOTS"); folder != "" {
-			b.await(`document.activeElement === document.body || (document.activeElement.scrollIntoView({block: 'center'}), true)`)
+		folder := os.Getenv("RUNGCHECK_SCREENSHOTS")
+		if folder != "" {
+			b.await(`document.activeElement === document.body ||
+			(document.activeElement.scrollIntoView({block: 'center'}), true)`)
 			b.shoot(filepath.Join(folder, fmt.Sprintf("%s-%d.png", step, width)), chromedp.CaptureScreenshot())
 			b.shoot(filepath.Join(folder, fmt.Sprintf("%s-%d-whole.png", step, width)), chromedp.FullScreenshot(100))
 		}
 		b.await(`innerWidth === %d && document.documentElement.scrollWidth <= innerWidth`, width)
 	}
-	b.await(`[...document.querySelectorAll('input:not([type=hidden]), select, textarea')].every((control) => control.labels.length === 1)`)
+	b.await(`[...document.querySelectorAll('input:not([type=hidden]), select, textarea')]
+			.every((control) => control.labels.length === 1)`)
 	b.await(`[...document.querySelectorAll('[id]')].every((element) => byId(element.id) === element)`)
 }
 

@@ -17,17 +17,42 @@ import (
 
 // document is something that can be downloaded for a seller.
 type document struct {
-	Kind, Title, About string
-	Scored             bool // it follows from the answers, so it waits until they have no mistakes
-	mediaType          string
+	Kind      string // the end of its file's name
+	Title     string
+	About     string
+	Scored    bool // it follows from the answers, so it waits until they have no mistakes
+	mediaType string
+	format    string // the report's, if the kind's extension does not say
 }
 
+const (
+	exhibitKind  = "exhibit.zip"
+	answersKind  = "answers.yaml"
+	evidenceKind = "evidence.har"
+)
+
 var documents = []document{
-	{"scorecard.pdf", "The PDF", "The scorecard, for a colleague or a contract. Its first page stands alone.", true, "application/pdf"},
-	{"exhibit.zip", "The exhibit", "The scorecard with its evidence and your answers. Anyone can check it with rungcheck verify, and this page opens it again.", true, "application/zip"},
-	{"answers.yaml", "The answers file", "What you typed on the call, to load another day.", false, "application/yaml"},
-	{"note.txt", "The note to the seller", "What to ask for, ready to paste into an email. It gives away no rung, budget or plan.", true, "text/plain; charset=utf-8"},
-	{"evidence.har", "The evidence", "Every request and reply, without secrets, for the seller's engineers.", false, "application/json"},
+	{
+		Kind: "scorecard.pdf", Title: "The PDF", Scored: true, mediaType: "application/pdf",
+		About: "The scorecard, for a colleague or a contract. Its first page stands alone.",
+	},
+	{
+		Kind: exhibitKind, Title: "The exhibit", Scored: true, mediaType: "application/zip",
+		About: "The scorecard with its evidence and your answers. Anyone can verify it by opening it on this page.",
+	},
+	{
+		Kind: answersKind, Title: "The answers file", mediaType: "application/yaml",
+		About: "What you typed on the call, to load another day.",
+	},
+	{
+		Kind: "note.txt", Title: "The note to the seller", Scored: true, mediaType: "text/plain; charset=utf-8",
+		format: "email",
+		About:  "What to ask for, ready to paste into an email. It gives away no budget or plan.",
+	},
+	{
+		Kind: evidenceKind, Title: "The evidence", mediaType: "application/json",
+		About: "Every request and reply, without secrets, for the seller's engineers.",
+	},
 }
 
 // Documents lists what can be downloaded.
@@ -35,58 +60,78 @@ func (sellerPage) Documents() []document { return documents }
 
 // EvidenceHoldsPlans reports whether evidence from a file was saved with a budget or answers in it.
 func (p sellerPage) EvidenceHoldsPlans() bool {
-	recorded := p.result.Record.Options
+	recorded := p.Seller.original.Record.Options
 	return recorded.Budget != nil || recorded.Answers != ""
 }
 
 func showDownloads(w http.ResponseWriter, _ *http.Request, s *seller) {
-	render(w, http.StatusOK, "downloads", s.frame("Download", 4), s.page())
+	s.page().renderDownloads(w, http.StatusOK)
+}
+
+func (p sellerPage) renderDownloads(w http.ResponseWriter, status int) {
+	render(w, status, "downloads", p.Seller.frame("Download", stepDownload), p)
 }
 
 func (s *Server) download(w http.ResponseWriter, r *http.Request, found *seller) {
-	i := slices.IndexFunc(documents, func(d document) bool { return d.Kind == r.PathValue("kind") })
-	if i < 0 {
+	index := slices.IndexFunc(documents, func(d document) bool { return d.Kind == r.PathValue("kind") })
+	if index < 0 {
 		showGone(w, r)
 		return
 	}
-	d, page := documents[i], found.page()
-	if d.Scored && len(page.Mistakes) > 0 {
-		render(w, http.StatusConflict, "downloads", found.frame("Download", 4), page)
+	wanted := documents[index]
+	page := found.page()
+	if wanted.Scored && len(page.Mistakes) > 0 {
+		page.renderDownloads(w, http.StatusConflict)
 		return
 	}
-	send(w, fileName(page.card.Target, page.card.ObservedAt, d.Kind), d.mediaType, func(out io.Writer) error {
-		found.mu.Lock()
-		defer found.mu.Unlock()
-		switch d.Kind {
-		case "exhibit.zip":
-			return exhibit.Write(out, page.result, s.Font)
-		case "evidence.har":
-			return page.result.Record.WriteHAR(out)
-		case "answers.yaml":
-			_, err := io.WriteString(out, page.file)
-			return err
-		}
-		format, err := report.ChooseFormat(map[string]string{"note.txt": "email"}[d.Kind], d.Kind)
+	name := fileName(page.card.Target, page.card.ObservedAt, wanted.Kind)
+	send(w, name, wanted.mediaType, func(out io.Writer) error { return s.writeDocument(out, wanted, page) })
+}
+
+func (s *Server) writeDocument(out io.Writer, wanted document, page sellerPage) error {
+	found := page.Seller
+	found.mu.Lock()
+	defer found.mu.Unlock()
+	switch wanted.Kind {
+	case evidenceKind:
+		return found.original.Record.WriteHAR(out)
+	case answersKind:
+		_, err := io.WriteString(out, found.answersText(page.assessment))
+		return err
+	case exhibitKind:
+		result, err := found.forExhibit(page.assessment)
 		if err != nil {
 			return err
 		}
-		return format.Write(out, page.result.Card, report.Options{Font: s.Font})
-	})
+		return exhibit.Write(out, result, s.Font)
+	}
+	format, err := report.ChooseFormat(wanted.format, wanted.Kind)
+	if err != nil {
+		return err
+	}
+	return format.Write(out, page.card, report.Options{Font: s.Font})
+}
+
+var comparisonTypes = map[string]string{
+	"comparison.pdf": "application/pdf",
+	"comparison.csv": "text/csv; charset=utf-8",
 }
 
 func (s *Server) downloadComparison(w http.ResponseWriter, r *http.Request, found *run) {
-	kind, page := r.PathValue("kind"), compare(found)
-	mediaType := map[string]string{"comparison.pdf": "application/pdf", "comparison.csv": "text/csv; charset=utf-8"}[kind]
+	kind := r.PathValue("kind")
+	page := compare(found)
 	format, err := report.ChooseFormat("", kind)
-	if err != nil || mediaType == "" || !found.finished() || len(page.Ranked) == 0 {
+	if err != nil || comparisonTypes[kind] == "" || !found.finished() || len(page.Ranked) == 0 {
 		showGone(w, r)
 		return
 	}
-	if i := slices.IndexFunc(page.Ranked, func(p sellerPage) bool { return len(p.Mistakes) > 0 }); i >= 0 {
-		render(w, http.StatusConflict, "downloads", page.Ranked[i].Seller.frame("Download", 4), page.Ranked[i])
-		return
+	for _, ranked := range page.Ranked {
+		if len(ranked.Mistakes) > 0 {
+			ranked.renderDownloads(w, http.StatusConflict)
+			return
+		}
 	}
-	send(w, fileName("", found.Started, kind), mediaType, func(out io.Writer) error {
+	send(w, fileName("", found.Started, kind), comparisonTypes[kind], func(out io.Writer) error {
 		return format.WriteComparison(out, page.cards(), report.Options{Font: s.Font})
 	})
 }
@@ -94,8 +139,9 @@ func (s *Server) downloadComparison(w http.ResponseWriter, r *http.Request, foun
 // send writes the whole file first, so that a failure cannot look like a download.
 func send(w http.ResponseWriter, name, mediaType string, write func(io.Writer) error) {
 	var file bytes.Buffer
-	if err := write(&file); err != nil {
-		http.Error(w, "The file could not be made. "+sentence(err.Error()), http.StatusInternalServerError)
+	err := write(&file)
+	if err != nil {
+		http.Error(w, "The file could not be made. "+explain(err), http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", mediaType)
@@ -103,10 +149,13 @@ func send(w http.ResponseWriter, name, mediaType string, write func(io.Writer) e
 	_, _ = file.WriteTo(w)
 }
 
+const maxHostInName = 100
+
 // fileName names a download by the seller's host and the day, in characters that every system allows.
 func fileName(address string, day time.Time, kind string) string {
 	var host string
-	if u, err := url.Parse(address); err == nil && len(u.Hostname()) <= 100 {
+	u, err := url.Parse(address)
+	if err == nil && len(u.Hostname()) <= maxHostInName {
 		host = strings.ToLower(u.Hostname())
 	}
 	host = strings.Map(func(r rune) rune {

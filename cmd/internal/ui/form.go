@@ -1,209 +1,179 @@
 package ui
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
+	"rungcheck/rungs/terms"
+	"rungcheck/wording"
 )
 
-// form is the call's form. Its controls point into an answers file, so the one
-// description serves to show the file, to fill it in, and to find a line's control.
-type form struct {
-	Replies                                     []*entry // by question
-	Fields, Actions, Tolerances, Policies, Plan []*entry
-}
+// form is the call's form: one entry for each in an answers file, in the same order.
+type form map[answers.Section][]*entry
 
-// entry is the controls that make up one answer, and what there is to say about it.
-type entry struct {
-	ID, Title string
-	Controls  []*control
-	Mistakes  []string
-	Notes     []string
-}
-
-// control is one input. It holds text, or a list.
-type control struct {
-	Name, Label   string
-	Hint, Example string
-	Size          string // "double" or "full"; otherwise one column
-	Choices       []string
-	Hidden, Prose bool
-	Secret        bool
-	Invalid       bool
-	Mistake       string // of a control that stands alone; an entry has its controls' mistakes
-	Messages      string // the id of the element that says what is wrong with it
-
-	value string // of a control that points at nothing
-	text  *string
-	items *[]string
-	line  int
-}
-
-// Value is the control's text.
-func (c control) Value() string {
-	switch {
-	case c.text != nil:
-		return *c.text
-	case c.items != nil:
-		return strings.Join(*c.items, ", ")
-	}
-	return c.value
-}
-
-func (c control) describedBy(id string) control {
-	c.Messages = id
-	return c
-}
-
-func (c *control) set(value string) {
-	if c.items != nil {
-		*c.items = rungs.SplitList(value)
-	} else {
-		*c.text = strings.TrimSpace(strings.ReplaceAll(value, "\r\n", "\n"))
-	}
-}
-
-// Options lists the choices, and whatever else a loaded file has in their place.
-func (c control) Options() []string {
-	if value := c.Value(); value != "" && !slices.Contains(c.Choices, value) {
-		return append(slices.Clone(c.Choices), value)
-	}
-	return c.Choices
-}
-
-func text(name, label, example string, e *rungs.Entry) *control {
-	return &control{Name: name, Label: label, Example: example, text: &e.Text, line: e.Line}
-}
-
-func choice(name, label string, choices []string, e *rungs.Entry) *control {
-	return &control{Name: name, Label: label, Choices: choices, text: &e.Text, line: e.Line}
-}
-
-func hidden(name string, e *rungs.Entry) *control {
-	return &control{Name: name, Hidden: true, text: &e.Text, line: e.Line}
-}
-
-func products(e *rungs.Entries) *control {
-	return &control{Name: "products", Label: "For products", Example: "all, or ids with commas", items: &e.Items, line: e.Line}
-}
-
-func newEntry(id, title string, from *rungs.Provenance, controls ...*control) *entry {
-	if from != nil {
-		source := text("source", "Where it is written", "such as an email or a contract", &from.Source)
-		source.Size = "double"
-		controls = append(controls, source, text("date", "Dated", "YYYY-MM-DD", &from.Date))
-	}
-	for _, c := range controls {
-		c.Name = id + "." + c.Name
-	}
-	return &entry{ID: id, Title: title, Controls: controls}
-}
-
-// rows makes an entry for each item of a list.
-func rows[T any](list string, items []T, describe func(id string, item *T) *entry) (entries []*entry) {
-	for i := range items {
-		entries = append(entries, describe(list+"."+strconv.Itoa(i+1), &items[i]))
-	}
-	return entries
-}
-
-func newForm(a *rungs.Answers) *form {
-	yesNo := []string{"yes", "no"}
-	return &form{
-		Replies: rows("question", a.Questions, func(id string, r *rungs.WrittenReply) *entry {
-			answer := text("answer", "What the seller said", "", &r.Answer)
-			answer.Prose, answer.Size = true, "full"
-			return newEntry(id, "", &r.Provenance, hidden("number", &r.Number), answer)
-		}),
-		Fields: rows("field", a.ToolFields, func(id string, f *rungs.WrittenField) *entry {
-			title := f.Field.Text
-			if rule := rungs.FindRule(title); rule != nil {
-				title = capital(rule.Title) + " (" + title + ")"
-			}
-			supported := choice("supported", "Does the seller honour it?", yesNo, &f.Supported)
-			supported.Size = "full"
-			return newEntry(id, title, &f.Provenance, hidden("field", &f.Field), supported)
-		}),
-		Actions: rows("action", a.Actions, func(id string, w *rungs.WrittenAction) *entry {
-			return newEntry(id, inWords(w.Action.Text), &w.Provenance, hidden("action", &w.Action),
-				&control{Name: "modes", Label: "Goes through", Choices: rungs.Modes, items: &w.Modes.Items, line: w.Modes.Line},
-				text("done_within", "If it waits, done within", "such as 4 hours", &w.DoneWithin), products(&w.Products))
-		}),
-		Tolerances: rows("tolerance", a.Tolerances, toleranceEntry),
-		Policies: rows("cancellation", a.Cancellation, func(id string, p *rungs.WrittenPolicy) *entry {
-			fee := choice("fee", "Fee without notice", rungs.Fees, &p.Fee)
-			fee.Size = "double"
-			return newEntry(id, "Cancellation terms", &p.Provenance, text("notice", "Notice", "such as 14 days", &p.Notice), fee,
-				text("percent", "If a share, how much", "such as 25%", &p.Percent), text("amount", "If fixed, how much", "such as 5,000 USD", &p.Amount),
-				products(&p.Products))
-		}),
-		Plan: []*entry{newEntry("plan", "", nil,
-			text("total", "Plan total", "such as 250,000 USD", &a.Plan.Total),
-			text("threshold", "Reallocation threshold", "such as 10,000 USD", &a.Plan.Threshold),
-			choice("unlimited", "Unlimited reallocation", yesNo, &a.Plan.Unlimited),
-			choice("review", "Human review required", yesNo, &a.Plan.HumanReview),
-			choice("mode", "Governance mode", rungs.GovernanceModes, &a.Plan.Mode))},
-	}
-}
-
-// toleranceEntry shows the limits that can bound its action, and any other that has a value.
-func toleranceEntry(id string, t *rungs.WrittenTolerance) *entry {
-	limits := []*control{
-		text("max_delta_percent", "By at most (share)", "such as 10%", &t.MaxPercent),
-		text("max_delta_amount", "By at most (amount)", "such as 5,000 USD", &t.MaxAmount),
-		text("max_change", "By at most", "such as 7 days", &t.MaxChange),
-		text("max_additions", "Packages added, at most", "such as 2", &t.MaxAdditions),
-		text("max_removals", "Packages removed, at most", "such as 2", &t.MaxRemovals),
-		text("limit", "The limit", "in words, with a number", &t.Limit),
-	}
-	keys := rungs.LimitKeys(t.Action.Text)
-	for _, limit := range limits {
-		if limit.Hidden = limit.Value() == "" && !slices.Contains(keys, limit.Name); len(keys) == 1 {
-			limit.Size = "double"
+func newForm(file *answers.File) form {
+	f := form{}
+	for _, section := range answers.Sections() {
+		for index, typed := range file.Entries(section) {
+			f[section] = append(f[section], newEntry(answers.Location{Section: section, Entry: index}, typed))
 		}
 	}
-	return newEntry(id, "Limit on: "+inWords(t.Action.Text), &t.Provenance,
-		slices.Concat([]*control{hidden("action", &t.Action)}, limits, []*control{products(&t.Products)})...)
+	return f
 }
 
-func (f *form) entries() []*entry {
-	return slices.Concat(f.Replies, f.Fields, f.Actions, f.Tolerances, f.Policies, f.Plan)
-}
+// Section returns the entries under one of the file's keys, for the template.
+func (f form) Section(key string) []*entry { return f[answers.Section(key)] }
 
-// controls ranges over every control, with its entry.
-func (f *form) controls(yield func(*entry, *control) bool) {
-	for _, e := range f.entries() {
-		for _, c := range e.Controls {
-			if !yield(e, c) {
-				return
-			}
-		}
+func (f form) entries() (all []*entry) {
+	for _, section := range answers.Sections() {
+		all = append(all, f[section]...)
 	}
+	return all
 }
 
-func (f *form) find(is func(*control) bool) (*entry, *control) {
-	for e, c := range f.controls {
-		if is(c) {
-			return e, c
-		}
+// entryAt returns the entry for a place in the file, or nil if the form does not show that place.
+func (f form) entryAt(at answers.Location) *entry {
+	if at.Entry >= len(f[at.Section]) {
+		return nil
 	}
-	return nil, nil
+	return f[at.Section][at.Entry]
 }
 
 // filledIn reports whether anything at all has been typed or chosen.
-func (f *form) filledIn() bool {
-	_, c := f.find(func(c *control) bool { return !c.Hidden && c.Value() != "" })
-	return c != nil
+func (f form) filledIn() bool {
+	return slices.ContainsFunc(f.entries(), func(e *entry) bool {
+		return slices.ContainsFunc(e.Controls, func(c *control) bool { return !c.Hidden && c.Value != "" })
+	})
 }
 
-// place names a control as the page shows it.
-func place(e *entry, c *control) string {
-	where := cmp.Or(e.Title, capital(strings.ReplaceAll(e.ID, ".", " ")))
-	if c.Hidden {
-		return where
+// Browsers keep copies of the form under these names, so they must not change.
+var (
+	sectionNames = map[answers.Section]string{
+		answers.Questions:    "question",
+		answers.ToolFields:   "field",
+		answers.Actions:      "action",
+		answers.Tolerances:   "tolerance",
+		answers.Cancellation: "cancellation",
 	}
-	return where + ", " + c.Label
+	shortKeys = map[answers.Key]string{
+		answers.KeyThreshold:      "threshold",
+		answers.KeyUnlimited:      "unlimited",
+		answers.KeyHumanReview:    "review",
+		answers.KeyGovernanceMode: "mode",
+	}
+)
+
+func entryID(at answers.Location) string {
+	if at.Section == answers.OwnPlan {
+		return "plan"
+	}
+	return sectionNames[at.Section] + "." + strconv.Itoa(at.Entry+1)
+}
+
+func controlName(at answers.Location) string {
+	short, renamed := shortKeys[at.Key]
+	if renamed {
+		return entryID(at) + "." + short
+	}
+	return entryID(at) + "." + string(at.Key)
+}
+
+func newEntry(at answers.Location, typed answers.Entry) *entry {
+	e := &entry{ID: entryID(at), Title: entryTitle(at, typed[at.Section.Subject()].Text)}
+	for _, key := range at.Section.KeysFor(typed) {
+		at.Key = key
+		c := controlFor(key)
+		c.Name = controlName(at)
+		c.Value = typed[key].Text
+		c.Hidden = key == at.Section.Subject()
+		e.add(c)
+	}
+	return e
+}
+
+// entryTitle starts with the name by which notes refer to the entry.
+func entryTitle(at answers.Location, subject string) string {
+	title := at.Message()
+	switch at.Section {
+	case answers.Actions, answers.Tolerances:
+		title = wording.Say("%s: %s", title, inWords(subject))
+	case answers.ToolFields:
+		rule := rungs.FindRule(subject)
+		if rule == nil {
+			title = wording.Say("%s: %s", title, subject)
+		} else {
+			title = wording.Say("%s: %s (%s)", title, rule.Title, subject)
+		}
+	}
+	return capital(say(title))
+}
+
+func controlFor(key answers.Key) control {
+	yesNo := []string{"yes", "no"}
+	switch key {
+	case answers.KeyAnswer:
+		return control{Label: "What the seller said", Prose: true, Width: wholeRow}
+	case answers.KeySupported:
+		return control{Label: "Does the seller honour it?", Choices: yesNo, Width: wholeRow}
+	case answers.KeyModes:
+		return control{Label: "Goes through", Choices: names(terms.KnownModes())}
+	case answers.KeyDoneWithin:
+		return control{Label: "If it waits, done within", Example: "such as 4 hours"}
+	case answers.KeyNotice:
+		return control{Label: "Notice", Example: "such as 14 days"}
+	case answers.KeyFee:
+		return control{Label: "Fee without notice", Choices: names(terms.FeeTypes()), Width: twoColumns}
+	case answers.KeyPercent:
+		return control{Label: "If a share, how much", Example: "such as 25%"}
+	case answers.KeyAmount:
+		return control{Label: "If fixed, how much", Example: "such as 5,000 USD"}
+	case answers.KeyProducts:
+		return control{Label: "For products", Example: "all, or ids with commas"}
+	case answers.KeySource:
+		return control{Label: "Where it is written", Example: "such as an email or a contract", Width: twoColumns}
+	case answers.KeyInWriting:
+		choices := []string{"in_writing", "only_said"}
+		return control{Label: "Written or said", Choices: choices, Blank: "As the source says"}
+	case answers.KeyDate:
+		return control{Label: "Dated", Example: "YYYY-MM-DD"}
+	case answers.KeyExpires:
+		return control{Label: "Holds until", Example: "if it has an end"}
+	case answers.KeyTotal:
+		return control{Label: "Plan total", Example: "such as 250,000 USD"}
+	case answers.KeyThreshold:
+		return control{Label: "Reallocation threshold", Example: "such as 10,000 USD"}
+	case answers.KeyUnlimited:
+		return control{Label: "Unlimited reallocation", Choices: yesNo}
+	case answers.KeyHumanReview:
+		return control{Label: "Human review required", Choices: yesNo}
+	case answers.KeyGovernanceMode:
+		return control{Label: "Governance mode", Choices: names(answers.GovernanceModes())}
+	}
+	bound := terms.Bound(key)
+	return control{Label: boundLabels[bound], Example: "such as " + answers.ExampleOf(bound)}
+}
+
+var boundLabels = map[terms.Bound]string{
+	terms.MaxDeltaPercent: "By at most (share)",
+	terms.MaxDeltaAmount:  "By at most (amount)",
+	terms.MinResultAmount: "To no less than",
+	terms.MaxResultAmount: "To no more than",
+	terms.MaxChange:       "By at most",
+	terms.EarliestResult:  "To no earlier than",
+	terms.LatestResult:    "To no later than",
+	terms.MaxAdditions:    "Packages added, at most",
+	terms.MaxRemovals:     "Packages removed, at most",
+	terms.MaxResultCount:  "Packages in all, at most",
+	terms.MinimumNotice:   "Notice needed first",
+	terms.InWords:         "The limit",
+}
+
+func names[T ~string](choices []T) []string {
+	list := make([]string, len(choices))
+	for i, choice := range choices {
+		list[i] = string(choice)
+	}
+	return list
 }

@@ -1,69 +1,97 @@
 package ui
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
+	"strings"
 
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
+	"rungcheck/typed"
 )
 
-// maxRows is the longest list that an answers file may have.
-const maxRows = 500
-
-// decodeAnswers builds an answers file from a form's values, valid or not.
-func decodeAnswers(values url.Values) *rungs.Answers {
-	count := func(list, last string) (n int) {
-		for n < maxRows && values.Has(fmt.Sprintf("%s.%d.%s", list, n+1, last)) {
-			n++
-		}
-		return n
-	}
-	a := &rungs.Answers{
-		Questions:    make([]rungs.WrittenReply, count("question", "number")),
-		ToolFields:   make([]rungs.WrittenField, count("field", "field")),
-		Actions:      make([]rungs.WrittenAction, count("action", "action")),
-		Tolerances:   make([]rungs.WrittenTolerance, count("tolerance", "action")),
-		Cancellation: make([]rungs.WrittenPolicy, count("cancellation", "notice")),
-	}
-	for _, c := range newForm(a).controls {
-		c.set(values.Get(c.Name))
-	}
-	return a
-}
-
-func encodeAnswers(a *rungs.Answers) url.Values {
-	values := url.Values{}
-	for _, c := range newForm(a).controls {
-		values.Set(c.Name, c.Value())
-	}
-	return values
-}
-
-// withOpenItems gives answers a blank entry for each of a seller's open items that they
-// lack, and puts the questions in order.
-func withOpenItems(a *rungs.Answers, card *rungs.Scorecard) *rungs.Answers {
-	open := rungs.OpenAnswers(card)
-	a.Seller = open.Seller
-	for _, reply := range a.Questions {
-		if n, _ := strconv.Atoi(reply.Number.Text); n >= 1 && n <= len(open.Questions) && open.Questions[n-1].Answer.Text == "" {
-			open.Questions[n-1].Answer, open.Questions[n-1].Provenance = reply.Answer, reply.Provenance
+// readForm builds an answers file from the call's form, mistakes and all.
+func readForm(values url.Values) *answers.File {
+	file := &answers.File{}
+	for _, section := range answers.Sections() {
+		for index := range answers.MaxEntries {
+			entry := readEntry(values, answers.Location{Section: section, Entry: index})
+			if len(entry) == 0 {
+				break
+			}
+			file.Add(section, entry)
+			if section == answers.OwnPlan {
+				break
+			}
 		}
 	}
-	a.Questions = open.Questions
-	a.ToolFields = union(a.ToolFields, open.ToolFields, func(f rungs.WrittenField) string { return f.Field.Text })
-	a.Actions = union(a.Actions, open.Actions, func(w rungs.WrittenAction) string { return w.Action.Text })
-	a.Tolerances = union(a.Tolerances, open.Tolerances, func(t rungs.WrittenTolerance) string { return t.Action.Text })
-	a.Cancellation = union(a.Cancellation, open.Cancellation, func(rungs.WrittenPolicy) string { return "" })
-	return a
+	return file
 }
 
-func union[T any](have, more []T, key func(T) string) []T {
-	for _, item := range more {
-		if !slices.ContainsFunc(have, func(other T) bool { return key(other) == key(item) }) {
-			have = append(have, item)
+func readEntry(values url.Values, at answers.Location) answers.Entry {
+	entry := answers.Entry{}
+	for _, key := range at.Section.Keys() {
+		at.Key = key
+		name := controlName(at)
+		if values.Has(name) {
+			entry[key] = answers.Value{Text: strings.TrimSpace(strings.ReplaceAll(values.Get(name), "\r\n", "\n"))}
 		}
 	}
-	return have
+	return entry
+}
+
+// withOpenItems returns a new file for a seller, with the given answers and a blank entry
+// for each open item that they lack. Its questions are in order, and it has no line numbers.
+func withOpenItems(given *answers.File, card *rungs.Scorecard) *answers.File {
+	file := rungs.OpenAnswers(card)
+	for _, section := range answers.Sections() {
+		var entries []answers.Entry
+		for _, entry := range given.Entries(section) {
+			entries = append(entries, withoutLines(entry))
+		}
+		if section == answers.Questions {
+			file.Set(section, placeReplies(file.Entries(section), entries))
+			continue
+		}
+		for _, blank := range file.Entries(section) {
+			if !hasEntryOn(section, entries, blank[section.Subject()].Text) {
+				entries = append(entries, blank)
+			}
+		}
+		file.Set(section, entries)
+	}
+	if len(file.Entries(answers.OwnPlan)) == 0 {
+		file.Add(answers.OwnPlan, answers.Entry{})
+	}
+	return file
+}
+
+func withoutLines(entry answers.Entry) answers.Entry {
+	copied := answers.Entry{}
+	for key, value := range entry {
+		copied[key] = answers.Value{Text: value.Text}
+	}
+	return copied
+}
+
+// placeReplies puts each reply in the place of its question.
+func placeReplies(questions, replies []answers.Entry) []answers.Entry {
+	for _, reply := range replies {
+		number, err := typed.Count(reply[answers.KeyNumber].Text)
+		if err != nil || number < 1 || number > len(questions) {
+			continue
+		}
+		place := questions[number-1]
+		if place[answers.KeyAnswer].Text == "" {
+			reply[answers.KeyNumber] = place[answers.KeyNumber]
+			questions[number-1] = reply
+		}
+	}
+	return questions
+}
+
+func hasEntryOn(section answers.Section, entries []answers.Entry, subject string) bool {
+	return slices.ContainsFunc(entries, func(entry answers.Entry) bool {
+		return typed.Word(entry[section.Subject()].Text) == subject
+	})
 }

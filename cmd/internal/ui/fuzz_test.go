@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"maps"
 	"net/http/httptest"
 	"net/url"
 	"strconv"
@@ -27,11 +28,25 @@ func fixtureSeller(tb testing.TB, from *fixtures.Seller) *seller {
 	return s
 }
 
+func controlsOf(f form) map[string]*control {
+	controls := map[string]*control{}
+	for _, e := range f.entries() {
+		for _, c := range e.Controls {
+			controls[c.Name] = c
+		}
+	}
+	return controls
+}
+
 // Whatever is typed in a control is kept, and if it is a mistake, that control is the one marked.
 func FuzzAnswer(f *testing.F) {
-	s := fixtureSeller(f, fixtures.Full().Without("allowed_actions", "cancellation_policy").With(func(s *fixtures.Seller) { s.HideSchemas = true }))
+	bare := fixtures.Full().Without("allowed_actions", "cancellation_policy")
+	bare.HideSchemas = true
+	s := fixtureSeller(f, bare)
 	var names []string
-	for _, c := range s.assess().Form.controls {
+	blank := url.Values{}
+	for _, c := range controlsOf(s.assess().Form) {
+		blank.Set(c.Name, c.Value)
 		if !c.Hidden {
 			names = append(names, c.Name)
 		}
@@ -40,13 +55,14 @@ func FuzzAnswer(f *testing.F) {
 		f.Add(uint(i), "1/2/3 \"x\"\n- y: #1\x00\u2028")
 	}
 	f.Fuzz(func(t *testing.T, which uint, text string) {
-		name, values := names[which%uint(len(names))], encodeAnswers(s.answers(nil))
+		name := names[which%uint(len(names))]
+		values := maps.Clone(blank)
 		values.Set(name, text)
-		typed := s.answers(values)
-		s.save(typed, buy{}, 0)
+		s.save(readForm(values), buy{}, 0)
 		a := s.assess()
-		if _, c := a.Form.find(func(c *control) bool { return c.Name == name }); c.Value() != encodeAnswers(typed).Get(name) {
-			t.Errorf("%s came back as %q", name, c.Value())
+		kept := controlsOf(a.Form)[name].Value
+		if kept != strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) {
+			t.Errorf("%s came back as %q", name, kept)
 		}
 		if len(a.Mistakes) > 1 || len(a.Mistakes) == 1 && a.Mistakes[0].Field != name {
 			t.Errorf("%s = %q gives %v", name, text, a.Mistakes)
@@ -61,7 +77,7 @@ func FuzzStartForm(f *testing.F) {
 	f.Fuzz(func(t *testing.T, query string) {
 		form, _ := url.ParseQuery(query)
 		form.Set("token", secret)
-		jobs, m := readStartForm(form, probe.Request{})
+		jobs, m := startForm(form).jobs(probe.Request{})
 		if (m == nil) == (len(jobs) == 0) || strings.Contains(withoutSecrets(form).Encode(), secret) {
 			t.Errorf("%d jobs, %v, kept %v", len(jobs), m, withoutSecrets(form))
 		}
@@ -77,8 +93,10 @@ func FuzzStartForm(f *testing.F) {
 func BenchmarkKeystroke(b *testing.B) {
 	for _, products := range []int{12, 10_000} {
 		b.Run(strconv.Itoa(products), func(b *testing.B) {
-			s := fixtureSeller(b, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = fixtures.ManyProducts(products) }))
-			answers := s.answers(url.Values{"question.1.number": {"1"}, "question.1.answer": {"Rung 3"}})
+			large := fixtures.Full()
+			large.Products = fixtures.ManyProducts(products)
+			s := fixtureSeller(b, large)
+			answers := readForm(url.Values{"question.1.number": {"1"}, "question.1.answer": {"Rung 3"}})
 			for b.Loop() {
 				s.save(answers, buy{Budget: "50000"}, 0)
 				replyWithUpdate(httptest.NewRecorder(), s.page())

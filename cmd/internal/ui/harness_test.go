@@ -32,13 +32,18 @@ func openSeller() *fixtures.Seller {
 	s := fixtures.Full()
 	s.Products = append(s.Products, fixtures.FullProduct("ctv_odd", scriptName))
 	for _, product := range s.Products {
-		product["allowed_actions"] = []fixtures.Object{fixtures.Action("pause", "self_serve"), fixtures.Action("increase_budget", "conditional_self_serve")}
+		product["allowed_actions"] = []fixtures.Object{
+			fixtures.Action("pause", "self_serve"),
+			fixtures.Action("cancel", "self_serve"),
+			fixtures.Action("increase_budget", "conditional_self_serve"),
+		}
 	}
 	return s.Without("cancellation_policy")
 }
 
 func run(ctx context.Context, stdout, stderr io.Writer, args ...string) int {
-	return command.Run(ctx, args, command.System{Stdout: stdout, Stderr: stderr, Getenv: func(string) string { return token }})
+	return command.Run(ctx, args, command.System{Stdout: stdout, Stderr: stderr,
+		Getenv: func(string) string { return token }})
 }
 
 // serve runs `rungcheck ui`, and returns the address that it prints.
@@ -55,7 +60,8 @@ func serve(t *testing.T, address string) (home string, stop func()) {
 	}()
 	stop = sync.OnceFunc(func() {
 		cancel()
-		if code := <-exit; code != 0 {
+		code := <-exit
+		if code != 0 {
 			t.Errorf("exit %d: %s", code, &stderr)
 		}
 	})
@@ -70,7 +76,8 @@ func serve(t *testing.T, address string) (home string, stop func()) {
 func verify(t *testing.T, path string) string {
 	t.Helper()
 	var out bytes.Buffer
-	if code := run(t.Context(), &out, &out, "verify", path); code != 0 {
+	code := run(t.Context(), &out, &out, "verify", path)
+	if code != 0 {
 		t.Fatalf("verify exits %d: %s", code, &out)
 	}
 	return out.String()
@@ -128,7 +135,8 @@ func (v *visitor) get(path string) page { v.t.Helper(); return v.send(http.Metho
 
 func (v *visitor) post(path string, form url.Values, header ...string) page {
 	v.t.Helper()
-	return v.send(http.MethodPost, path, strings.NewReader(form.Encode()), append(header, "Content-Type", "application/x-www-form-urlencoded")...)
+	return v.send(http.MethodPost, path, strings.NewReader(form.Encode()),
+		append(header, "Content-Type", "application/x-www-form-urlencoded")...)
 }
 
 func (v *visitor) upload(path string, files ...string) page {
@@ -199,7 +207,8 @@ func (p page) form() url.Values {
 	for n := range root.Descendants() {
 		name, _ := attribute(n, "name")
 		value, _ := attribute(n, "value")
-		if invalid, _ := attribute(n, "aria-invalid"); invalid == "true" {
+		invalid, _ := attribute(n, "aria-invalid")
+		if invalid == "true" {
 			form.Add("invalid", name)
 		}
 		switch _, selected := attribute(n, "selected"); {

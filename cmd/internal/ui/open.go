@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"slices"
@@ -29,30 +28,50 @@ type upload struct {
 
 // readUploads reads a form's files into memory, and not to a temporary folder: a
 // recording from another tool may hold secrets.
-func readUploads(w http.ResponseWriter, r *http.Request, limit int64) (uploads []upload, err error) {
-	tooLarge := fmt.Errorf("that is more than the %d MiB that the page takes at once; choose fewer or smaller files, or use the command line", limit>>20)
+func readUploads(w http.ResponseWriter, r *http.Request, limit int64) ([]upload, error) {
+	tooLarge := fmt.Errorf("that is more than the %d MiB that the page takes at once; "+
+		"choose fewer or smaller files, or use the command line", limit>>20)
 	if r.ContentLength > limit {
 		return nil, tooLarge
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
-	parts, err := r.MultipartReader()
-	for err == nil && len(uploads) <= maxSellers {
-		var file *multipart.Part
-		if file, err = parts.NextPart(); err == nil && file.FileName() != "" {
-			next := upload{name: wording.Clip(file.FileName(), 100)}
-			next.data, err = io.ReadAll(file)
-			uploads = append(uploads, next)
-		}
-	}
-	switch _, overLimit := errors.AsType[*http.MaxBytesError](err); {
+	uploads, err := readParts(r)
+	_, overLimit := errors.AsType[*http.MaxBytesError](err)
+	switch {
 	case overLimit:
 		return nil, tooLarge
 	case len(uploads) > maxSellers:
 		return nil, fmt.Errorf("the page opens up to %d files at once; choose fewer", maxSellers)
 	case len(uploads) == 0:
 		return nil, errors.New("choose a file first")
-	case !errors.Is(err, io.EOF):
+	case err != nil:
 		return nil, errors.New("the file did not arrive whole; choose it again")
+	}
+	return uploads, nil
+}
+
+// readParts stops at one file more than the page takes.
+func readParts(r *http.Request) (uploads []upload, err error) {
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return nil, err
+	}
+	for len(uploads) <= maxSellers {
+		file, err := parts.NextPart()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return uploads, err
+		}
+		if file.FileName() == "" {
+			continue
+		}
+		data, err := io.ReadAll(file)
+		uploads = append(uploads, upload{name: wording.Clip(file.FileName(), 100), data: data})
+		if err != nil {
+			return uploads, err
+		}
 	}
 	return uploads, nil
 }
@@ -64,14 +83,16 @@ func (s *Server) openFiles(w http.ResponseWriter, r *http.Request) {
 	opened := newRun(ownerOf(w, r), func() {})
 	close(opened.done)
 	uploads, err := readUploads(w, r, maxUploadBytes)
-	for i := 0; err == nil && i < len(uploads); i++ {
-		if err = s.open(opened, uploads[i].data); err != nil {
-			err = fmt.Errorf("cannot open %s: %w", uploads[i].name, err)
-		}
-	}
 	if err != nil {
-		s.refuse(w, r, nil, wrong("files", inPageTerms(err.Error())))
+		s.refuse(w, r, nil, mistakeIn("files", err))
 		return
+	}
+	for _, file := range uploads {
+		err = s.open(opened, file.data)
+		if err != nil {
+			s.refuse(w, r, nil, wrong("files", "cannot open %s: %s", file.name, err))
+			return
+		}
 	}
 	s.store.add(opened)
 	goTo(w, r, opened.Path())
@@ -86,19 +107,24 @@ func (s *Server) open(r *run, data []byte) error {
 		return err
 	}
 	result, err := saved.Score(bytes.NewReader(data))
-	if err == nil {
-		opened := newRow("", result.Card.Target, formOf(result))
-		opened.check = check
-		r.put(opened, nil)
-		return s.finish(r, opened, result)
-	}
-	if _, notAnswers := rungs.ParseAnswers(string(data[:min(len(data), rungs.MaxAnswersBytes)])); notAnswers == nil {
+	if err != nil && isAnswersFile(data) {
 		return errors.New("it is an answers file; check its seller first, then load it in step 3")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	opened := newRow("", result.Card.Target, formOf(result))
+	opened.check = check
+	r.put(opened, nil)
+	return s.finish(r, opened, result)
 }
 
-// verification is what rungcheck verify says of an exhibit. Templates pass its text through clean.
+func isAnswersFile(data []byte) bool {
+	_, err := parseAnswers(data)
+	return err == nil
+}
+
+// verification is the result of verifying an exhibit. Templates pass its text through clean.
 type verification struct {
 	report.Notice
 	Passed bool
@@ -115,7 +141,8 @@ func verifyExhibit(data []byte) (*verification, error) {
 	}
 	notice := v.Notice()
 	if len(v.Faults) > 0 || v.Card == nil {
-		return nil, errors.New(strings.Join(slices.Concat([]string{notice.Headline}, notice.Problems, notice.Notes), " "))
+		said := slices.Concat([]string{notice.Headline}, notice.Problems, notice.Notes)
+		return nil, errors.New(strings.Join(said, " "))
 	}
 	return &verification{notice, v.Result == rungs.Passed}, nil
 }
@@ -124,7 +151,11 @@ func verifyExhibit(data []byte) (*verification, error) {
 func formOf(result scored.Result) url.Values {
 	subject := result.Record.Subject
 	return withoutSecrets(url.Values{
-		"sellers": {cmp.Or(subject.Target, result.Card.Target)}, "governance": {subject.Governance}, "brief": {subject.Brief},
-		"brand": {subject.Identity.Brand}, "operator": {subject.Identity.Operator}, "account": {subject.Identity.Account},
+		"sellers":    {cmp.Or(subject.Target, result.Card.Target)},
+		"governance": {subject.Governance},
+		"brief":      {subject.Brief},
+		"brand":      {subject.Identity.Brand},
+		"operator":   {subject.Identity.Operator},
+		"account":    {subject.Identity.Account},
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 const (
@@ -31,11 +32,12 @@ const (
 
 // run is the sellers that were checked, or opened, together. It holds no credential.
 type run struct {
-	id, owner string
-	Started   time.Time
-	bytes     atomic.Int64 // of evidence
-	stop      context.CancelFunc
-	done      chan struct{}
+	id      string
+	owner   string
+	Started time.Time
+	bytes   atomic.Int64 // of evidence
+	stop    context.CancelFunc
+	done    chan struct{}
 
 	mu    sync.Mutex
 	rows  []*row
@@ -67,8 +69,9 @@ func newRow(key, address string, form url.Values) *row {
 func (r *run) put(added, replacing *row) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if i := slices.Index(r.rows, replacing); i >= 0 {
-		r.rows[i] = added
+	index := slices.Index(r.rows, replacing)
+	if index >= 0 {
+		r.rows[index] = added
 	} else {
 		r.rows = append(r.rows, added)
 	}
@@ -91,10 +94,10 @@ func (r *run) rowOf(job vet.Job) *row {
 	return nil
 }
 
-func (r *run) note(text string) {
+func (r *run) note(sentence string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.notes = append(r.notes, sentence(inPageTerms(text)))
+	r.notes = append(r.notes, sentence)
 }
 
 // Notes says what the scorecards do not, such as that an address was a publisher's.
@@ -110,7 +113,7 @@ func (r *run) Path() string { return "/runs/" + r.id }
 // Title names a run in the list of recent ones.
 func (r *run) Title() string {
 	if len(r.Rows()) > 1 {
-		return rungs.Count(len(r.Rows()), "seller") + " compared"
+		return wording.Count(len(r.Rows()), "seller") + " compared"
 	}
 	return r.Rows()[0].Name()
 }
@@ -132,10 +135,10 @@ func (r *row) State() string { return r.state.Load().(string) }
 
 // Name is the seller's own, once that is known.
 func (r *row) Name() string {
-	if s := r.Seller(); s != nil {
-		return s.Name
+	if r.Seller() == nil {
+		return r.Address
 	}
-	return r.Address
+	return r.Seller().Name
 }
 
 // finish gives a row its result.
@@ -163,12 +166,12 @@ func (s *Server) showRun(w http.ResponseWriter, request *http.Request, r *run) {
 	first := r.Rows()[0].Seller()
 	switch {
 	case !r.finished():
-		render(w, http.StatusOK, "progress", frame{Title: "Checking", Step: 2, Refresh: true}, r)
+		render(w, http.StatusOK, "progress", frame{Title: "Checking", Step: stepRead, Refresh: true}, r)
 	case len(r.Rows()) > 1:
 		showComparison(w, r)
 	case first == nil:
 		s.renderStart(w, request, http.StatusOK, startPage{Form: r.Rows()[0].form})
-	case first.wire.Status != rungs.Scored && !first.opened:
+	case first.published.Status != rungs.Scored && !first.opened:
 		goTo(w, request, first.Path+"/again")
 	default:
 		goTo(w, request, first.Path)
@@ -182,7 +185,8 @@ func showProgress(w http.ResponseWriter, _ *http.Request, r *run) {
 		States    []string `json:"states"`
 	}{Done: r.finished()}
 	for _, row := range r.Rows() {
-		progress.Addresses, progress.States = append(progress.Addresses, row.Address), append(progress.States, row.State())
+		progress.Addresses = append(progress.Addresses, row.Address)
+		progress.States = append(progress.States, row.State())
 	}
 	reply(w, http.StatusOK, progress)
 }

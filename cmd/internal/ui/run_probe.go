@@ -6,29 +6,29 @@ import (
 
 	"rungcheck/cmd/internal/batch"
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/report"
-	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 const maxProbesAtOnce = 4
 
 // addJob gives a job a row, at the end or in the place of another, unless it has one or there is no room.
 func (r *run) addJob(job vet.Job, kept url.Values, replacing *row) bool {
-	if r.rowOf(job) != nil || replacing == nil && len(r.Rows()) >= maxSellers {
+	full := replacing == nil && len(r.Rows()) >= maxSellers
+	if full || r.rowOf(job) != nil {
 		return false
 	}
-	r.put(newRow(job.Listing.Key(), job.Request.URL, formFor(kept, job.Request)), replacing)
+	r.put(newRow(job.Key(), job.Request.URL, formFor(kept, job.Request)), replacing)
 	return true
 }
 
 // follow puts a publisher's agents in its place.
-func (r *run) follow(publisher vet.Publisher) {
+func (r *run) follow(publisher vet.Publisher, _ int) error {
 	place := r.rowOf(publisher.Job)
 	kept := place.form
 	place.state.Store("It is a publisher, whose agents are listed already")
-	r.note(publisher.Summary().String())
+	r.note(sentence(publisher.Summary()))
 	for _, problem := range publisher.Problems {
-		r.note(problem.Error())
+		r.note(explain(problem))
 	}
 	left := 0
 	for _, agent := range publisher.Agents {
@@ -39,35 +39,27 @@ func (r *run) follow(publisher vet.Publisher) {
 		}
 	}
 	if left > 0 {
-		r.note("the page has no room for " + rungs.Count(left, "more agent") + " of " + publisher.Domain + "; for all of them, use rungcheck sweep")
+		r.note(sentence(wording.Say("the page has no room for %s of %s; for all of them, use the command line",
+			wording.Count(left, "more agent"), publisher.Domain)))
 	}
+	return nil
 }
 
 // probeAll checks a run's sellers. The jobs, and the credentials in them, are dropped when it returns.
 func (s *Server) probeAll(ctx context.Context, r *run, jobs []vet.Job) {
 	defer close(r.done)
 	defer r.stop()
-	for i := range jobs {
-		jobs[i].PrivateBudget = true
-	}
-	unusable := func(job vet.Job, err error) { r.rowOf(job).state.Store(notChecked(err)) }
 	err := batch.Batch{
 		Concurrency: maxProbesAtOnce,
 		Start:       r.start,
-		Publisher:   func(publisher vet.Publisher, _ int) error { r.follow(publisher); return nil },
-		Unusable:    unusable,
+		Publisher:   r.follow,
+		Unusable:    r.fail,
 		Seller: func(outcome vet.Outcome) error {
-			row := r.rowOf(outcome.Job)
-			if !outcome.Note.IsZero() {
-				r.note("about " + row.Address + ": " + outcome.Note.String())
-			}
-			row.access = accessOf(r.owner, outcome.Job.Request)
-			if err := s.finish(r, row, outcome.Result); err != nil {
-				unusable(outcome.Job, err)
-			}
+			s.keep(r, outcome)
 			return nil
 		},
 	}.Run(ctx, jobs)
+
 	ending := "Stopped"
 	if err != nil && ctx.Err() == nil {
 		ending = notChecked(err)
@@ -78,7 +70,22 @@ func (s *Server) probeAll(ctx context.Context, r *run, jobs []vet.Job) {
 	}
 }
 
-func notChecked(err error) string { return "Not checked: " + report.Clean(err.Error()) }
+// keep gives a probed seller's row its result.
+func (s *Server) keep(r *run, outcome vet.Outcome) {
+	row := r.rowOf(outcome.Job)
+	if !outcome.Note.IsZero() {
+		r.note(sentence(wording.Say("about %s: %s", row.Address, outcome.Note)))
+	}
+	row.access = accessOf(r.owner, outcome.Job.Request)
+	err := s.finish(r, row, outcome.Result)
+	if err != nil {
+		r.fail(outcome.Job, err)
+	}
+}
+
+func (r *run) fail(job vet.Job, err error) { r.rowOf(job).state.Store(notChecked(err)) }
+
+func notChecked(err error) string { return say(wording.Say("Not checked: %s", err)) }
 
 // start reports whether there is room for a job's result.
 func (r *run) start(job vet.Job) bool {

@@ -2,27 +2,28 @@ package ui
 
 import (
 	"cmp"
-	"errors"
 	"net/url"
 	"slices"
 	"sync"
 
 	"rungcheck/cmd/internal/scored"
-	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
 )
 
 // seller is one seller's result, and what its user has added since.
 type seller struct {
-	Name, Path string
-	Run        *run
-	Check      *verification // of the exhibit that it came from, if any
-	form       url.Values    // the start form that would check it again
-	opened     bool          // from a file
-	original   scored.Result
-	wire       *rungs.Scorecard // without answers, and without the long list of products
-	sheet      *sheet
+	Name  string
+	Path  string
+	Run   *run
+	Check *verification // of the exhibit that it came from, if any
+
+	form      url.Values // the start form that would check it again
+	opened    bool       // from a file
+	original  scored.Result
+	published *rungs.Scorecard // without answers, and without the long list of products
+	sheet     *sheet
 
 	mu     sync.Mutex // also guards the record, which reads itself lazily
 	buy    buy
@@ -31,49 +32,55 @@ type seller struct {
 
 func newSeller(from *store, r *run, row *row, result scored.Result) (*seller, error) {
 	card := result.Card
-	s := &seller{Name: report.Clean(cmp.Or(card.Name, card.Target)), Run: r, form: row.form, Check: row.check, opened: r.finished(), original: result, buy: buyOf(result.Options)}
 	fresh := newSheet(from, r.owner, row, card)
-	if options := result.Options; options.Answers != "" {
+	if result.Options.Answers != "" {
 		// A file's own answers get a sheet apart, so that opening it replaces nothing that was typed.
-		answers, err := rungs.ParseAnswers(options.Answers)
+		file, err := answers.Parse(result.Options.Answers)
 		if err != nil {
 			return nil, err
 		}
-		fresh.key, fresh.values = fresh.key+apartMark+r.id, encodeAnswers(withOpenItems(answers, card))
-		options.Answers = ""
-		if card, err = rungs.Score(result.Record, options); err != nil {
+		fresh.key += fileMark + r.id
+		fresh.file = file
+		card, err = rungs.ScoreDraft(result.Record, result.Options, nil)
+		if err != nil {
 			return nil, err
 		}
 	}
-	s.sheet, s.wire = from.sheet(fresh), new(*card)
-	s.wire.Products = nil
-	return s, nil
+	published := *card
+	published.Products = nil
+	return &seller{
+		Name:      report.Clean(cmp.Or(card.Name, card.Target)),
+		Run:       r,
+		Check:     row.check,
+		form:      row.form,
+		opened:    r.finished(),
+		original:  result,
+		published: &published,
+		sheet:     from.sheet(fresh),
+		buy:       buyOf(result.Options),
+	}, nil
 }
 
-// answers returns a copy of the sheet, with room for all that this check leaves open.
-func (s *seller) answers(values url.Values) *rungs.Answers {
-	return withOpenItems(decodeAnswers(values), s.wire)
-}
-
-// save keeps the call's form.
-func (s *seller) save(answers *rungs.Answers, b buy, at int64) {
+// save keeps the call's form, unless later answers have overtaken it. A time of 0 means now.
+func (s *seller) save(file *answers.File, b buy, at int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.sheet.write(answers, at) {
-		s.buy, s.latest = b, nil
+	if s.sheet.write(file, at) {
+		s.buy = b
+		s.latest = nil
 	}
 }
 
-// checkFits refuses another seller's file, and one with an answer that has no place in the form.
-func checkFits(a *rungs.Answers, card *rungs.Scorecard) error {
-	placed := withOpenItems(&rungs.Answers{Questions: a.Questions}, card).Questions
-	for _, reply := range a.Questions {
-		if reply.Answer.Text != "" && !slices.ContainsFunc(placed, func(p rungs.WrittenReply) bool { return p.Answer == reply.Answer }) {
-			return &rungs.AnswerError{Line: reply.Answer.Line, Problem: "this answer needs a question of its own, numbered from 1 to 8"}
-		}
+// checkFits refuses another seller's file, and one with parts that the form has no place
+// for. Other mistakes are loaded, to be corrected on the page.
+func (s *seller) checkFits(file *answers.File) error {
+	err := cmp.Or(file.CheckSeller(s.published.Seller(), s.published.Endpoint), file.Unread())
+	if err != nil {
+		return err
 	}
-	if !redact.SameURL(a.Seller.Text, card.Target) && !redact.SameURL(a.Seller.Text, card.Endpoint) {
-		return errors.New("these answers are for " + redact.URL(a.Seller.Text) + ", not " + card.Target + "; load that seller's own file")
-	}
-	return nil
+	checked := answers.Check(file, answers.Context{Questions: len(s.published.Questions)})
+	misplaced := slices.DeleteFunc(checked.Problems, func(problem answers.Problem) bool {
+		return problem.At.Key != answers.KeyNumber && problem.At.Key != answers.KeyAnswer
+	})
+	return misplaced.Err()
 }

@@ -70,8 +70,8 @@ func New(ctx context.Context, config Config) *Server {
 // ServeHTTP lets through only what the page itself, or its user, asked for.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range map[string]string{
-		"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-			"form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+		"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+			"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 		"Cache-Control":                "no-store",
 		"X-Content-Type-Options":       "nosniff",
 		"Referrer-Policy":              "same-origin", // no-referrer would make a form's Origin null
@@ -84,47 +84,66 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		host = r.Host
 	}
-	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
-	linkToStart := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
 	switch {
 	case !probe.IsLoopback(host): // another site's name, pointed at this computer
-		http.Error(w, "This page answers only at the address that rungcheck ui printed.", http.StatusForbidden)
-	case origin != "" && origin != "http://"+r.Host, site != "" && site != "none" && site != "same-origin" && !linkToStart:
-		http.Error(w, "Another site cannot use this page. Type or paste its address into the browser.", http.StatusForbidden)
+		http.Error(w, "This page answers only at the address that rungcheck printed.", http.StatusForbidden)
+	case fromAnotherSite(r):
+		http.Error(w, "Another site cannot use this page. Type or paste its address into the browser.",
+			http.StatusForbidden)
 	default:
 		s.routes.ServeHTTP(w, r)
 	}
+}
+
+// fromAnotherSite reports whether another site made a request. It may only link to the first page.
+func fromAnotherSite(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if origin != "" && origin != "http://"+r.Host {
+		return true
+	}
+	site := r.Header.Get("Sec-Fetch-Site")
+	linkToStart := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
+	return site != "" && site != "none" && site != "same-origin" && !linkToStart
 }
 
 // Listen opens a loopback address. With none, it opens DefaultAddress or, if that
 // is taken, any free port.
 func Listen(address string) (net.Listener, error) {
 	if address == "" {
-		if listener, err := net.Listen("tcp", DefaultAddress); err == nil {
+		listener, err := net.Listen("tcp", DefaultAddress)
+		if err == nil {
 			return listener, nil
 		}
 		address = "127.0.0.1:0"
 	}
 	host, port, err := net.SplitHostPort(address)
 	if err != nil || !probe.IsLoopback(host) {
-		return nil, fmt.Errorf("the page has no login, so it listens on this computer only; give --addr a loopback address and a port, such as %s", DefaultAddress)
+		return nil, fmt.Errorf("the page has no login, so it listens on this computer only; "+
+			"give a loopback address and a port, such as %s", DefaultAddress)
 	}
 	if strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another port, or leave --addr out", err)
+		return nil, fmt.Errorf("%w; choose another port, or give no address", err)
 	}
 	return listener, nil
 }
 
 // Serve answers on a listener until the server's context ends.
 func (s *Server) Serve(listener net.Listener) error {
-	server := &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10}
-	defer context.AfterFunc(s.ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
+	server := &http.Server{
+		Handler:           s,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
 	}
-	return nil
+	stopWatching := context.AfterFunc(s.ctx, func() { _ = server.Close() })
+	defer stopWatching()
+	err := server.Serve(listener)
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
 }

@@ -10,11 +10,10 @@ import (
 	"time"
 
 	"rungcheck/cmd/internal/demo"
-	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
-	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/typed"
 )
 
 const (
@@ -30,28 +29,26 @@ type startPage struct {
 	Recent  []*run
 }
 
-// mistake is what is wrong with one control of a form.
-type mistake struct {
-	Field   string `json:"field"`
-	Message string `json:"message"`
-}
-
-func wrong(field, message string) *mistake { return &mistake{field, sentence(message)} }
-
 // failure is why a seller could not be scored.
 type failure struct {
-	Seller       *seller
-	Detail, Next string
-	Needs        string // the part of the form that can put it right
-	LockedDemo   bool
+	Seller     *seller
+	Detail     string
+	Next       string
+	Needs      string // the part of the form that can put it right
+	LockedDemo bool
 }
 
-type demoChoice struct{ Name, Company, About string }
+type demoChoice struct {
+	Name    string
+	Company string
+	About   string
+}
 
 // Demos lists the bundled sellers.
 func (startPage) Demos() (demos []demoChoice) {
-	for _, demo := range fixtures.Demos {
-		demos = append(demos, demoChoice{demo.Name, demo.Seller().Name, sentence(demo.About)})
+	for _, bundled := range demo.Sellers() {
+		about := capital(bundled.About) + "."
+		demos = append(demos, demoChoice{Name: bundled.Name, Company: bundled.Company(), About: about})
 	}
 	return demos
 }
@@ -67,15 +64,27 @@ func (startPage) Rungs() (ladder []rungs.Rung) {
 // Opens reports whether a folded part of the form has something to show.
 func (p startPage) Opens(fields ...string) bool {
 	return slices.ContainsFunc(fields, func(field string) bool {
-		return p.Form.Get(field) != "" || p.Mistake != nil && p.Mistake.Field == field || p.Failed != nil && p.Failed.Needs == field
+		needed := p.Failed != nil && p.Failed.Needs == field
+		return needed || p.isMistaken(field) || p.Form.Get(field) != ""
 	})
 }
 
+func (p startPage) isMistaken(field string) bool { return p.Mistake != nil && p.Mistake.Field == field }
+
 // Field describes one control of the start form, for the template.
 func (p startPage) Field(name, label, hint string) control {
-	c := control{Name: name, Label: label, Hint: hint, value: p.Form.Get(name), Secret: slices.Contains(secretFields, name), Prose: name == "sellers"}
-	if c.Messages = name + ".messages"; p.Mistake != nil && p.Mistake.Field == name {
-		c.Invalid, c.Mistake = true, p.Mistake.Message
+	c := control{
+		Name:     name,
+		Label:    label,
+		Hint:     hint,
+		Value:    p.Form.Get(name),
+		Secret:   slices.Contains(secretFields, name),
+		Prose:    name == "sellers",
+		Invalid:  p.isMistaken(name),
+		Messages: name + ".messages",
+	}
+	if c.Invalid {
+		c.Mistake = p.Mistake.Message
 	}
 	return c
 }
@@ -86,7 +95,7 @@ func (s *Server) showStart(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) renderStart(w http.ResponseWriter, r *http.Request, status int, page startPage) {
 	page.Recent = s.store.recent(ownerOf(w, r))
-	render(w, status, "start", frame{Title: "Check a seller", Step: 1}, page)
+	render(w, status, "start", frame{Title: "Check a seller", Step: stepChoose}, page)
 }
 
 // refuse reports a mistake: to the page's script, which leaves the form as it is, or else in a refilled form.
@@ -105,38 +114,54 @@ func (s *Server) showAgain(w http.ResponseWriter, r *http.Request, found *seller
 	page.Form.Set("budget", buy.Budget)
 	page.Form.Set("products", buy.Products)
 	page.Form.Set("sheet", found.sheet.key)
-	if problem := found.wire.Problem; problem != nil {
-		page.Failed = &failure{
-			Seller: found, Detail: report.Clean(problem.Detail), Next: inPageTerms(report.Clean(problem.Next)),
-			Needs: map[evidence.FaultKind]string{
-				evidence.FaultCredentials: "token", evidence.FaultOAuth: "token",
-				evidence.FaultAccount: "brand", evidence.FaultTimeout: "timeout", evidence.FaultRateLimit: "timeout",
-			}[problem.Reason],
-		}
-		s.demosMu.Lock()
-		page.Failed.LockedDemo = s.demos["locked"].URL == found.wire.Target
-		s.demosMu.Unlock()
+	if found.published.Problem != nil {
+		page.Failed = s.failureOf(found)
 	}
 	s.renderStart(w, r, http.StatusOK, page)
 }
 
+// remedies names the control that can put a fault right.
+var remedies = map[evidence.FaultKind]string{
+	evidence.FaultCredentials: "token",
+	evidence.FaultOAuth:       "token",
+	evidence.FaultAccount:     "brand",
+	evidence.FaultTimeout:     "timeout",
+	evidence.FaultRateLimit:   "timeout",
+}
+
+func (s *Server) failureOf(found *seller) *failure {
+	s.demosMu.Lock()
+	defer s.demosMu.Unlock()
+	problem := found.published.Problem
+	return &failure{
+		Seller:     found,
+		Detail:     say(problem.Detail),
+		Next:       say(problem.Next),
+		Needs:      remedies[problem.Reason],
+		LockedDemo: s.demos["locked"].URL == found.published.Target,
+	}
+}
+
 func (s *Server) startRun(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxStartBytes)
-	if err := r.ParseForm(); err != nil {
-		s.refuse(w, r, nil, wrong("sellers", "the form could not be read, or holds more than 256 KiB; paste fewer addresses, or shorten the brief"))
+	err := r.ParseForm()
+	if err != nil {
+		s.refuse(w, r, nil, wrong("sellers", "the form could not be read, or holds more than 256 KiB; "+
+			"paste fewer addresses, or shorten the brief"))
 		return
 	}
 	form := r.PostForm
 	if form.Has("demo") {
-		if err := s.fillInDemos(form); err != nil {
-			s.refuse(w, r, nil, wrong("sellers", err.Error()))
+		err = s.fillInDemos(form)
+		if err != nil {
+			s.refuse(w, r, nil, mistakeIn("sellers", err))
 			return
 		}
 	}
-	jobs, m := readStartForm(form, s.Defaults)
+	jobs, refused := startForm(form).jobs(s.Defaults)
 	kept := withoutSecrets(form)
-	if m != nil {
-		s.refuse(w, r, kept, m)
+	if refused != nil {
+		s.refuse(w, r, kept, refused)
 		return
 	}
 	ctx, stop := context.WithCancel(s.ctx)
@@ -156,18 +181,18 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) {
 // fillInDemos fills in the form as a user would for the demo sellers that it names.
 func (s *Server) fillInDemos(form url.Values) error {
 	var addresses []string
-	for _, name := range rungs.SplitList(form.Get("demo")) {
-		demo, err := s.demo(name)
+	for _, name := range typed.List(form.Get("demo")) {
+		request, err := s.demo(name)
 		if err != nil {
 			return err
 		}
-		addresses = append(addresses, demo.URL)
-		form.Set("governance", demo.Governance)
+		addresses = append(addresses, request.URL)
+		form.Set("governance", request.Governance)
 	}
 	form.Set("sellers", strings.Join(addresses, "\n"))
 	form.Set("budget", demoBudget)
 	if form.Has("unlock") {
-		form.Set("token", fixtures.DemoToken)
+		form.Set("token", demo.Token)
 	}
 	return nil
 }
@@ -177,7 +202,8 @@ func (s *Server) demo(name string) (probe.Request, error) {
 	s.demosMu.Lock()
 	defer s.demosMu.Unlock()
 	name = strings.ToLower(name)
-	if request, running := s.demos[name]; running {
+	request, running := s.demos[name]
+	if running {
 		return request, nil
 	}
 	request, stop, err := demo.Start(name)

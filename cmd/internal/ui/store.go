@@ -27,11 +27,19 @@ const ownerCookie = "rungcheck"
 // ownerOf names the browser behind a request, so that another user of this computer
 // is shown neither its list of runs nor its answers.
 func ownerOf(w http.ResponseWriter, r *http.Request) string {
-	if cookie, err := r.Cookie(ownerCookie); err == nil && cookie.Value != "" {
+	cookie, err := r.Cookie(ownerCookie)
+	if err == nil && cookie.Value != "" {
 		return cookie.Value
 	}
 	owner := rand.Text()
-	http.SetCookie(w, &http.Cookie{Name: ownerCookie, Value: owner, Path: "/", MaxAge: 365 * 24 * 60 * 60, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	http.SetCookie(w, &http.Cookie{
+		Name:     ownerCookie,
+		Value:    owner,
+		Path:     "/",
+		MaxAge:   365 * 24 * 60 * 60,
+		HttpOnly: true,
+		SameSite: http.SameSiteStrictMode,
+	})
 	return owner
 }
 
@@ -96,7 +104,8 @@ func (s *store) unclaimed(owner, key string) *sheet {
 func (s *store) sheet(fresh *sheet) *sheet {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known := touch(s.sheets, func(h *sheet) bool { return h.owner == fresh.owner && h.key == fresh.key }); known != nil {
+	known := touch(s.sheets, func(h *sheet) bool { return h.owner == fresh.owner && h.key == fresh.key })
+	if known != nil {
 		return known
 	}
 	s.sheets = append(s.sheets, fresh)
@@ -106,11 +115,12 @@ func (s *store) sheet(fresh *sheet) *sheet {
 
 func (s *Server) withRun(handle func(http.ResponseWriter, *http.Request, *run)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if found := s.store.find(r.PathValue("run")); found != nil {
-			handle(w, r, found)
-		} else {
+		found := s.store.find(r.PathValue("run"))
+		if found == nil {
 			showGone(w, r)
+			return
 		}
+		handle(w, r, found)
 	}
 }
 

@@ -27,13 +27,14 @@ func (g *Grid) columnNeeds(total int, measure func(Cell) int) (least, most []int
 	least = make([]int, len(g.Head))
 	most = make([]int, len(g.Head))
 	limit := total / 3 // so that one long word or cell cannot take the whole table
+	short := total / 8 // a cell no wider than this is not worth wrapping
 	note := func(column int, cell Cell, wraps bool) {
 		if least[column] == limit && most[column] == total {
 			return
 		}
 		whole := measure(cell)
 		most[column] = max(most[column], min(whole, total))
-		if !wraps || whole <= least[column] {
+		if !wraps || whole <= max(short, least[column]) {
 			least[column] = max(least[column], min(whole, limit))
 			return
 		}

@@ -124,6 +124,32 @@ func (g *Grid) HasRows() bool { return g != nil && len(g.Rows) > 0 }
 // IsFlexible reports whether a column holds prose.
 func (g *Grid) IsFlexible(column int) bool { return slices.Contains(g.Flexible, column) }
 
+// DropEmptyColumns removes the columns in which no row has any text.
+func (g *Grid) DropEmptyColumns() {
+	for column := len(g.Head) - 1; column >= 0; column-- {
+		hasText := func(row []Cell) bool { return row[column].Text != "" }
+		if !slices.ContainsFunc(g.Rows, hasText) {
+			g.dropColumn(column)
+		}
+	}
+}
+
+func (g *Grid) dropColumn(column int) {
+	g.Head = slices.Delete(g.Head, column, column+1)
+	for i, row := range g.Rows {
+		g.Rows[i] = slices.Delete(row, column, column+1)
+	}
+	var flexible []int
+	for _, other := range g.Flexible {
+		if other < column {
+			flexible = append(flexible, other)
+		} else if other > column {
+			flexible = append(flexible, other-1)
+		}
+	}
+	g.Flexible = flexible
+}
+
 // IsEmpty reports whether a section has nothing but its title.
 func (s Section) IsEmpty() bool {
 	return s.Lead == "" && len(s.Stairs)+len(s.Pairs)+len(s.Items)+len(s.Notes) == 0 && !s.Grid.HasRows()

@@ -16,29 +16,39 @@ func TestActions(t *testing.T) {
 		`[]`:                "absent",
 		cancel(``):          "cancel (self-serve)",
 		cancel(`,"ext":{}`): "cancel (self-serve)",
-		cancel(`,"allowed_statuses":[],"sla":null`):               "cancel (self-serve)",
-		cancel(`,"sla":{"completion_max":"P1DT12H"}`):             "cancel (self-serve, done within 36 hours)",
-		timing(`,"minimum_notice":{"interval":2,"unit":"days"}`):  "cancel (self-serve, after notice of 2 days)",
-		timing(`,"minimum_notice":{"interval":6,"unit":"weeks"}`): `minimum_notice.unit is "weeks"; write one of seconds,`,
-		timing(`,"latest_effective_at":"soon"`):                   `latest_effective_at is "soon"; it must be a date and time`,
-		timing(`,"minimumNotice":1`):                              "which AdCP does not allow there; write minimum_notice",
-		timing(`,"max_additions":1`):                              "max_additions is no bound of the kind effective_timing",
-		timing(``):                                                "it has a kind and no bound",
-		cancel(`,"constraints":{"kind":"budget"}`):                "its kind is budget; write effective_timing",
-		`[{"action":"cancel","modes":["self-serve"]}]`:            `AdCP has no mode "self-serve"; write self_serve`,
-		`[{"action":"increaseBudget","modes":["self_serve"]}]`:    `AdCP has no action "increaseBudget"; write increase_budget`,
-		`[{"action":"cancel","mode":"self_serve"}]`:               `invalid: entry 1 has the key "mode"; write modes`,
-		`[{"action":"cancel"}]`:                                   "invalid: entry 1 lacks modes",
-		`["cancel"]`:                                              `invalid: entry 1 is "cancel"; it must be an object`,
-		`{"cancel":true}`:                                         "invalid: it is an object; it must be a list",
-		cancel(`,"allowed_statuses":["Active"]`):                  `invalid: allowed_statuses of entry 1 is "Active"; write active`,
-		cancel(`,"allowedStatuses":["paused"]`):                   `invalid: the entry for cancel has the key "allowedStatuses"`,
-		cancel(`,"review_sla":{}`):                                "invalid: the entry for cancel has review_sla",
-		cancel(`,"sla":{"completion_max":"P2W"}`):                 `invalid: sla.completion_max of entry 1 is "P2W"; it must be an ISO`,
-		cancel(`,"sla":{"completionMax":"P20D"}`):                 "which AdCP does not allow there; write completion_max",
-		cancel(`},{"action":"cancel","modes":["self_serve"]`):     "invalid: it lists cancel twice",
-		cancel(`,"ext":1e999999999`):                              "invalid: it holds a number that is out of all range",
-		cancel(strings.Repeat(" ", MaxFieldBytes)):                "invalid: it is larger than the limit of 64 KiB",
+		cancel(`,"allowed_statuses":[],"sla":null`):              "cancel (self-serve)",
+		cancel(`,"sla":{"completion_max":"P1DT12H"}`):            "cancel (self-serve, done within 36 hours)",
+		timing(`,"minimum_notice":{"interval":2,"unit":"days"}`): "cancel (self-serve, after notice of 2 days)",
+		timing(`,"minimum_notice":{"interval":6,"unit":"weeks"}`): `minimum_notice.unit is "weeks"; ` +
+			`write one of seconds,`,
+		timing(`,"latest_effective_at":"soon"`): `latest_effective_at is "soon"; it must ` +
+			`be a date and time`,
+		timing(`,"minimumNotice":1`): "which AdCP does not allow there; " +
+			"write minimum_notice",
+		timing(`,"max_additions":1`): "max_additions is no bound of the " +
+			"kind effective_timing",
+		timing(``): "it has a kind and no bound",
+		cancel(`,"constraints":{"kind":"budget"}`):     "its kind is budget; write effective_timing",
+		`[{"action":"cancel","modes":["self-serve"]}]`: `AdCP has no mode "self-serve"; write self_serve`,
+		`[{"action":"increaseBudget","modes":["self_serve"]}]`: `AdCP has no action "increaseBudget"; ` +
+			`write increase_budget`,
+		`[{"action":"cancel","mode":"self_serve"}]`: `invalid: entry 1 has the key "mode"; write modes`,
+		`[{"action":"cancel"}]`:                     "invalid: entry 1 lacks modes",
+		`["cancel"]`:                                `invalid: entry 1 is "cancel"; it must be an object`,
+		`{"cancel":true}`:                           "invalid: it is an object; it must be a list",
+		cancel(`,"allowed_statuses":["Active"]`): `invalid: allowed_statuses of entry 1 is ` +
+			`"Active"; write active`,
+		cancel(`,"allowedStatuses":["paused"]`): `invalid: the entry for cancel has the ` +
+			`key "allowedStatuses"`,
+		cancel(`,"review_sla":{}`): "invalid: the entry for cancel has review_sla",
+		cancel(`,"sla":{"completion_max":"P2W"}`): `invalid: sla.completion_max of entry 1 ` +
+			`is "P2W"; it must be an ISO`,
+		cancel(`,"sla":{"completionMax":"P20D"}`): "which AdCP does not allow there; " +
+			"write completion_max",
+		cancel(`},{"action":"cancel","modes":["self_serve"]`): "invalid: it lists cancel twice",
+		cancel(`,"ext":1e999999999`): "invalid: it holds a number that " +
+			"is out of all range",
+		cancel(strings.Repeat(" ", MaxFieldBytes)): "invalid: it is larger than the limit of 64 KiB",
 	} {
 		actions, seen := Actions(text)
 		got := fmt.Sprintf("%s: %s", seen.State, seen.Problem)

@@ -124,7 +124,8 @@ func (f fault) explain(keyword string) error {
 	case "uniqueItems":
 		return wording.Errorf("%s has the same value twice", f.name)
 	}
-	return wording.Errorf("%s is %s; it must be %s", f.name, f.shown(), cmp.Or(f.schema.Description, "as AdCP defines it"))
+	return wording.Errorf("%s is %s; it must be %s", f.name, f.shown(),
+		cmp.Or(f.schema.Description, "as AdCP defines it"))
 }
 
 var typeWords = map[string]string{

@@ -1,0 +1,93 @@
+package rungs
+
+import (
+	"slices"
+
+	"rungcheck/probe/adcp"
+	"rungcheck/rungs/terms"
+	"rungcheck/rungs/terms/read"
+	"rungcheck/wording"
+)
+
+// longestStop is the most that stopping may take, for spend to be reviewed afterwards.
+var longestStop = terms.NewPeriod(7, terms.Days)
+
+var exitGate = &Rule{
+	ID:    "exit",
+	Title: "Way to stop",
+	Kind:  Gate,
+	Rungs: []Rung{4},
+	Since: adcp.Line31,
+	MetWhen: "An active buy can be paused or cancelled within 7 days, counting sla.completion_max " +
+		"(no time if exactly [self_serve] without one) and any minimum_notice. " +
+		"Unless the product is non_guaranteed, cancel is also offered while it is active, or after a pause. " +
+		"An entry counts only with valid timing, and within its dates.",
+	Why: "Reviewing spend afterwards is safe only if the spend can then be stopped soon. " +
+		"A pause stops delivery, and does not end a commitment.",
+	Citation: "AdCP core/product-allowed-action.json and core/sla-window.json",
+	Ask:      sentence("let a live buy be cancelled, and let it be stopped at once or within a promised 7 days"),
+	Example: `{"action": "cancel", "modes": ["requires_approval"],
+ "sla": {"response_max": "PT1H", "completion_max": "PT4H"}}`,
+	product: judgeExit,
+}
+
+func isStop(a terms.Action) bool { return a.Name == terms.Pause || a.Name == terms.Cancel }
+
+func judgeExit(c productCheck) Finding {
+	if len(c.Actions) == 0 {
+		return c.withoutList()
+	}
+	stop := c.StopAt(c.buy.At)
+	finding := judgeStop(c, stop)
+	raises := slices.ContainsFunc(c.Actions, func(a terms.Action) bool { return a.Free() && a.RaisesSpend() })
+	if raises && !stop.Time.Equal(terms.NoTime) {
+		return finding.warning("raise_without_stop",
+			"%s agent may raise spend without approval, but cannot stop it at once", your)
+	}
+	return finding
+}
+
+func judgeStop(c productCheck, stop terms.Stop) Finding {
+	list := c.place(actionsField)
+	quickest, _ := c.Action(stop.By)
+	switch {
+	case !stop.Offered:
+		return unmet(ReasonAbsent, list, "a live buy can be neither paused nor cancelled%s",
+			whyUnusable(c, terms.Cancel))
+	case !stop.Promised():
+		return unmet(ReasonApproval, list, "stopping a live buy waits for %s, with no promised time", sellerParty)
+	case stop.Time.Compare(longestStop) > 0:
+		const format = "stopping a live buy takes up to %s, and reviewing spend afterwards needs %s at most"
+		return unmet(ReasonTooSlow, c.placeOf(quickest), format, stop.Time, longestStop).
+			asking("let a live buy be paused or cancelled within %s", longestStop).
+			restingOn(sourcesOf(quickest)...)
+	case c.NeedsCancel() && !stop.CancelOffered:
+		const format = "a live buy can be paused but not cancelled, so the budget stays committed%s"
+		return unmet(ReasonNoCancel, list, format, whyUnusable(c, terms.Cancel)).asking("let a live buy be cancelled")
+	}
+	sources := sourcesOf(quickest)
+	if cancel, listed := c.Action(terms.Cancel); listed && c.NeedsCancel() {
+		sources = append(sources, cancel.Source)
+	}
+	if stop.Time.Equal(terms.NoTime) {
+		return met(c.placeOf(quickest), "%s agent may %s a live buy at once", your, stop.By).restingOn(sources...)
+	}
+	return met(c.placeOf(quickest), "a request to %s a live buy takes effect within %s", stop.By, stop.Time).
+		restingOn(sources...)
+}
+
+// whyUnusable follows a clause with what is wrong with a listed entry, and is empty for one that is not listed.
+func whyUnusable(c productCheck, name string) wording.Message {
+	action, listed := c.Action(name)
+	switch {
+	case !listed:
+		return wording.Message{}
+	case isIgnored(action):
+		return say(": %s", read.WhyIgnored(action))
+	case action.LimitsInvalid():
+		return say(": %s", invalidLimits(action))
+	case !action.UsableAt(c.buy.At):
+		return say(": %s holds only %s", name, action.Limits)
+	}
+	return say(": %s is allowed only while %s", name, action.Statuses)
+}
