@@ -103,7 +103,6 @@ func (c *comparison) findingChange(old, new Finding) Change {
 // findingKind says whose doing it is that the lower side has this finding.
 func (c *comparison) findingKind(m move, lower Finding) Kind {
 	restsOnBudget := lower.Reason == rungs.ReasonCommitment || lower.Reason == rungs.ReasonCurrency
-	restsOnRelease := lower.ID == surfaceSafeguard || lower.ID == requiredFields
 	switch {
 	case lower.ID == aggregationGate && lower.Unseen && m.lower.governance != "":
 		return m.byVisibility()
@@ -115,12 +114,24 @@ func (c *comparison) findingKind(m move, lower Finding) Kind {
 		return m.byVisibility()
 	case lower.ID == tolerancesGate && lower.Outcome == rungs.Unknown && m.lower.limitsHidden:
 		return m.byVisibility()
-	case restsOnBudget && c.budgetsDiffer(), restsOnRelease && c.old.yardstick != c.new.yardstick:
+	case restsOnBudget && c.budgetsDiffer(), c.yardstickExplains(lower):
 		return ChangedMeasure
 	case lower.missing(), lower.Reason == rungs.ReasonMismatch:
 		return m.byAbsence()
 	}
 	return m.bySeller()
+}
+
+// yardstickExplains reports whether a finding moved only with the release that the seller is measured by.
+func (c *comparison) yardstickExplains(lower Finding) bool {
+	if c.old.yardstick == c.new.yardstick {
+		return false
+	}
+	if lower.Reason == rungs.ReasonCreateOnly {
+		// A seller that upgrades, and declares no more than before, has lost the rung by its own doing.
+		return c.old.choices.Release != c.new.choices.Release || c.old.limitsHidden || c.new.limitsHidden
+	}
+	return lower.ID == surfaceSafeguard || lower.ID == requiredFields
 }
 
 // governanceKind is the kind of a move in what the buyer's governance agent declares.

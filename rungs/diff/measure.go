@@ -21,7 +21,8 @@ func (c *comparison) compareMeasures() {
 	note(OfCaller, old.Identity != new.Identity, Caller{old.Identity}, Caller{new.Identity})
 	note(OfNamedProducts, !slices.Equal(was.Products, now.Products), Names(was.Products), Names(now.Products))
 	note(OfBrief, was.Brief != now.Brief, Setting(was.Brief), Setting(now.Brief))
-	note(OfYardstick, was.Release != now.Release, Setting(was.Release), Setting(now.Release))
+	note(OfYardstick, old.yardstick != new.yardstick && old.scored() && new.scored(),
+		Setting(old.yardstick), Setting(new.yardstick))
 	note(OfBudget, c.budgetsDiffer(), old.budget(), new.budget())
 	note(OfGovernance, c.governanceDiffers(), Setting(old.governance), Setting(new.governance))
 	note(OfAnswers, !old.hasAnswers && new.hasAnswers, NotGiven, Given)
