@@ -68,7 +68,7 @@ func readFile(t *testing.T, path ...string) string {
 }
 
 // writeFile writes a file, with any folders that it needs, and returns its path.
-func writeFile(t *testing.T, path, text string) string {
+func writeFile(t testing.TB, path, text string) string {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		t.Fatal(err)
