@@ -1,6 +1,8 @@
 package answers
 
 import (
+	"strings"
+
 	"rungcheck/rungs/terms"
 	"rungcheck/typed"
 	"rungcheck/wording"
@@ -19,7 +21,7 @@ type provenance struct {
 
 // readProvenance reads the source and the dates, which may have mistakes even where the term is blank.
 func readProvenance(r *entryReader) provenance {
-	name := r.text(KeySource)
+	name := strings.Join(strings.Fields(r.text(KeySource)), " ")
 	r.read[KeySource] = r.entry[KeySource]
 	source := &terms.Source{Origin: terms.Written, Document: wording.Clip(name, maxCitedBytes), Line: r.at("").Line}
 	source.Date, _ = readWord(r, KeyDate, parseDay)

@@ -214,7 +214,7 @@ func readLimit(r *entryReader, bound terms.Bound) (limit terms.Limit, ok bool) {
 }
 
 func readLimitInWords(r *entryReader, key Key) (string, bool) {
-	text := r.text(key)
+	text := strings.Join(strings.Fields(r.text(key)), " ")
 	switch {
 	case text == "":
 	case isVague(text):

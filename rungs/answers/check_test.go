@@ -173,6 +173,20 @@ func TestTermsAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestAFilePastedFromAnEmailOrAChat(t *testing.T) {
+	const text = head + "cancellation:\n  - notice: 14 days\n    fee: none\n    source: IO 7\n    date: 2027-01-05\n"
+	for _, pasted := range []string{strings.ReplaceAll(text, " ", "\u00a0"), "```yaml\n" + text + "```\n"} {
+		file, err := Parse(pasted)
+		if err != nil {
+			t.Fatalf("%q: %v", pasted, err)
+		}
+		policy := Check(file, sample).For("").Policy
+		if policy == nil || policy.Notice.Count() != 14 || policy.Source.Document != "IO 7" {
+			t.Errorf("%q reads as %v", pasted, policy)
+		}
+	}
+}
+
 func TestATermCarriesItsSource(t *testing.T) {
 	checked := check(t, sample, "cancellation:\n- notice: 1 day\n  fee: none\n  products: ctv_us\n"+
 		"  source: Order #12\n  date: 15th January 2027\n  expires: 31 Dec 2027")

@@ -46,7 +46,7 @@ func decodeDocument(text string) (*yaml.Node, error) {
 	if len(text) > MaxBytes {
 		return nil, refusal(Malformed, 0, "the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(undoPasting(text)))
 	var first yaml.Node
 	err := decoder.Decode(&first)
 	switch {
@@ -64,6 +64,20 @@ func decodeDocument(text string) (*yaml.Node, error) {
 		return first.Content[0], nil
 	}
 	return nil, refusal(Malformed, second.Line, "a second document starts after ---; keep all the answers in one")
+}
+
+var (
+	// lineStart is a line's indent, its dash and its key, where only plain spaces will do.
+	lineStart = pattern(`(?m)^[ \x{a0}-]*(\w+:[ \x{a0}]*)?`)
+	codeFence = pattern("(?m)^```\\w*")
+)
+
+// undoPasting removes what an email or a chat adds to YAML, and keeps every line's number.
+func undoPasting(text string) string {
+	text = codeFence().ReplaceAllString(text, "")
+	return lineStart().ReplaceAllStringFunc(text, func(start string) string {
+		return strings.ReplaceAll(start, "\u00a0", " ")
+	})
 }
 
 // maxListBytes bounds what YAML's aliases can make of a small file.

@@ -87,8 +87,8 @@ func (p Problems) Err() error {
 // maxListed is how many mistakes an error spells out.
 const maxListed = 20
 
-// Message lists the mistakes, one to a line.
-func (p Problems) Message() wording.Message {
+// Lines returns one message for each mistake, with its place.
+func (p Problems) Lines() []wording.Message {
 	var lines []wording.Message
 	for _, problem := range p[:min(len(p), maxListed)] {
 		if problem.At == (Location{}) {
@@ -100,8 +100,11 @@ func (p Problems) Message() wording.Message {
 	if len(p) > maxListed {
 		lines = append(lines, wording.Say("answers: and %d more", len(p)-maxListed))
 	}
-	return wording.Join("\n", lines...)
+	return lines
 }
+
+// Message lists the mistakes on one line.
+func (p Problems) Message() wording.Message { return wording.Join("; also ", p.Lines()...) }
 
 func (p Problems) Error() string { return p.Message().String() }
 

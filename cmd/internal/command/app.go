@@ -13,6 +13,7 @@ import (
 	"rungcheck/cmd/internal/files"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
 	"rungcheck/version"
 	"rungcheck/wording"
 )
@@ -67,8 +68,20 @@ func Run(ctx context.Context, args []string, system System) int {
 		a.tell("interrupted")
 		return ExitInterrupted
 	default:
-		a.tell("%s", err)
+		a.tellError(err)
 		return ExitUsage
+	}
+}
+
+// tellError gives each mistake in an answers file a line of its own.
+func (a *app) tellError(err error) {
+	problems, several := err.(answers.Problems) //nolint:errorlint // an error that wraps them has more to say
+	if !several {
+		a.tell("%s", err)
+		return
+	}
+	for _, line := range problems.Lines() {
+		a.tell("%s", line)
 	}
 }
 
