@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/typed"
 )
 
 // arrange moves a command's flags before its other arguments, since urfave/cli v2 stops
@@ -113,10 +114,24 @@ func usageError(c *cli.Context, err error, _ bool) error {
 		tidy := strings.NewReplacer(" flag -", " --", ": parse error", "")
 		return fmt.Errorf("%s; see %s", tidy.Replace(err.Error()), help)
 	}
-	if guess := cli.SuggestFlag(c.Command.Flags, name, true); guess != "" {
-		return fmt.Errorf("there is no flag --%s; did you mean %s? See %s", name, guess, help)
+	if guess, found := nearestFlag(c.Command, name); found {
+		return fmt.Errorf("there is no flag --%s; did you mean --%s? See %s", name, guess, help)
 	}
 	return fmt.Errorf("there is no flag --%s; see %s", name, help)
+}
+
+// nearestFlag returns the flag that a name is the start of, or misspells.
+func nearestFlag(command *cli.Command, name string) (string, bool) {
+	var names []string
+	for _, flag := range command.Flags {
+		names = append(names, flag.Names()[0])
+	}
+	for _, known := range names {
+		if strings.HasPrefix(known, name) {
+			return known, true
+		}
+	}
+	return typed.Nearest(name, names)
 }
 
 // oneArgument returns a command's only argument.

@@ -82,10 +82,24 @@ func TestScoreComparesSeveralFiles(t *testing.T) {
 	expect(t, "verify signed-high.zip", 0)
 
 	expect(t, "score low.har high.zip --min-rung 3", 1, "--min-rung 3 fails")
-	expect(t, "score high.zip absent.har", 3, "absent.har is left out")
+	expect(t, "score high.zip absent.har", 3, "left out of the comparison: cannot read absent.har")
+	expect(t, "score low.har high.zip --budget plenty", ExitUsage, `rungcheck: the budget "plenty"`)
 	expect(t, "score low.har high.zip --answers low.har", ExitUsage, "for one seller only")
 	expect(t, "score low.har signed-low.zip --exhibit signed.zip", ExitUsage, "named twice")
 	if _, err := os.Stat("signed-signed-low.zip"); err == nil {
 		t.Error("a file was written before the refusal")
 	}
+}
+
+func TestScoreAddsARecordingOfTheGovernanceAgent(t *testing.T) {
+	t.Chdir(t.TempDir())
+	seller := fixtures.Start(t, fixtures.Full()).URL
+	governor := fixtures.Start(t, fixtures.Governor(30)).URL
+	expect(t, "probe "+seller+" --evidence seller.har", 0)
+	shell{}.run(t, "probe", governor, "--evidence", "governor.har")
+
+	expect(t, "score seller.har --min-rung 5", 3)
+	expect(t, "score seller.har --governance governor.har --min-rung 5 --evidence both.har", 0)
+	expect(t, "score both.har --min-rung 5", 0)
+	expect(t, "score seller.har --governance governor.har --evidence governor.har", ExitUsage, "named twice")
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/roster"
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/cmd/internal/scored"
@@ -78,8 +80,7 @@ func (a *app) compareFiles(c *cli.Context, paths []string, schemas *drift.Bundle
 			return c.Err()
 		}
 		if err != nil {
-			a.tell("%s is left out: %s", path, err)
-			a.lower(rungs.Inconclusive)
+			a.leaveOut(path, err)
 			continue
 		}
 		cards = append(cards, result.Card)
@@ -89,6 +90,14 @@ func (a *app) compareFiles(c *cli.Context, paths []string, schemas *drift.Bundle
 		return errors.New("no file was scored")
 	}
 	return both(a.deliverComparison(out, cards), unsaved)
+}
+
+func (a *app) leaveOut(path string, err error) {
+	if _, namesFile := errors.AsType[*files.ReadError](err); !namesFile {
+		err = wording.Errorf("%s: %s", path, err)
+	}
+	a.tell("left out of the comparison: %s", err)
+	a.lower(rungs.Inconclusive)
 }
 
 // filesOutput makes the checks for a comparison of files.
@@ -101,6 +110,11 @@ func (a *app) filesOutput(c *cli.Context, paths []string) (output, error) {
 	case c.IsSet("answers"):
 		return output{}, wording.Errorf("%s; save it into that seller's evidence first: "+
 			"rungcheck score FILE.har --answers FILE --evidence NEW.har", roster.PersonalAnswers.Rule())
+	}
+	// A mistake in the flags must not be taken for the fault of each file.
+	given, err := a.optionFlags(c, evidence.Options{})
+	if err := cmp.Or(err, rungs.CheckOptions(evidence.Options{Release: given.Release})); err != nil {
+		return output{}, err
 	}
 	a.inputs.Add(paths...)
 	a.inputs.Add(c.String("governance"))

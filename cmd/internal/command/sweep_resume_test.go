@@ -1,6 +1,7 @@
 package command
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/fixtures"
+	"rungcheck/rungs"
 )
 
 // resumable is a sweep of three sellers, of which the first has files and cells to change.
@@ -119,4 +121,26 @@ func TestASweepDoesNotOverwriteItsList(t *testing.T) {
 	r := interruptedSweep(t)
 	list := writeFile(t, filepath.Join("resumed", sweepdir.SummaryFile), r.farm.list(3))
 	shell{}.run(t, "sweep", list, "--out", "resumed").want(t, ExitUsage, "its own input")
+}
+
+func TestMoreTimeAsksAgainOfASellerThatRanOut(t *testing.T) {
+	farm := startFarm(t, fixtures.Full())
+	dir := t.TempDir()
+	args := []string{"sweep", "-", "--out", dir, "--allow-private", "--concurrency", "1"}
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	farm.onArrival(func(call context.Context, n int) {
+		if n == 1 {
+			interrupt()
+		}
+		<-call.Done()
+	})
+	shell{ctx: ctx, stdin: farm.list(2)}.run(t, append(args, "--timeout", "1s")...).
+		want(t, ExitInterrupted, "1 seller saved")
+	farm.onArrival(nil)
+
+	shell{stdin: farm.list(2)}.run(t, args...).want(t, 0, "0 done, 2 to go")
+	if card := finishedSweep(t, dir, 2)[farm.url(0)]; card.Status != rungs.Scored {
+		t.Errorf("the seller that ran out of time is still %s", card.Status)
+	}
 }

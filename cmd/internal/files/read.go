@@ -39,7 +39,7 @@ type ReadError struct {
 // Message names the file. An address given in place of a path may hold a secret, so it is redacted.
 func (e *ReadError) Message() wording.Message {
 	path := e.Path
-	if strings.Contains(path, "://") {
+	if strings.Contains(path, "://") || strings.Contains(path, "?") {
 		path = redact.URL(path)
 	}
 	return wording.Say("cannot read %s: %s", path, e.Cause)
