@@ -2,6 +2,7 @@ package rungs
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,24 +24,29 @@ const (
 		`available|functional|operational|enabled|checked|processed|recogni[sz]ed|acted (up)?on|in (effect|use)|` +
 		`work(s|ing)?|do anything|have any effect|takes? effect)`
 	idle = `(unsupported|unimplemented|unused|ignored|ignores (it|this)|disregarded|discarded|no-?op|` +
-		`no effect|does nothing|(reserved|planned) for|for future use|coming soon|placeholder|stubbed)`
+		`no effect|does nothing|(reserved|planned) for (a |the )?(future|later)|for future use|coming soon|placeholder|stubbed)`
 	conditionWord = `(when|whenever|if|unless|once|while|after|until|where|except|otherwise)`
 )
 
 var (
 	// takesBack finds the words with which a description says that its field does nothing.
 	takesBack = pattern(negation + fillers + ` ` + working + `\b|\b` + idle + `\b`)
-	// clauseEnd divides a sentence where a condition stops applying.
-	clauseEnd = pattern(`[;:()]| [-–—] |\b(but|however|though|although|so)\b`)
-	// noCondition finds words that sound like a condition and set none: "even if", "if provided",
-	// "until further notice".
-	noCondition = pattern(`\beven (if|when)\b|\buntil\b.*|` +
-		`\b(if|when) ((it|this|this field)( is)? )?` +
-		`(set( to true)?|true|provided|present|given|sent|supplied|specified|passed)\b`)
-	// condition finds a limit on when the field does nothing.
-	condition = pattern(`\b` + conditionWord + `\b|\b(for|on) (non[-_ ]?guaranteed|guaranteed|completed|cancell?ed)\b`)
-	// otherSubject finds a clause about something else than the field.
-	otherSubject = pattern(`^\W*(unknown|other|extra|additional|duplicate|repeated|stale) \w+`)
+	// statementEnd divides a sentence where a condition stops applying.
+	statementEnd = pattern(`[;:()—]| [-–] |\b(but|however|though|although|so)\b`)
+	// clauseEnd divides a statement into clauses.
+	clauseEnd = pattern(`,|\band\b`)
+
+	// condition finds a limit on when, or for what, the field does nothing.
+	condition = pattern(`\b` + conditionWord + `\b|effect on (billing|pricing|reporting)|` +
+		`\b(for|on) (non[-_ ]?guaranteed|guaranteed|completed|cancell?ed)\b`)
+	// conditionClause finds a clause that is only a condition on another.
+	conditionClause = pattern(`^\s*` + conditionWord + `\b`)
+	// noCondition finds words that sound like a condition and set none, such as "even if" and "if provided".
+	noCondition = pattern(`\b(even|as) (if|when)\b|\buntil (further notice|.*\b(release|version|v?[0-9]))|` +
+		`\b(if|when) ((it|this|this field)( is)? )?(set|true|provided|present|given|sent|supplied|specified|passed)\b`)
+	// otherSubject finds a clause about something other than the field.
+	otherSubject = pattern(`^\W*(unknown|other|extra|additional|duplicate|repeated|stale) \w|` +
+		`\bunused (budget|spend|funds|inventory)`)
 )
 
 // suspectWords are a quick test that spares most descriptions the patterns.
@@ -63,26 +69,20 @@ func disclaimerIn(descriptions []string) string {
 }
 
 func isDisclaimer(text string) bool {
-	text = strings.NewReplacer("*", "", "`", "").Replace(text) // Markdown
-	if !containsAny(text, suspectWords) {
+	text = strings.ReplaceAll(text, "*", "") // Markdown's emphasis
+	if !slices.ContainsFunc(suspectWords, func(word string) bool { return strings.Contains(text, word) }) {
 		return false
 	}
-	for _, clause := range clauseEnd().Split(text, -1) {
-		if !takesBack().MatchString(clause) || otherSubject().MatchString(clause) {
-			continue
-		}
-		if !condition().MatchString(noCondition().ReplaceAllString(clause, "")) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(statementEnd().Split(text, -1), takesBackAlways)
 }
 
-func containsAny(text string, words []string) bool {
-	for _, word := range words {
-		if strings.Contains(text, word) {
-			return true
-		}
+func takesBackAlways(statement string) bool {
+	clauses := clauseEnd().Split(noCondition().ReplaceAllString(statement, ""), -1)
+	if slices.ContainsFunc(clauses, conditionClause().MatchString) {
+		return false
 	}
-	return false
+	return slices.ContainsFunc(clauses, func(clause string) bool {
+		aside := condition().MatchString(clause) || otherSubject().MatchString(clause)
+		return takesBack().MatchString(clause) && !aside
+	})
 }

@@ -21,6 +21,9 @@ func TestWordsThatTakeAFieldBack(t *testing.T) {
 		"Ignored until further notice.",
 		"Accepted, and does nothing.",
 		"No longer supported.",
+		"Holding a new buy is NOT yet honored—it delivers as if this were false.",
+		"Not yet honored, the buy goes live when it is created.",
+		"Ignored until the next release.",
 		"Accepted when sent, but unused.",
 	} {
 		if disclaimerIn([]string{"Holds the buy.", description}) == "" {
@@ -37,6 +40,11 @@ func TestAConditionTakesNothingBack(t *testing.T) {
 		"Not supported for non-guaranteed products.",
 		"Ignored unless the account is governed.",
 		"Unknown values are ignored.",
+		"If true, delivery is not enabled until the buy is resumed.",
+		"Inventory stays reserved for the buyer.",
+		"Unused budget is returned.",
+		"Pausing has no effect on billing.",
+		"Ignored, unless the account is governed.",
 		"When true, the buy does not deliver.",
 		"The seller refuses the change if it does not match.",
 		"Deprecated. Newer buyers need not send it.",
