@@ -106,6 +106,7 @@ func TestBreaches(t *testing.T) {
 		{listing(raise("2")), lastDay, "harsher tolerance: up to 15% -> up to 2%"},
 		{listing(raise("2")), expired, ""},
 		{listing(raise("20")), tolerating("15"), ""},
+		{listing(raise("20")), tolerating("20.0"), ""},
 		{listing(action("increase_budget", Conditional)), tolerating("15"), ""},
 		{listing(garbled(raise("20"))), tolerating("15"), "harsher tolerance: up to 15% -> invalid"},
 		{listing(action("increase_budget", Approval)), tolerating("15"), "harsher tolerance: up to 15% -> on approval"},

@@ -9,17 +9,24 @@ import (
 	"rungcheck/typed"
 )
 
-// maxDigits bounds the length of a number, and the value of its exponent.
-const maxDigits = 40
+// The most digits that a number may have before and after its point, when written out in full.
+const (
+	maxWholeDigits    = 80
+	maxFractionDigits = 40
+)
 
 // ParseNumber reads a plain decimal. It refuses one so long or so large that
 // arithmetic on it would not end.
 func ParseNumber(text string) (decimal.Decimal, bool) {
-	if text == "" || len(text) > maxDigits {
+	if text == "" || len(text) > maxWholeDigits+maxFractionDigits+len("-.") {
 		return decimal.Zero, false
 	}
 	number, err := decimal.NewFromString(text)
-	if err != nil || number.Exponent() > maxDigits || number.Exponent() < -maxDigits {
+	if err != nil {
+		return decimal.Zero, false
+	}
+	exponent := int(number.Exponent())
+	if exponent < -maxFractionDigits || number.NumDigits()+exponent > maxWholeDigits {
 		return decimal.Zero, false
 	}
 	return number, true

@@ -2,6 +2,7 @@ package terms
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -122,11 +123,12 @@ func parseISOParts(text string, parts []isoPart) (Period, bool) {
 		if !found {
 			continue
 		}
-		count, ok := parseCount(digits)
-		if !ok || strings.Trim(digits, "0123456789") != "" {
+		// For a number that is out of range, ParseUint gives the greatest.
+		count, err := strconv.ParseUint(digits, 10, 64)
+		if errors.Is(err, strconv.ErrSyntax) {
 			return Period{}, false
 		}
-		total = total.Plus(NewPeriod(count*part.count, part.unit))
+		total = total.Plus(NewPeriod(int64(min(count, maxCount))*part.count, part.unit))
 		text = rest
 	}
 	return total, text == ""
@@ -221,6 +223,8 @@ func (p *Period) UnmarshalText(text []byte) error {
 	switch {
 	case Unit(text) == Campaign:
 		period = WholeCampaign
+	case strings.HasSuffix(string(text), "…"):
+		period = NewPeriod(maxCount, Days) // rubric 1 stored only the start of an endless number
 	case !ok && len(text) > 0:
 		return errDamaged
 	}

@@ -90,6 +90,17 @@ func TestStoredTermsKeepTheirShape(t *testing.T) {
 	}
 }
 
+func TestEveryNumberThatIsReadCanBeStored(t *testing.T) {
+	for text, readable := range map[string]bool{
+		"1e79": true, "1e-40": true, "9.99e40": true, "1e80": false, "1e-41": false, "0e999999999": false,
+	} {
+		number, ok := ParseNumber(text)
+		if _, again := ParseNumber(number.String()); ok != readable || !again {
+			t.Errorf("%s: read %t, and read back %t", text, ok, again)
+		}
+	}
+}
+
 func TestADamagedStoredTermIsNeverAZero(t *testing.T) {
 	for stored, value := range map[string]any{
 		`{"action":"cancel","completion_max":"soon"}`:                            &Action{},

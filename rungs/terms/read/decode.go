@@ -87,6 +87,12 @@ func asText(value any) string {
 	return ""
 }
 
+func asPeriod(value any) terms.Period {
+	text, _ := value.(string)
+	period, _ := terms.ParseISO(text)
+	return period
+}
+
 func asTexts[T ~string](value any) []T {
 	items, _ := value.([]any)
 	var texts []T

@@ -46,14 +46,12 @@ func Actions(text string) ([]terms.Action, terms.Presence) {
 func readAction(entry object) terms.Action {
 	sla := asObject(entry["sla"])
 	action := terms.Action{
-		Name:     asText(entry["action"]),
-		Modes:    asTexts[terms.Mode](entry["modes"]),
-		Statuses: asTexts[terms.Status](entry["allowed_statuses"]),
+		Name:          asText(entry["action"]),
+		Modes:         asTexts[terms.Mode](entry["modes"]),
+		Statuses:      asTexts[terms.Status](entry["allowed_statuses"]),
+		ResponseMax:   asPeriod(sla["response_max"]),
+		CompletionMax: asPeriod(sla["completion_max"]),
 	}
-	// The schema has checked their form. One too long to read promises nothing.
-	action.ResponseMax, _ = terms.ParseISO(asText(sla["response_max"]))
-	action.CompletionMax, _ = terms.ParseISO(asText(sla["completion_max"]))
-
 	switch {
 	case action.Kind() == "":
 		action.Ignored = terms.UnknownAction

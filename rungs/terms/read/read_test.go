@@ -61,6 +61,14 @@ func TestActions(t *testing.T) {
 	}
 }
 
+func TestAnEndlessWaitIsNeverTakenForNone(t *testing.T) {
+	sla := `{"completion_max":"P` + strings.Repeat("9", 200) + `D"}`
+	actions, _ := Actions(`[{"action":"cancel","modes":["self_serve"],"sla":` + sla + `}]`)
+	if takes := actions[0].Takes(); takes.Compare(terms.NewPeriod(terms.DaysInYear, terms.Days)) < 0 {
+		t.Errorf("it takes %s", takes)
+	}
+}
+
 func TestPolicy(t *testing.T) {
 	policy := func(fee string) string {
 		return `{"notice_period":{"interval":14,"unit":"days"},"cancellation_fee":{` + fee + `}}`
