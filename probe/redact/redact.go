@@ -34,7 +34,7 @@ func (r *Redactor) Add(secrets ...string) {
 
 // AddURL registers the secrets in an address. Wherever a seller repeats one, it gets
 // the placeholder that it has in the address, so that Restore can put it back.
-func (r *Redactor) AddURL(address string) bool {
+func (r *Redactor) AddURL(address string) {
 	for _, key := range keysIn(address) {
 		text := unescape(key.written)
 		// A guess that is made of words may be a seller's name, and so be part of its product ids.
@@ -43,7 +43,6 @@ func (r *Redactor) AddURL(address string) bool {
 		r.remember(OriginOf(address), added)
 		r.remember(OriginOf(address), []secret{{text: key.written, placeholder: key.placeholder}})
 	}
-	return HasKey(address)
 }
 
 // AddIssued registers a secret that a seller issued, such as a session id. It leaves a
