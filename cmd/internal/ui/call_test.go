@@ -117,6 +117,14 @@ func TestResultLimitsExpiryAndWhatWasOnlySaid(t *testing.T) {
 	wantPart(t, update, "tolerance.1.messages", "was only said")
 }
 
+func TestABreachShowsOnTheCallAndBesideTheDownloads(t *testing.T) {
+	v, seller, _ := onACall(t)
+	v.post(seller+"/call", with(v.get(seller+"/call").form(), "add", "action", "new_action", "increase_budget"))
+	update := v.answer(seller, "action.1.modes", "self_serve", "action.1.source", "Email", "action.1.date", "2027-01-01")
+	wantPart(t, update, "standing", "harsher than those in writing")
+	v.get(seller+"/files").want(http.StatusOK, "harsher than those in writing", "1 January 2027")
+}
+
 func TestASellersWordsAreShownAsTheyAre(t *testing.T) {
 	const name = "Video, sold with --brief only"
 	v := visit(t)
