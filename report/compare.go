@@ -63,8 +63,10 @@ func newComparison(ranked []rankedCard, format Format, options Options) comparis
 	for i := range c.sellers {
 		seller := &c.sellers[i]
 		seller.label = shortName(seller.card)
-		if seller.label == "" || namesakes[seller.label] > 1 {
+		if seller.label == "" {
 			seller.label = addressLabel(seller.card)
+		} else if namesakes[seller.label] > 1 {
+			seller.label += " (" + addressLabel(seller.card) + ")"
 		}
 	}
 	return c
@@ -78,7 +80,7 @@ func addressLabel(card *rungs.Scorecard) string {
 	address := strings.TrimPrefix(strings.TrimPrefix(card.Target, "https://"), "http://")
 	address = wording.Clip(address, 2*maxLabel)
 	if buyer := describeBuyer(card.SeenAs.Identity); buyer != "" {
-		return address + " (" + buyer + ")"
+		return address + ", " + buyer
 	}
 	return address
 }
@@ -151,7 +153,9 @@ func (c comparison) ranking() page.Section {
 
 func (c comparison) rankingNotes() (notes []string) {
 	if assumptions := c.sharedAssumptions(); assumptions != "" {
-		notes = append(notes, "The cost of a mistake: "+assumptions)
+		notes = append(notes, assumptions)
+	} else if slices.ContainsFunc(c.sellers, func(s contender) bool { return s.card.Cost != nil }) {
+		notes = append(notes, `The costs are for different buys, which are given under "Each seller".`)
 	}
 	if slices.ContainsFunc(c.sellers, func(s contender) bool { return s.card.Ceiling == proposeRung }) {
 		notes = append(notes, "At rung 2, a buy on hold is already binding: a mistake in it costs what is shown.")
@@ -179,7 +183,7 @@ func (c comparison) sharedAssumptions() string {
 	if first == nil {
 		return ""
 	}
-	return first.say("%s", wording.Clause(first.card.Assumptions())) + "."
+	return first.say("About the costs: %s.", wording.Clause(first.card.Assumptions()))
 }
 
 func sameBudget(a, b *rungs.Scorecard) bool {

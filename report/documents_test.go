@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
 	"rungcheck/report/internal/page"
-	"rungcheck/report/internal/terminal"
 	"rungcheck/rungs"
 )
 
@@ -89,22 +87,6 @@ func docWants(t *testing.T, text string, wanted ...string) {
 	}
 }
 
-func docRows(t *testing.T, text string) (rows []map[string]string) {
-	t.Helper()
-	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, record := range records[1:] {
-		row := map[string]string{}
-		for i, name := range records[0] {
-			row[name] = record[i]
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
 func TestHTMLKeepsSellerTextAsText(t *testing.T) {
 	const markup = `</title></code>"><script>alert(1)</script><img src=x style="a" onerror=b>`
 	card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) {
@@ -156,92 +138,13 @@ func TestAnswersDoNotDocumentARungThatTheySkip(t *testing.T) {
 	}
 }
 
-func TestCSVHasARowForEachProduct(t *testing.T) {
-	record := docRecord(t, docDemo("mixed"), probe.Request{})
-	var got [][]string
-	for _, row := range docRows(t, docRender(t, "csv", docScore(t, record, evidence.Options{Budget: docOptions(record).Budget}), Options{})) {
-		got = append(got, []string{row["product_id"], row["seller_ceiling"], row["ceiling"], row["fee_rate"], row["leave_without_notice"], row["scope"]})
-	}
-	want := [][]string{
-		{"ctv_prime", "1", "4", "0.25", "16472.25", "catalogue"}, {"ctv_news", "1", "1", "", "unknown", "catalogue"}, {"ctv_sport", "1", "1", "", "unknown", "catalogue"},
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-	if rows := docRows(t, docRender(t, "csv", docCard(t, docDemo("locked")), Options{})); len(rows) != 1 || rows[0]["status"] != "auth_required" || rows[0]["seller_ceiling"] != "" {
-		t.Errorf("an unscored seller gives %v", rows)
-	}
-}
-
-func TestNoCellBecomesAFormula(t *testing.T) {
-	for name, want := range map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "\t=1": " '=1", "\r\n=1": "  '=1", "＝1": "'＝1",
-		"a;=1": "a;'=1", `a; "=1`: `a; "'=1`, "pre-roll a=b": "pre-roll a=b",
-	} {
-		card := &rungs.Scorecard{Name: name}
-		var summary strings.Builder
-		out := NewSummaryCSV(&summary)
-		if err := out.Add(card); err != nil || out.Flush() != nil {
-			t.Fatal(err)
-		}
-		for _, text := range []string{summary.String(), docRender(t, "csv", card, Options{})} {
-			if got := docRows(t, text)[0]["seller"]; got != want {
-				t.Errorf("%q is written as %q, want %q", name, got, want)
-			}
-		}
-	}
-}
-
-func TestAComparisonIsRankedInEveryFormat(t *testing.T) {
-	var cards []*rungs.Scorecard
-	for _, name := range []string{"locked", "rung-1", "rung-4", "mixed", "rung-4"} {
-		cards = append(cards, docCard(t, docDemo(name)))
-	}
-	cards[1].Name = strings.Repeat("방송", 100)
-	rendered := map[string]string{}
-	for _, format := range Formats {
-		var out strings.Builder
-		if err := format.WriteComparison(&out, cards, Options{}); err != nil {
-			t.Fatal(err)
-		}
-		rendered[format.Name] = out.String()
-	}
-	rendered["pdf"] = strings.Join(pdfPages(t, rendered["pdf"]), "\n")
-	for name, text := range rendered {
-		rest := text
-		for _, i := range []int{2, 4, 3, 1, 0} {
-			var found bool
-			if _, rest, found = strings.Cut(rest, strings.TrimPrefix(cards[i].Target, "http://")); !found {
-				t.Errorf("%s: seller %d is missing or out of order", name, i)
-			}
-		}
-	}
-	var ranks []string
-	for _, row := range docRows(t, rendered["csv"]) {
-		ranks = append(ranks, row["rank"]+":"+row["ceiling"]+":"+row["allowed_actions"])
-	}
-	if diff := cmp.Diff([]string{"1:4:met", "1:4:met", "3:1:unmet", "4:1:unmet", "5::unknown"}, ranks); diff != "" {
-		t.Error(diff)
-	}
-	if lines, notes := strings.Count(rendered["json"], "\n"), strings.Count(rendered["email"], "Subject: "); lines != 5 || notes != 5 {
-		t.Errorf("%d lines of JSON and %d notes, for 5 sellers", lines, notes)
-	}
-	for line := range strings.SplitSeq(rendered["table"], "\n") {
-		if terminal.Width(line) > 80 {
-			t.Errorf("wider than 80 columns: %s", line)
-		}
-	}
-	docWants(t, strings.Join(strings.Fields(rendered["table"]), " "), "2 sellers share first place, at rung 4", "met met met met met met",
-		"not met not met not met not met not met not met", "wants credentials")
-	docWants(t, rendered["markdown"], "| up to the whole budget | list of allowed changes | 14 days notice, or 25% of what is left; 2 products unpriced |")
-}
-
-// BenchmarkDocuments shows how each format's time grows with the catalogue.
+// BenchmarkDocuments shows how each format's time grows with a catalogue in which no two products are alike.
 func BenchmarkDocuments(b *testing.B) {
-	for _, count := range []int{4, 500, 1000, 10_000} {
-		card := docCard(b, fixtures.Full().With(func(s *fixtures.Seller) { s.Products, s.PageSize = fixtures.ManyProducts(count), 500 }))
+	budget := &evidence.Budget{Amount: "90000", FlightDays: 30, UnnoticedDays: 3}
+	for _, count := range []int{4, 5000, 25_000} {
+		card := docScore(b, docRecord(b, manyTerms(count), probe.Request{}), evidence.Options{Budget: budget})
 		for _, name := range []string{"html", "pdf", "csv"} {
-			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
+			b.Run(fmt.Sprint(name, "/", len(card.Groups)), func(b *testing.B) {
 				for b.Loop() {
 					if err := docFormat(b, name).Write(io.Discard, card, Options{}); err != nil {
 						b.Fatal(err)

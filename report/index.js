@@ -56,8 +56,8 @@ byId('rows').remove();
 async function scorecardOf(seller) {
   const bytes = Uint8Array.from(atob(seller.batch.scorecards), char => char.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
-  const scorecards = await new Response(unpacked).text();
-  return scorecards.split('\f')[seller.position];
+  const sections = (await new Response(unpacked).text()).split('\f'); // of each seller in turn
+  return sections.filter((_, i) => i % seller.batch.sellers.length === seller.position).join('');
 }
 
 // The table
@@ -142,7 +142,7 @@ function sellerRow(seller) {
     element('td', '', seller.statusWords),
     cell(seller.ceiling,
       element('b', '', seller.ceiling),
-      small(seller.documented && `${seller.documented} in writing`)),
+      small(seller.documented && seller.documented !== seller.ceiling && `${seller.documented} in writing`)),
     element('td', '', seller.possible),
     element('td', 'wraps', seller.cost),
     cell(seller.products, seller.products, small(seller.sample && 'a sample'), small(seller.partial && 'cut short')),

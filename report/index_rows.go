@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rungcheck/report/internal/html"
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 	"rungcheck/wording"
@@ -57,45 +57,43 @@ type indexSeller struct {
 	HeldBy     string       `json:"heldBy"`
 	Fields     []Showing    `json:"fields"`
 	Evidence   string       `json:"evidence"`
+
+	sections []string // its scorecard in HTML, cut after each section
 }
 
-// indexBatch is one line of the index's data. Scorecards share most of their words, so
-// they are compressed together; the browser unpacks only the batch that is opened.
+// indexBatch is one line of the index's data. The browser unpacks only the batch that is opened.
 type indexBatch struct {
 	Sellers    []indexSeller `json:"sellers"`
-	Scorecards []byte        `json:"scorecards"` // gzip of HTML fragments, each ended by a form feed
+	Scorecards []byte        `json:"scorecards"` // see pack
 }
 
 const (
 	sellersInBatch = 100
-	maxBatchBytes  = 1 << 20 // once compressed
+	maxBatchBytes  = 4 << 20 // before it is compressed
 )
 
 // IndexRows writes the data behind a sweep's index, as sellers arrive.
 type IndexRows struct {
 	out        io.Writer
 	sellers    []indexSeller
-	compressed bytes.Buffer
+	bytes      int
 	compressor *gzip.Writer
-	scorecards *bufio.Writer // into the compressor
 }
 
 // NewIndexRows starts the data, for WriteIndex to read back. Call Flush after the last seller.
 func NewIndexRows(w io.Writer) *IndexRows {
-	r := &IndexRows{out: w}
-	r.compressor, _ = gzip.NewWriterLevel(&r.compressed, gzip.BestSpeed) // the level is valid
-	r.scorecards = bufio.NewWriterSize(r.compressor, 32<<10)
-	return r
+	compressor, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
+	return &IndexRows{out: w, compressor: compressor}
 }
 
 // Add writes a seller's row and its scorecard.
 func (r *IndexRows) Add(card *rungs.Scorecard, listing Listing) error {
-	r.sellers = append(r.sellers, newIndexSeller(card, listing))
-	html.WriteFragment(r.scorecards, indexScorecard(card, listing))
-	if err := r.scorecards.WriteByte('\f'); err != nil {
-		return err
-	}
-	if len(r.sellers) < sellersInBatch && r.compressed.Len() < maxBatchBytes {
+	scorecard := string(fragment(indexScorecard(card, listing)))
+	seller := newIndexSeller(card, listing)
+	seller.sections = strings.SplitAfter(scorecard, "</section>")
+	r.sellers = append(r.sellers, seller)
+	r.bytes += len(scorecard)
+	if len(r.sellers) < sellersInBatch && r.bytes < maxBatchBytes {
 		return nil
 	}
 	return r.Flush()
@@ -106,16 +104,39 @@ func (r *IndexRows) Flush() error {
 	if len(r.sellers) == 0 {
 		return nil
 	}
-	if err := cmp.Or(r.scorecards.Flush(), r.compressor.Close()); err != nil {
+	// Sellers that are held back alike read alike, and so compress well side by side.
+	slices.SortStableFunc(r.sellers, func(a, b indexSeller) int { return cmp.Compare(a.HeldBy, b.HeldBy) })
+	packed, err := r.pack()
+	if err != nil {
 		return err
 	}
-	batch := indexBatch{Sellers: r.sellers, Scorecards: r.compressed.Bytes()}
+	batch := indexBatch{Sellers: r.sellers, Scorecards: packed}
+	*r = IndexRows{out: r.out, compressor: r.compressor}
 	// With no "<" in it, the data cannot end the element that holds it.
-	err := encodeJSON(r.out, batch, wording.Plain, jsontext.EscapeForHTML(true))
-	r.sellers = nil
-	r.compressed.Reset()
-	r.compressor.Reset(&r.compressed)
-	return err
+	return encodeJSON(r.out, batch, wording.Plain, jsontext.EscapeForHTML(true))
+}
+
+// pack compresses every seller's first section, then every seller's second, and so on, each
+// ended by a form feed. Scorecards share most of their words, but gzip looks back only 32 KiB,
+// which is less than one of them.
+func (r *IndexRows) pack() ([]byte, error) {
+	mostSections := 0
+	for _, seller := range r.sellers {
+		mostSections = max(mostSections, len(seller.sections))
+	}
+	var packed bytes.Buffer
+	r.compressor.Reset(&packed)
+	out := bufio.NewWriter(r.compressor)
+	for position := range mostSections {
+		for _, seller := range r.sellers {
+			if position < len(seller.sections) {
+				_, _ = out.WriteString(seller.sections[position]) // Flush reports any failure
+			}
+			_ = out.WriteByte('\f')
+		}
+	}
+	err := cmp.Or(out.Flush(), r.compressor.Close())
+	return packed.Bytes(), err
 }
 
 func newIndexSeller(card *rungs.Scorecard, listing Listing) indexSeller {
@@ -155,7 +176,6 @@ func newIndexSeller(card *rungs.Scorecard, listing Listing) indexSeller {
 func indexScorecard(card *rungs.Scorecard, listing Listing) *page.Page {
 	p := newView(card, Format{Name: htmlFormat}, Options{}).typesetPage(listing.section())
 	p.Contents = false // the address is taken, so there can be no anchors
-	p.MakeSafe()
 	return p
 }
 

@@ -9,10 +9,13 @@ import (
 	"rungcheck/wording"
 )
 
-const breachLabel = "Broken promise"
+const (
+	breachLabel    = "Broken promise"
+	sandboxWarning = "sandbox" // its id
+)
 
 func dangerLabel(warning rungs.Warning) string {
-	if warning.ID == "sandbox" {
+	if warning.ID == sandboxWarning {
 		return "Sandbox"
 	}
 	return "Danger"
@@ -83,6 +86,9 @@ func (v view) documented() page.Pair {
 	if v.card.Documents == nil {
 		return page.Pair{}
 	}
+	if v.card.Documented == v.card.Ceiling && len(v.card.Documents.Gained(v.card)) == 0 {
+		return page.Pair{Label: "In writing", Text: "Your written answers do not change the rung."}
+	}
 	return page.Pair{Label: "In writing", Text: v.card.Documents.Verdict}
 }
 
@@ -139,6 +145,11 @@ func (v view) nextStep() page.Pair {
 	}
 	if len(v.card.Breaches) > 0 {
 		return page.Pair{Label: "Ask the seller", Text: "Restore what was promised, or explain the change in writing."}
+	}
+	for _, finding := range v.card.Checks {
+		if len(finding.Tools) > 0 { // writes that are marked read-only
+			return page.Pair{Label: "Ask the seller", Text: v.word(finding.Ask)}
+		}
 	}
 	if len(v.card.Requests) == 0 {
 		return page.Pair{}

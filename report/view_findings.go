@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +25,9 @@ const breachesTitle = "Every broken promise"
 // breaches gives what the alerts have no room for: every breach, with every product.
 func (v view) breaches() page.Section {
 	breaches := v.card.Breaches
-	if len(breaches) <= leadingBreaches && !v.whole {
+	hasUnnamedProducts := func(breach rungs.Breach) bool { return len(breach.Products) > namedInARow }
+	addsProducts := v.whole && slices.ContainsFunc(breaches, hasUnnamedProducts)
+	if len(breaches) <= leadingBreaches && !addsProducts {
 		return page.Section{}
 	}
 	shown := v.shownOf(len(breaches), briefBreaches)

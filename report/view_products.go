@@ -8,6 +8,7 @@ import (
 
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
 
@@ -104,7 +105,8 @@ func (v view) writtenTerms() page.Section {
 		Grid:  &page.Grid{Head: []string{productsHead, "Rung", "Changes", "Cancelling"}, Flexible: []int{0, 2, 3}},
 	}
 	v.addProductRows(&section, v.productRows(func(group *rungs.Group) []string {
-		if group.Documented == nil || group.Promises.IsZero() && group.Documented.Ceiling == group.Ceiling {
+		sameRung := group.Relied().Ceiling == group.Ceiling
+		if group.Documented == nil || sameRung && len(terms.Compare(group.Terms(), group.ReliedTerms())) == 0 {
 			return nil
 		}
 		return v.termsTexts(group.Documented)

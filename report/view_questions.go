@@ -45,7 +45,7 @@ func (v view) question(question rungs.Question) page.Item {
 		item.Tone = page.Unsure
 	}
 	if question.Whom != rungs.TheSeller {
-		add("Ask", v.sentence("%s", wording.Verbatim(question.Whom.InWords())))
+		add("Put this to", question.Whom.InWords()+".")
 	}
 	if v.sawAnything() || v.detailed {
 		add("Seen", v.word(question.Seen))

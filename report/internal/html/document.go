@@ -3,6 +3,8 @@
 package html
 
 import (
+	"bufio"
+	"cmp"
 	"crypto/sha256"
 	_ "embed" // the stylesheet
 	"encoding/base64"
@@ -69,30 +71,32 @@ func policySource(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// Write draws a page as a whole document. It leaves errors of writing to w, which should be buffered.
+// Write draws a page as a whole document.
 func Write(w io.Writer, p *page.Page) error {
 	document := Document{Title: p.Title}
 	if p.Kind != "" {
 		document.Title += ": " + p.Kind
 	}
-	return document.Write(w, func() error {
-		m := markup{w}
+	out := bufio.NewWriter(w)
+	err := document.Write(out, func() error {
+		m := markup{out}
 		m.raw("<main>\n")
 		m.article(p)
 		m.raw("</main>\n")
 		return nil
 	})
+	return cmp.Or(err, out.Flush())
 }
 
-// WriteFragment draws a page to go inside a document that has the Stylesheet.
-func WriteFragment(w io.Writer, p *page.Page) { markup{w}.article(p) }
-
-// Fragment returns what WriteFragment draws.
+// Fragment draws a page to go inside a document that has the Stylesheet.
 func Fragment(p *page.Page) template.HTML {
 	var out strings.Builder
-	WriteFragment(&out, p)
+	out.Grow(usualPageBytes)
+	markup{&out}.article(p)
 	return template.HTML(out.String())
 }
+
+const usualPageBytes = 36 << 10
 
 // Section returns the inside of one section.
 func Section(section page.Section) template.HTML {

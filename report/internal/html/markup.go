@@ -1,23 +1,23 @@
 package html
 
 import (
-	"html/template"
+	"html"
 	"io"
 	"strings"
 )
 
 // markup writes HTML. Text reaches the page only through text, element and open, which
 // escape it. A sweep draws thousands of pages, which is too many for html/template.
-type markup struct{ out io.Writer }
+type markup struct{ out io.StringWriter }
 
 // constant is markup of our own. A string variable does not convert to it by accident.
 type constant string
 
-func (m markup) raw(html constant) {
-	_, _ = io.WriteString(m.out, string(html)) // the caller's buffer keeps the first error
+func (m markup) raw(source constant) {
+	_, _ = m.out.WriteString(string(source)) // the caller's buffer keeps the first error
 }
 
-func (m markup) text(text string) { m.raw(constant(template.HTMLEscapeString(text))) }
+func (m markup) text(text string) { m.raw(constant(html.EscapeString(text))) }
 
 // open starts an element. Attributes come as names and values in turn; empty ones are left out.
 func (m markup) open(tag constant, attributes ...string) {

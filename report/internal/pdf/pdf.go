@@ -32,6 +32,7 @@ type document struct {
 	faces   map[fontKind]*typeface
 	wider   *typeface    // the user's font, if any
 	setting fontSetting  // the font in use
+	ink     colour       // of the text
 	y       float64      // the top of what comes next
 	speltOn map[int]bool // the sheets on which a character had to be spelt out
 	onBreak func()       // draws what a new sheet starts with

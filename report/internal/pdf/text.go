@@ -104,7 +104,10 @@ func (d *document) use(face *typeface, size float64) {
 
 // print draws one line, whose box has its top left corner at x and y.
 func (d *document) print(x, y float64, text string, style textStyle) {
-	d.SetTextColor(style.colour.r, style.colour.g, style.colour.b)
+	if style.colour != d.ink {
+		d.ink = style.colour
+		d.SetTextColor(d.ink.r, d.ink.g, d.ink.b)
+	}
 	own := d.faces[style.font]
 	current := own
 	var run strings.Builder // characters in the current typeface
