@@ -1,6 +1,8 @@
 package report
 
 import (
+	"maps"
+	"os"
 	"strings"
 	"testing"
 
@@ -94,6 +96,46 @@ func TestASellerThatCopiesTheExamplesPasses(t *testing.T) {
 			t.Error(card.Verdict)
 		}
 	}
+}
+
+func TestTheTermsInTheGuideForSellersReachTheirRung(t *testing.T) {
+	guide, err := os.ReadFile("../docs/sellers.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(guide), "```json")
+	example, _, _ = strings.Cut(example, "```")
+	var published fixtures.Object
+	if err := json.Unmarshal([]byte(example), &published); err != nil {
+		t.Fatal(err)
+	}
+	card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) { maps.Copy(s.Products[0], published) }))
+	if card.Ceiling != 4 || len(published) != 2 {
+		t.Error(card.Verdict)
+	}
+}
+
+func TestTheNoteSaysWhichRequestOpensWhichRung(t *testing.T) {
+	note := docRender(t, "email", docCard(t, docDemo("rung-1")), Options{})
+	wantInOrder(t, "the note", note,
+		"A. Publish allowed_actions", "B. Accept paused",
+		"Rung 2:", "This needs A and B.", "Rung 3:", "This needs A, C, D and E.",
+		" 1. ", " 4. ", " 5. ", " 8. ", "We used rungcheck")
+	for _, number := range []string{"2", "3", "6", "7"} {
+		if strings.Contains(note, "\n  "+number+". ") {
+			t.Errorf("the note asks question %s, which is for the buyer's own supplier", number)
+		}
+	}
+}
+
+func TestTheNoteNamesABadValueAndTheRightOne(t *testing.T) {
+	card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) {
+		product := s.Products[0]
+		product["allowed_actions"] = []fixtures.Object{{"action": "decrease_budget", "modes": []string{"self-serve"}}}
+		product["cancellationPolicy"] = product["cancellation_policy"]
+		delete(product, "cancellation_policy")
+	}))
+	docWants(t, docRender(t, "email", card, Options{}), `"self-serve"`, "self_serve", "cancellationPolicy")
 }
 
 func TestEmailQuotesTheSellerAsItIs(t *testing.T) {

@@ -66,13 +66,13 @@ func (p sweepPage) press(selector, keys string) {
 	p.do(chromedp.KeyEvent(keys))
 }
 
-// look checks, narrow and wide, that nothing sticks out of the page or the dialog.
+// look checks, narrow and wide, that nothing sticks out of the page.
 func (p sweepPage) look(name, from string) {
 	p.Helper()
-	for _, width := range []int64{375, 760, 1280} {
+	for _, width := range []int64{320, 760, 1280} {
 		p.do(chromedp.EmulateViewport(width, 1200))
 		p.holds(fmt.Sprintf(`one(%q).scrollIntoView() ?? true`, from))
-		p.holds(`[document.documentElement, one('dialog')].every(box => box.scrollWidth <= box.clientWidth)`)
+		p.holds(`document.documentElement.scrollWidth <= document.documentElement.clientWidth`)
 		if folder := os.Getenv("RUNGCHECK_SCREENSHOTS"); folder != "" {
 			picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
 			if err != nil {
@@ -105,7 +105,7 @@ func TestSweepIndexInABrowser(t *testing.T) {
 			shell{stdin: list}.run(t, "sweep", "-", "--out", dir, "--allow-private").want(t, 0)
 			p := openSweepPage(t, dir)
 			matches := func(n int) { p.holds(fmt.Sprintf(`text('#count').startsWith('%d of %d match')`, n, count)) }
-			first := func(name string) { p.holds(fmt.Sprintf(`text('#list button') === %q`, name)) }
+			first := func(name string) { p.holds(fmt.Sprintf(`text('#list a') === %q`, name)) }
 
 			matches(count)
 			first("Larkfield Television 0")
@@ -127,14 +127,64 @@ func TestSweepIndexInABrowser(t *testing.T) {
 			p.press("#search", "onerror")
 			matches(1)
 
-			p.press("#list button", kb.Enter)
-			p.holds(`one('dialog').open && text('dialog').includes('costs the whole budget')`)
-			p.holds(`text('dialog').includes('What to ask for')`)
-			p.holds(`!one('img') && document.title.startsWith('Sweep')`)
+			p.press("#list a", kb.Enter)
+			p.holds(`text('#seller').includes('costs the whole budget') && text('#seller').includes('Eight questions')`)
+			p.holds(`!one('img') && document.title.startsWith('</script>')`)
 			p.holds(`performance.getEntriesByType('resource').length === 0`)
-			p.look("findings", "#detail")
-			p.do(chromedp.KeyEvent(kb.Escape))
-			p.holds(`!one('dialog').open && document.activeElement.matches('#list button')`)
+			p.look("scorecard", "#seller")
+			p.holds(`history.back() ?? true`)
+			p.holds(`one('#seller').hidden && document.activeElement.matches('#list a')`)
+			matches(1)
 		})
 	}
+}
+
+// sweepOfNames sweeps a seller with a write marked read-only, and a harmless one under several names and brands.
+func sweepOfNames(t *testing.T) (dir string) {
+	t.Helper()
+	harmless := fixtures.Start(t, fixtures.Full()).URL
+	misleading := fixtures.Full().With(func(s *fixtures.Seller) { s.Tool("create_media_buy").ReadOnly = new(true) })
+	list := "name,url,brand\n" +
+		"Müller Straße," + harmless + ",oats.example\n" +
+		"Red Hill," + harmless + ",rye.example\n" +
+		"한국방송," + harmless + ",rice.example\n" +
+		"Misleading," + fixtures.Start(t, misleading).URL + ",\n"
+	dir = t.TempDir()
+	shell{stdin: list}.run(t, "sweep", "-", "--out", dir, "--allow-private").want(t, 0)
+	return dir
+}
+
+func TestTheIndexFindsSellersByTheirWords(t *testing.T) {
+	p := openSweepPage(t, sweepOfNames(t))
+	only := func(name string) {
+		t.Helper()
+		p.holds(fmt.Sprintf(`one('#list').rows.length === 1 && text('#list a') === %q`, name))
+	}
+	for query, name := range map[string]string{
+		"red":            "Red Hill",
+		"STRASSE muller": "Müller Straße",
+		"방송":             "한국방송",
+		"oats.example":   "Müller Straße",
+		"danger":         "Misleading",
+	} {
+		p.holds(fmt.Sprintf(`(one('#search').value = %q) && one('#search').dispatchEvent(new Event('input'))`, query))
+		only(name)
+	}
+	p.press("#alerts a", kb.Enter)
+	only("Misleading")
+	p.holds(`text('#list .alerted .tag') === 'Danger'`)
+}
+
+func TestASellerInTheIndexHasAnAddressAndPrintsWhole(t *testing.T) {
+	p := openSweepPage(t, sweepOfNames(t))
+	p.press("#search", "hill")
+	p.press("#list a", kb.Enter)
+	p.holds(`text('#seller h1') === 'Red Hill' && location.hash.startsWith('#seller=')`)
+	p.do(chromedp.Reload())
+	p.holds(`text('#seller h1') === 'Red Hill' && one('#sweep').hidden`)
+
+	p.holds(`dispatchEvent(new Event('beforeprint')) && !one('#seller details:not([open])')`)
+	p.holds(`['Excerpt', 'Calls made', 'The method and its limits'].every(part => text('#seller').includes(part))`)
+	p.press("#back", kb.Enter)
+	p.holds(`one('#seller').hidden && !one('#sweep').hidden`)
 }

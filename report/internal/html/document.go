@@ -4,7 +4,6 @@ package html
 
 import (
 	"bufio"
-	"cmp"
 	"crypto/sha256"
 	_ "embed" // the stylesheet
 	"encoding/base64"
@@ -77,18 +76,23 @@ func Write(w io.Writer, p *page.Page) error {
 	if p.Kind != "" {
 		document.Title += ": " + p.Kind
 	}
-	out := bufio.NewWriter(w)
-	err := document.Write(out, func() error {
-		m := markup{out}
-		m.raw("<main>\n")
-		m.article(p)
-		m.raw("</main>\n")
+	return document.Write(w, func() error {
+		fmt.Fprintln(w, "<main>")
+		WriteFragment(w, p)
+		fmt.Fprintln(w, "</main>")
 		return nil
 	})
-	return cmp.Or(err, out.Flush())
 }
 
-// Fragment draws a page to go inside a document that has the Stylesheet.
+// WriteFragment draws a page to go inside a document that has the Stylesheet.
+// It leaves errors of writing to w, which should be buffered.
+func WriteFragment(w io.Writer, p *page.Page) {
+	out := bufio.NewWriter(w)
+	markup{out}.article(p)
+	_ = out.Flush()
+}
+
+// Fragment returns what WriteFragment draws.
 func Fragment(p *page.Page) template.HTML {
 	var out strings.Builder
 	out.Grow(usualPageBytes)
