@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,12 +67,14 @@ func TestAComparisonIsRankedInEveryFormat(t *testing.T) {
 	docWants(t, rendered["table"], "2 sellers share first place, at rung 4", "met met met met met met",
 		"not met not met not met not met not met not met", "wants credentials")
 	docWants(t, rendered["markdown"],
-		"| up to the whole budget | list of allowed changes | 14 days notice, or 25% of what is left; 2 products unpriced |")
+		"| up to the whole budget | list of allowed changes | "+
+			"14 days notice, or 25% of what is left; 2 products unpriced |")
 }
 
 func TestAComparisonLeadsWithTroubleAndShowsTheCost(t *testing.T) {
 	troubled := troubledCard(t)
-	bare := docScore(t, docRecord(t, docDemo("rung-1"), probe.Request{}), evidence.Options{Budget: troubled.Options.Budget})
+	record := docRecord(t, docDemo("rung-1"), probe.Request{})
+	bare := docScore(t, record, evidence.Options{Budget: troubled.Options.Budget})
 	for _, name := range []string{"table", "markdown", "html", "pdf"} {
 		wantInOrder(t, name, compared(t, name, bare, troubled),
 			"Broken promise:", troubled.Name, "Danger:", "ranks first",
@@ -80,9 +83,20 @@ func TestAComparisonLeadsWithTroubleAndShowsTheCost(t *testing.T) {
 	docWants(t, compared(t, "markdown", bare, troubled), "BROKEN PROMISE, DANGER")
 }
 
+func TestManyAlertsDoNotBuryTheRankingAndNoneIsLost(t *testing.T) {
+	cards := slices.Repeat([]*rungs.Scorecard{troubledCard(t)}, 5)
+	opening, entries, _ := strings.Cut(oneLine(compared(t, "table", cards...)), " Each seller 1.")
+	docWants(t, opening, `ALSO: 4 more, under "Each seller".`)
+	for _, alert := range []string{"Broken promise: ", "Danger: "} {
+		if count := strings.Count(entries, alert); count != len(cards) {
+			t.Errorf("%d entries have %q", count, alert)
+		}
+	}
+}
+
 func TestSellersPricedOnDifferentBuysEachNameTheirs(t *testing.T) {
 	text := compared(t, "table", troubledCard(t), docCard(t, docDemo("rung-1")))
-	wantInOrder(t, "table", text, "Each seller", "for 90,000 USD spent evenly", "for a buy spent evenly")
+	wantInOrder(t, "table", text, "Each seller", "for 90,000 USD spent evenly", "up to the whole budget")
 }
 
 func TestOneSellerUnderTwoBrandsCanBeToldApart(t *testing.T) {

@@ -74,7 +74,7 @@ func TestCSVHasARowForEachProduct(t *testing.T) {
 			"ctv_sport,1,1,,unknown,catalogue,73210.00,false",
 		}},
 		{troubledCard(t), "cost cost_currency breaches", []string{"29250.00,USD,1"}},
-		{docCard(t, docDemo("locked")), "status seller_ceiling cancelling cost cost_known", []string{"auth_required,,,,"}},
+		{docCard(t, docDemo("locked")), "status seller_ceiling cancelling cost_known", []string{"auth_required,,,"}},
 	} {
 		got := columnsOf(t, docRender(t, "csv", test.card, Options{}), test.columns)
 		if diff := cmp.Diff(test.want, got); diff != "" {

@@ -9,7 +9,12 @@ import (
 )
 
 func ExampleFormat_Write() {
-	card := &rungs.Scorecard{Name: "Acme <TV>", Target: "https://sales.example/mcp", Verdict: "Not scored.", SeenAs: rungs.SeenAs{Summary: "an anonymous caller"}}
+	card := &rungs.Scorecard{
+		Name:    "Acme <TV>",
+		Target:  "https://sales.example/mcp",
+		Verdict: "Not scored.",
+		SeenAs:  rungs.SeenAs{Summary: "an anonymous caller"},
+	}
 	format, err := report.ChooseFormat("markdown", "")
 	if err == nil {
 		err = format.Write(os.Stdout, card, report.Options{})

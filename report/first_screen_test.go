@@ -138,7 +138,8 @@ func manyTerms(count int) *fixtures.Seller {
 
 func TestOnlyATableCutsOrNamesAFlag(t *testing.T) {
 	card := docCard(t, manyTerms(60))
-	texts := readable(t, card, Options{Reader: wording.Reader{wording.SeeMore: "--verbose", wording.Budget: "--budget"}})
+	reader := wording.Reader{wording.SeeMore: "--verbose", wording.Budget: "--budget"}
+	texts := readable(t, card, Options{Reader: reader})
 	docWants(t, texts["table"], "more products with --verbose.")
 	for _, name := range []string{"markdown", "html", "pdf"} {
 		docWants(t, texts[name], "7,001", "7,030", "7,060", card.Products[59].ID)

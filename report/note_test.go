@@ -36,7 +36,10 @@ func TestEmailHoldsNothingOfTheBuyers(t *testing.T) {
 func TestEmailIsTheSameWhateverTheBudget(t *testing.T) {
 	record := docRecord(t, docDemo("rung-4"), probe.Request{})
 	want := docRender(t, "email", docScore(t, record, evidence.Options{}), Options{})
-	for _, budget := range []evidence.Budget{{Amount: "100", FlightDays: 30}, {Amount: "90000", Currency: "EUR", FlightDays: 30}} {
+	for _, budget := range []evidence.Budget{
+		{Amount: "100", FlightDays: 30},
+		{Amount: "90000", Currency: "EUR", FlightDays: 30},
+	} {
 		card := docScore(t, record, evidence.Options{Budget: &budget})
 		if diff := cmp.Diff(want, docRender(t, "email", card, Options{})); diff != "" || card.Ceiling != 3 {
 			t.Errorf("ceiling %d, and the note differs by: %s", card.Ceiling, diff)
@@ -46,9 +49,16 @@ func TestEmailIsTheSameWhateverTheBudget(t *testing.T) {
 
 func TestEmailAsksOnlyForWhatIsOpen(t *testing.T) {
 	docWants(t, docRender(t, "email", docCard(t, docDemo("rung-1")), Options{}),
-		"Publish allowed_actions", `"cancellation_policy": {`, `{"paused": {"type": "boolean"}}`, "readOnlyHint", "4. Which changes go through", "Rung 5: It may")
-	docWants(t, docRender(t, "email", docCard(t, docDemo("rung-3")), Options{}), "the whole budget (1 of 3 products: ctv_sport)")
-	for demo, unwanted := range map[string]string{"rung-4": "Which changes go through", "locked": "Publish", "aamp": `"paused"`, "a2a": `"properties"`} {
+		"Publish allowed_actions", `"cancellation_policy": {`, `{"paused": {"type": "boolean"}}`,
+		"readOnlyHint", "4. Which changes go through", "Rung 5: It may")
+	docWants(t, docRender(t, "email", docCard(t, docDemo("rung-3")), Options{}),
+		"the whole budget (1 of 3 products: ctv_sport)")
+	for demo, unwanted := range map[string]string{
+		"rung-4": "Which changes go through",
+		"locked": "Publish",
+		"aamp":   `"paused"`,
+		"a2a":    `"properties"`,
+	} {
 		if note := docRender(t, "email", docCard(t, docDemo(demo)), Options{}); strings.Contains(note, unwanted) {
 			t.Errorf("%s: the note holds %q:\n%s", demo, unwanted, note)
 		}
@@ -58,17 +68,20 @@ func TestEmailAsksOnlyForWhatIsOpen(t *testing.T) {
 func TestSellerTextCannotForgeAHeader(t *testing.T) {
 	forgery := "x\r\nBcc: spy@rival.example\n" + strings.Repeat("Bcc: a ", 20) + "\u2028Bcc: b"
 	card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) {
-		s.Name, s.Products = forgery, append(s.Products, fixtures.BareProduct(forgery, forgery))
+		s.Name = forgery
+		s.Products = append(s.Products, fixtures.BareProduct(forgery, forgery))
 	}))
 	note := docRender(t, "email", card, Options{})
 	docWants(t, note, "spy@rival.example")
-	if !strings.HasPrefix(note, "Subject: Questions about your sales agent\n\n") || strings.Contains(note, "\nBcc") || strings.ContainsAny(note, "\r\u2028") {
+	hasOneHeader := strings.HasPrefix(note, "Subject: Questions about your sales agent\n\n")
+	if !hasOneHeader || strings.Contains(note, "\nBcc") || strings.ContainsAny(note, "\r\u2028") {
 		t.Error(note)
 	}
 }
 
 func TestASellerThatCopiesTheExamplesPasses(t *testing.T) {
-	example := func(text string) (object fixtures.Object) {
+	example := func(id string) (object fixtures.Object) {
+		text := rungs.FindRule(id).Example
 		if text[0] != '{' {
 			text = "{" + text + "}"
 		}
@@ -79,18 +92,18 @@ func TestASellerThatCopiesTheExamplesPasses(t *testing.T) {
 	}
 	for _, rule := range rungs.Rules {
 		if rule.Example != "" {
-			example(rule.Example)
+			example(rule.ID)
 		}
 	}
 	for _, actions := range []any{
-		example(rungs.FindRule("allowed_actions").Example)["allowed_actions"],
-		[]fixtures.Object{example(rungs.FindRule("self_serve").Example), example(rungs.FindRule("tolerances").Example), example(rungs.FindRule("exit").Example)},
+		example("allowed_actions")["allowed_actions"],
+		[]fixtures.Object{example("self_serve"), example("tolerances"), example("exit")},
 	} {
 		card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) {
 			s.Products[0]["allowed_actions"] = actions
-			s.Products[0]["cancellation_policy"] = example(rungs.FindRule("cancellation_policy").Example)["cancellation_policy"]
+			s.Products[0]["cancellation_policy"] = example("cancellation_policy")["cancellation_policy"]
 			delete(s.Capabilities, "media_buy")
-			s.Capabilities["adcp"] = example(rungs.FindRule("governance_enforced").Example)["adcp"]
+			s.Capabilities["adcp"] = example("governance_enforced")["adcp"]
 		}))
 		if card.Ceiling != 4 || card.Check("governance_enforced").Outcome != rungs.Met {
 			t.Error(card.Verdict)
@@ -140,7 +153,9 @@ func TestTheNoteNamesABadValueAndTheRightOne(t *testing.T) {
 
 func TestEmailQuotesTheSellerAsItIs(t *testing.T) {
 	for _, id := range []string{"your choice", "your plan", "waits for the seller", "this seller's…"} {
-		card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = append(s.Products, fixtures.BareProduct(id, "Bare")) }))
-		docWants(t, strings.Join(strings.Fields(docRender(t, "email", card, Options{})), " "), "products: "+id+")")
+		card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) {
+			s.Products = append(s.Products, fixtures.BareProduct(id, "Bare"))
+		}))
+		docWants(t, docRender(t, "email", card, Options{}), "products: "+id+")")
 	}
 }

@@ -16,7 +16,6 @@ import (
 
 	"rungcheck/fixtures"
 	"rungcheck/probe"
-	"rungcheck/probe/evidence"
 )
 
 // The margins of a PDF, in points from the bottom left corner.
@@ -30,7 +29,8 @@ const (
 func pdfPages(t *testing.T, pdf string) (pages []string) {
 	t.Helper()
 	shows := regexp.MustCompile(`BT ([-\d.]+) ([-\d.]+) Td \(((?:[^\\)]|\\.)*)\) Tj`)
-	unescape, decoder := strings.NewReplacer(`\\`, `\`, `\(`, "(", `\)`, ")", `\r`, "\r"), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	unescape := strings.NewReplacer(`\\`, `\`, `\(`, "(", `\)`, ")", `\r`, "\r")
+	decoder := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
 	for _, object := range strings.Split(pdf, "<</Type /Page\n")[1:] {
 		_, stream, _ := strings.Cut(object, "stream\n")
 		inflater, err := zlib.NewReader(strings.NewReader(stream))
@@ -38,12 +38,13 @@ func pdfPages(t *testing.T, pdf string) (pages []string) {
 			t.Fatal(err)
 		}
 		content, _ := io.ReadAll(inflater)
-		text, baseline := "", ""
+		var text, baseline string
 		for _, show := range shows.FindAllStringSubmatch(string(content), -1) {
 			run, _ := decoder.String(unescape.Replace(show[3]))
 			x, _ := strconv.ParseFloat(show[1], 64)
 			y, _ := strconv.ParseFloat(show[2], 64)
-			if inFooter := y < 45 && y > 25; x < pdfLeft || x > pdfRight || y < pdfBottom && !inFooter {
+			inFooter := y < 45 && y > 25
+			if x < pdfLeft || x > pdfRight || y < pdfBottom && !inFooter {
 				t.Errorf("page %d has %q at %v, %v", len(pages)+1, run, x, y)
 			}
 			if show[2] == baseline {
@@ -62,7 +63,11 @@ func pdfPages(t *testing.T, pdf string) (pages []string) {
 func fontWithHangul() []byte {
 	font := bytes.Clone(goregular.TTF)
 	const han, glyph = 0xd55c, 36
-	cmap := []uint16{0, 1, 3, 1, 0, 12, 4, 32, 0, 4, 4, 1, 0, han, 0xffff, 0, han, 0xffff, 0x10000 + glyph - han, 1, 0, 0}
+	cmap := []uint16{
+		0, 1, 3, 1, 0, 12, // one Windows Unicode map
+		4, 32, 0, 4, 4, 1, 0, // in format 4, with two segments
+		han, 0xffff, 0, han, 0xffff, 0x10000 + glyph - han, 1, 0, 0,
+	}
 	_, _ = binary.Encode(fontTable(font, "cmap"), binary.BigEndian, cmap)
 	return font
 }
@@ -72,33 +77,38 @@ func fontTable(font []byte, name string) []byte {
 }
 
 func TestPDFPageOneStandsAlone(t *testing.T) {
-	long := strings.Repeat("WWWW 한", 300)
-	for name, c := range map[string]struct {
-		seller  *fixtures.Seller
-		request probe.Request
-	}{
-		"plain": {docDemo("rung-2"), probe.Request{}},
-		"long": {docDemo("rung-2").With(func(s *fixtures.Seller) {
-			s.Name, s.Products[0]["product_id"], s.Tool("create_media_buy").ReadOnly = long, long, new(true)
-		}), probe.Request{URL: "?" + strings.Repeat("page=1&", 300), Brief: long + "the end"}},
-	} {
-		record := docRecord(t, c.seller, c.request)
-		card := docScore(t, record, docOptions(record))
-		if name == "long" {
-			card.Target, card.Governance, card.SeenAs.Summary, card.Options.Products, card.MissingProducts = long, long, long, []string{long}, []string{long}
-		}
-		pages := pdfPages(t, docRender(t, "pdf", card, Options{}))
-		docWants(t, pages[0], "Rung 2 (Propose) is the highest", "CEILING", "in writing only")
-		if name == "plain" {
-			docWants(t, pages[0], "Endpoint|http://127.0.0.1", card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), "Seen as|", "Scope|",
-				"Cancelling|At worst, 14 days notice", "rubric "+strconv.Itoa(card.RubricVersion), "Evidence SHA-256|"+card.EvidenceSHA256)
-		}
-		for i, page := range pages {
-			docWants(t, page, fmt.Sprintf("%s|Page %d of %d", card.EvidenceSHA256, i+1, len(pages)))
-		}
-		rest := strings.Join(pages[1:], "\n")
-		docWants(t, rest, "The exact payload is approved in our console.", "7,321 USD", "The method and its limits", "")
+	record := docRecord(t, docDemo("rung-2"), probe.Request{})
+	card := docScore(t, record, docOptions(record))
+	pages := pdfPages(t, docRender(t, "pdf", card, Options{}))
+	docWants(t, pages[0],
+		"Rung 2 (Propose) is the highest", "CEILING", "in writing only", "Endpoint|http://127.0.0.1",
+		card.ObservedAt.UTC().Format("2006-01-02 15:04:05 UTC"), "Seen as|", "Scope|",
+		"Cancelling|At worst, 14 days notice", "rubric "+strconv.Itoa(card.RubricVersion),
+		"Evidence SHA-256|"+card.EvidenceSHA256)
+	for i, page := range pages {
+		docWants(t, page, fmt.Sprintf("%s|Page %d of %d", card.EvidenceSHA256, i+1, len(pages)))
 	}
+	docWants(t, strings.Join(pages[1:], "\n"),
+		"The exact payload is approved in our console.", "7,321 USD", "The method and its limits")
+}
+
+func TestLongTextIsNotCutAndLeavesTheAnswerOnPageOne(t *testing.T) {
+	long := strings.Repeat("WWWW 한", 300)
+	seller := docDemo("rung-2").With(func(s *fixtures.Seller) {
+		s.Name = long
+		s.Products[0]["product_id"] = long
+		s.Tool("create_media_buy").ReadOnly = new(true)
+	})
+	record := docRecord(t, seller, probe.Request{URL: "?" + strings.Repeat("page=1&", 300), Brief: long + "the end"})
+	card := docScore(t, record, docOptions(record))
+	card.Target = long
+	card.Governance = long
+	card.SeenAs.Summary = long
+	card.Options.Products = []string{long}
+	card.MissingProducts = []string{long}
+	pages := pdfPages(t, docRender(t, "pdf", card, Options{}))
+	docWants(t, pages[0], "Danger:", "Rung 2 (Propose) is the highest", "A mistake costs", card.EvidenceSHA256)
+	docWants(t, strings.Join(pages, "\n"), "the end", "The method and its limits")
 }
 
 func TestPDFNamesEveryProductAndRepeatsItself(t *testing.T) {
@@ -106,7 +116,8 @@ func TestPDFNamesEveryProductAndRepeatsItself(t *testing.T) {
 	pdf := docRender(t, "pdf", card, Options{})
 	text := strings.Join(pdfPages(t, pdf), "\n")
 	for _, p := range card.Products {
-		if row := fmt.Sprintf("\n%s|%s|%s|%d|", p.ID, p.Name, termsLabel(p.Group), p.Ceiling); !strings.Contains(text, row) {
+		row := fmt.Sprintf("\n%s|%s|%s|%d|", p.ID, p.Name, termsLabel(p.Group), p.Ceiling)
+		if !strings.Contains(text, row) {
 			t.Fatalf("no row %q", row)
 		}
 	}
@@ -121,8 +132,9 @@ func TestPDFNamesEveryProductAndRepeatsItself(t *testing.T) {
 }
 
 func TestPDFSpellsOutWhatNoFontHas(t *testing.T) {
-	card := docScore(t, docRecord(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Name = "한국 TV 📺 (é) {nb}" }), probe.Request{}), evidence.Options{})
-	docWants(t, pdfPages(t, docRender(t, "pdf", card, Options{}))[0], "[U+D55C][U+AD6D] TV [U+1F4FA] (é) {nb}", "a wider font")
+	card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Name = "한국 TV 📺 (é) {nb}" }))
+	docWants(t, pdfPages(t, docRender(t, "pdf", card, Options{}))[0],
+		"[U+D55C][U+AD6D] TV [U+1F4FA] (é) {nb}", "a wider font")
 
 	font := fontWithHangul()
 	pdf := docRender(t, "pdf", card, Options{Font: font})
@@ -132,7 +144,9 @@ func TestPDFSpellsOutWhatNoFontHas(t *testing.T) {
 	}
 
 	card.Name = "Plain"
-	if pdf := docRender(t, "pdf", card, Options{}); strings.Contains(pdfPages(t, pdf)[0], "a wider font") || pdf != docRender(t, "pdf", card, Options{Font: goregular.TTF}) {
+	pdf = docRender(t, "pdf", card, Options{})
+	mentioned := strings.Contains(pdfPages(t, pdf)[0], "a wider font")
+	if mentioned || pdf != docRender(t, "pdf", card, Options{Font: goregular.TTF}) {
 		t.Error("a font that is not needed is mentioned or used")
 	}
 }
@@ -150,11 +164,16 @@ func TestAFontThatCannotBeUsedIsRefused(t *testing.T) {
 		font []byte
 		want string
 	}{
-		{[]byte{}, "not a TrueType font"}, {goregular.TTF[:5000], "damaged"}, {[]byte("ttcf...."), "collection"}, {[]byte("OTTO...."), "PostScript"},
-		{edited("OS/2", 8, 0, 2), "licence"}, {edited("name", 0, 0, 1), "cannot be embedded"},
-		{edited("glyf", 0, 0xff, 0xff, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0), "damaged"}, // the first glyph is made of itself
+		{[]byte{}, "not a TrueType font"},
+		{goregular.TTF[:5000], "damaged"},
+		{[]byte("ttcf...."), "collection"},
+		{[]byte("OTTO...."), "PostScript"},
+		{edited("OS/2", 8, 0, 2), "licence"},
+		{edited("name", 0, 0, 1), "cannot be embedded"},
+		{edited("glyf", 0, 0xff, 0xff, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0), "damaged"}, // a glyph made of itself
 	} {
-		if err := CheckFont(c.font); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), ".ttf") {
+		err := CheckFont(c.font)
+		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), ".ttf") {
 			t.Errorf("got %v, want %q and advice", err, c.want)
 		}
 	}

@@ -26,7 +26,8 @@ func strictSchema(t *testing.T) *jsonschema.Schema {
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat = true
-	closed := bytes.ReplaceAll(text, []byte(`"type": "object",`), []byte(`"type": "object", "additionalProperties": false,`))
+	const object = `"type": "object",`
+	closed := bytes.ReplaceAll(text, []byte(object), []byte(object+` "additionalProperties": false,`))
 	if err := compiler.AddResource("scorecard.json", bytes.NewReader(closed)); err != nil {
 		t.Fatal(err)
 	}
@@ -57,8 +58,13 @@ func TestOutputFitsThePublishedSchema(t *testing.T) {
 	}
 	for name, record := range records {
 		everything := docOptions(record)
-		everything.Products, everything.Release = []string{"ctv_prime", "ctv_news", "absent"}, "3.2"
-		everything.Schemas = &evidence.SchemaCheck{Bundle: "3.1", Checked: []string{"get_products"}, Drifts: []evidence.Drift{{Tool: "get_products", Count: 1}}}
+		everything.Products = []string{"ctv_prime", "ctv_news", "absent"}
+		everything.Release = "3.2"
+		everything.Schemas = &evidence.SchemaCheck{
+			Bundle:  "3.1",
+			Checked: []string{"get_products"},
+			Drifts:  []evidence.Drift{{Tool: "get_products", Count: 1}},
+		}
 		for _, options := range []evidence.Options{{}, everything} {
 			if err := validate(docRender(t, "json", docScore(t, record, options), Options{})); err != nil {
 				t.Errorf("%s: %#v", name, err)
@@ -66,7 +72,11 @@ func TestOutputFitsThePublishedSchema(t *testing.T) {
 		}
 	}
 	good := docRender(t, "json", docScore(t, records["mixed"], evidence.Options{}), Options{})
-	for old, bad := range map[string]string{`"partial"`: `"new": 1, "partial"`, `"pointer"`: `"new": 1, "pointer"`, `"ceiling": 1`: `"ceiling": null`} {
+	for old, bad := range map[string]string{
+		`"partial"`:    `"new": 1, "partial"`,
+		`"pointer"`:    `"new": 1, "pointer"`,
+		`"ceiling": 1`: `"ceiling": null`,
+	} {
 		if validate(strings.Replace(good, old, bad, 1)) == nil {
 			t.Errorf("the schema accepts %s", bad)
 		}

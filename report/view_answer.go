@@ -1,73 +1,10 @@
 package report
 
 import (
-	"fmt"
-	"slices"
-
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 	"rungcheck/wording"
 )
-
-const (
-	breachLabel    = "Broken promise"
-	sandboxWarning = "sandbox" // its id
-)
-
-func dangerLabel(warning rungs.Warning) string {
-	if warning.ID == sandboxWarning {
-		return "Sandbox"
-	}
-	return "Danger"
-}
-
-// leadingBreaches is how many breaches go above the verdict. More would bury it,
-// so they have a section of their own.
-const leadingBreaches = 3
-
-// alerts returns what must be read before the rung.
-func (v view) alerts() (alerts []page.Item) {
-	alert := func(label, text string) {
-		alerts = append(alerts, page.Item{Label: label, Tone: page.Bad, Text: text})
-	}
-	breaches := v.card.Breaches
-	for _, breach := range breaches[:min(len(breaches), leadingBreaches)] {
-		alert(breachLabel, v.word(breach.Text))
-	}
-	if more := len(breaches) - leadingBreaches; more > 0 {
-		alert(breachLabel, fmt.Sprintf("%d more, under %q.", more, breachesTitle))
-	}
-	for _, warning := range dangersOf(v.card) {
-		alert(dangerLabel(warning), v.word(warning.Text))
-	}
-	return alerts
-}
-
-func dangersOf(card *rungs.Scorecard) (dangers []rungs.Warning) {
-	warnings := card.Warnings
-	if card.Documents != nil {
-		warnings = slices.Concat(warnings, card.Documents.Warnings)
-	}
-	for _, warning := range warnings {
-		if warning.Danger {
-			dangers = append(dangers, warning)
-		}
-	}
-	return dangers
-}
-
-// alertLabels names each kind of alert that a seller has, for a row among other sellers.
-func alertLabels(card *rungs.Scorecard) (labels []string) {
-	if len(card.Breaches) > 0 {
-		labels = append(labels, breachLabel)
-	}
-	for _, warning := range dangersOf(card) {
-		if label := dangerLabel(warning); !slices.Contains(labels, label) {
-			labels = append(labels, label)
-		}
-	}
-	return labels
-}
 
 func (v view) badge() *page.Badge {
 	if v.card.Ceiling == 0 {

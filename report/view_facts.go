@@ -133,7 +133,7 @@ func (v view) problem() page.Section {
 			Text:  v.word(problem.Detail),
 			Proof: v.proof(problem.Evidence),
 		}},
-		Notes: []string{"What could not be seen is not counted as missing. This is no finding against the seller's terms."},
+		Notes: []string{"What could not be seen is not counted as missing, and is no finding against the seller."},
 	}
 }
 

@@ -31,7 +31,8 @@ func (v view) breaches() page.Section {
 		return page.Section{}
 	}
 	shown := v.shownOf(len(breaches), briefBreaches)
-	section := page.Section{ID: "breaches", Title: breachesTitle, Notes: v.seeMore(len(breaches)-shown, "broken promise")}
+	section := page.Section{ID: "breaches", Title: breachesTitle}
+	section.Notes = v.seeMore(len(breaches)-shown, "broken promise")
 	for _, breach := range breaches[:shown] {
 		item := page.Item{Text: v.word(breach.Text)}
 		if v.whole {

@@ -2,14 +2,12 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 	"rungcheck/rungs/terms"
-	"rungcheck/wording"
 )
 
 const (
@@ -126,62 +124,24 @@ const everyProductTitle = "Every product"
 
 func (v view) everyProduct() page.Section {
 	grid := &page.Grid{
-		Head:     []string{"Id", "Name", "Terms", "Rung", "In writing", "Evidence"},
-		Flexible: []int{0, 1, 5},
+		Head:     []string{"Id", "Name", "Terms", "Rung", "Possible", "In writing", "Evidence"},
+		Flexible: []int{0, 1, 6},
 	}
 	for _, product := range v.card.Products {
-		row := page.Cells(product.ID, product.Name, termsLabel(product.Group), rungLabel(product.Ceiling), "", "")
+		var possible, documented, evidence string
+		if product.Possible > product.Ceiling {
+			possible = rungLabel(product.Possible)
+		}
 		if product.Documented != 0 {
-			row[4].Text = rungLabel(product.Documented)
+			documented = rungLabel(product.Documented)
 		}
 		if v.detailed {
-			row[5].Text = describeRef(product.Evidence)
+			evidence = describeRef(product.Evidence)
 		}
-		grid.Add(row...)
+		label := termsLabel(product.Group)
+		rung := rungLabel(product.Ceiling)
+		grid.Add(page.Cells(product.ID, product.Name, label, rung, possible, documented, evidence)...)
 	}
 	grid.DropEmptyColumns()
 	return page.Section{ID: "product-list", Title: everyProductTitle, Grid: grid}
-}
-
-// costs shows how the cost of a mistake comes about on each product, the dearest first.
-func (v view) costs() page.Section {
-	if v.card.Undo == nil || len(v.card.Groups) == 0 {
-		return page.Section{}
-	}
-	section := page.Section{
-		ID:    "undo",
-		Title: "What a mistake costs",
-		Lead: v.say("%s The cost is what is spent until then, plus the cheaper way to leave.",
-			v.card.Assumptions()),
-		Grid: &page.Grid{
-			Head:     []string{productsHead, "Cost", "Spent unnoticed", "Leave with notice", "Leave without"},
-			Flexible: []int{0, 1},
-		},
-	}
-	var footnotes []string
-	rows := v.productRows(func(group *rungs.Group) []string {
-		undo := group.Undo
-		cost := group.Cost.String()
-		if note := costNote(undo); note != "" {
-			if !slices.Contains(footnotes, note) {
-				footnotes = append(footnotes, note)
-			}
-			cost += fmt.Sprintf(" [%d]", slices.Index(footnotes, note)+1)
-		}
-		return []string{cost, undo.Show(&undo.SpentUnnoticed), undo.Show(undo.WithNotice), undo.Show(undo.WithoutNotice)}
-	})
-	slices.SortStableFunc(rows, func(a, b *productRow) int { return b.cost.Share.Compare(a.cost.Share) })
-	v.addProductRows(&section, rows)
-	for i, note := range footnotes {
-		section.Notes = append(section.Notes, fmt.Sprintf("[%d] %s", i+1, note))
-	}
-	return section
-}
-
-func costNote(undo *rungs.Undo) string {
-	var source wording.Message
-	if undo.Basis == "documented" {
-		source = wording.Verbatim("This rests on your written answers.")
-	}
-	return wording.Join(" ", source, wording.Verbatim(undo.Note)).String()
 }

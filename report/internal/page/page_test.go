@@ -81,7 +81,9 @@ func TestColumnsShareTheWidthByNeed(t *testing.T) {
 }
 
 func TestAnEmptyColumnIsDropped(t *testing.T) {
-	grid := Grid{Head: []string{"a", "b", "c"}, Flexible: []int{1, 2}, Rows: [][]Cell{Cells("1", "", ""), Cells("", "", "3")}}
+	grid := Grid{Head: []string{"a", "b", "c"}, Flexible: []int{1, 2}}
+	grid.Add(Cells("1", "", "")...)
+	grid.Add(Cells("", "", "3")...)
 	grid.DropEmptyColumns()
 	want := Grid{Head: []string{"a", "c"}, Flexible: []int{1}, Rows: [][]Cell{Cells("1", ""), Cells("", "3")}}
 	if diff := cmp.Diff(want, grid); diff != "" {

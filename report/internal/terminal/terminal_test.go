@@ -25,7 +25,10 @@ func TestAPageIsDrawnTheSameWithAndWithoutColour(t *testing.T) {
 		Title:    "Acme",
 		Alerts:   []page.Item{{Label: "Danger", Tone: page.Bad, Text: "Mind the step."}},
 		Headline: "All is well.",
-		Answer:   []page.Pair{{Label: "Text", Text: "- not a bullet"}, {Label: "A list", Bullets: []string{"one", "two"}}},
+		Answer: []page.Pair{
+			{Label: "Text", Text: "- not a bullet"},
+			{Label: "A list", Bullets: []string{"one", "two"}},
+		},
 		Sections: []page.Section{{
 			Title: "Part",
 			Grid: &page.Grid{Head: []string{"Id", "Why"}, Flexible: []int{1}, Rows: [][]page.Cell{
