@@ -50,6 +50,10 @@ func readScorecard(decoder *jsontext.Decoder, number int) (*Scorecard, error) {
 		return nil, wording.Errorf("scorecard %d has been damaged or edited; score its evidence again", number)
 	}
 	if card.RubricVersion < 2 {
+		card, err = card.withoutKeys()
+		if err != nil {
+			return nil, err
+		}
 		card.upgrade()
 	}
 	return card, nil

@@ -4,9 +4,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"rungcheck/probe/adcp"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs/terms"
 )
+
+// withoutKeys hides the keys that release 0.1.0 left in an address's path, wherever the
+// scorecard repeats them.
+func (c *Scorecard) withoutKeys() (*Scorecard, error) {
+	var redactor redact.Redactor
+	found := false
+	for _, address := range []string{c.Target, c.Endpoint, c.Governance} {
+		redactor.AddURL(address)
+		found = found || redact.URL(address) != address
+	}
+	if !found {
+		return c, nil
+	}
+	text, err := json.Marshal(c)
+	if err != nil {
+		return nil, err
+	}
+	clean := &Scorecard{}
+	err = json.Unmarshal([]byte(redactor.Text(string(text))), clean)
+	return clean, err
+}
 
 // upgrade fills in the facts that a scorecard of rubric 1 did not store, from those
 // that it did. Its rungs and findings stay as they were.

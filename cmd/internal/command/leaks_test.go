@@ -241,7 +241,7 @@ func TestNothingLeaksFromOneSeller(t *testing.T) {
 	trial.run("verify s.zip")
 	trial.run("answers s.har -o answers.yaml")
 	trial.input("answers.yaml", "format_version: 1\nseller: $BROKEN\n")
-	trial.try("probe $BROKEN --answers $IN/answers.yaml --exhibit answered.zip")
+	trial.run("probe $BROKEN --answers $IN/answers.yaml --exhibit answered.zip")
 	trial.try("score s.har --answers $IN/answers.yaml")
 
 	trial.run("probe $MATRIX --basic-user buyer --basic-password-env PASSWORD --evidence m.har --exhibit m.zip")
@@ -335,4 +335,11 @@ func TestNothingLeaksFromWhatWasRecordedElsewhere(t *testing.T) {
 			t.Errorf("the exhibit made from %s does not verify: %s", name, screen)
 		}
 	}
+}
+
+func TestNothingLeaksFromAScorecardOfTheFirstRelease(t *testing.T) {
+	trial := newLeakTrial(t)
+	const sides = "diff $TESTDATA/leaks/leaky-0.1.0.json $TESTDATA/leaks/"
+	trial.inFormats(sides+"leaky-0.1.0.har", "same", "json", "md", "html", "pdf")
+	trial.inFormats(sides+"leaky-proxy.har", "changed", "json", "md", "html", "pdf")
 }

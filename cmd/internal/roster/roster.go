@@ -16,6 +16,7 @@ import (
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
 	"rungcheck/rungs/drift"
@@ -192,7 +193,8 @@ func ReadAnswers(inputs *files.Inputs, path string) (string, error) {
 	case !utf8.ValidString(text):
 		return "", wording.Errorf("%s is not UTF-8 text; save it again as UTF-8", path)
 	}
-	return text, nil
+	// Release 0.1.0 wrote a key in the seller's path into the file, which goes into exhibits.
+	return redact.URLsIn(text), nil
 }
 
 // Check reports what is wrong with the defaults, so that it is not taken for the fault of each row.
