@@ -87,7 +87,8 @@ func TestOtherOrigins(t *testing.T) {
 
 func issueToken(w http.ResponseWriter, r *http.Request) {
 	_, secret, _ := r.BasicAuth()
-	if secret != "client-Lm4Rv7" || r.FormValue("grant_type") != "client_credentials" || r.FormValue("scope") != "read" {
+	asksRightly := r.FormValue("grant_type") == "client_credentials" && r.FormValue("scope") == "read"
+	if secret != "client-Lm4Rv7" || !asksRightly {
 		echo := secret + r.FormValue("client_secret")
 		fixtures.WriteJSON(w, http.StatusUnauthorized, object{"error": "invalid_client", "error_description": echo})
 		return
@@ -123,7 +124,8 @@ func TestAPrivateAuthority(t *testing.T) {
 	tr := trial{seller: fixtures.Full(), request: probe.Request{URL: secure.URL + "/mcp"}}
 	tr.run(t).check(t, want{"status": "unreachable", "reason": "tls", "says": "authority"})
 
-	network, err := probe.NewNetwork(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw}))
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
+	network, err := probe.NewNetwork(authority)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -143,7 +145,7 @@ func TestRequestsThatAreRefusedUnsent(t *testing.T) {
 		"line break":        {URL: "sales.example", Credentials: probe.Credentials{Token: token + "\r\nX: y"}},
 		"must be a domain":  {URL: "sales.example", Brand: "Acme Corp"},
 		"brand's domain":    {URL: "sales.example", Operator: "agency.example"},
-		"governance agent":  {URL: "sales.example", Governance: "http://governance.example", GovernanceCredentials: secret},
+		"governance agent":  {URL: "sales.example", Governance: "http://gov.example", GovernanceCredentials: secret},
 		"must use HTTPS":    {URL: "sales.example", Credentials: probe.Credentials{OAuth: insecureGrant}},
 	} {
 		err := request.Check()

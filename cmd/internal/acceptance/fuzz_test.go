@@ -19,7 +19,8 @@ func FuzzReplies(f *testing.F) {
 	}
 	var files []string
 	for i, s := range sellers {
-		request := probe.Request{URL: fixtures.Start(f, s).URL, Hygiene: i == 0, Credentials: probe.Credentials{Token: token}}
+		request := probe.Request{URL: fixtures.Start(f, s).URL, Hygiene: i == 0}
+		request.Credentials.Token = token
 		record, err := probe.Run(f.Context(), request)
 		var file strings.Builder
 		if err == nil {
@@ -39,13 +40,15 @@ func FuzzReplies(f *testing.F) {
 			t.Fatal(err)
 		}
 		at := int(position) % len(record.Exchanges)
-		record.Exchanges[at] = withReply(record.Exchanges[at], max(int(status%600), 100), strings.ToValidUTF8(body, "?"))
+		body = strings.ToValidUTF8(body, "?")
+		record.Exchanges[at] = withReply(record.Exchanges[at], max(int(status%600), 100), body)
 		record.Scrub()
 		record.SetOptions(evidence.Options{Budget: &evidence.Budget{Amount: "100", FlightDays: 9}})
 
 		got := scoreRecord(t, record)
 		ordered := got.Ceiling <= got.Possible && got.Ceiling <= got.Best
-		if !ordered || (got.Status == rungs.Scored) != (got.Ceiling > 0) || !slices.Contains(rungs.Statuses, got.Status) {
+		scored := got.Status == rungs.Scored
+		if !ordered || scored != (got.Ceiling > 0) || !slices.Contains(rungs.Statuses, got.Status) {
 			t.Errorf("%s with ceiling %d, best %d, possible %d", got.Status, got.Ceiling, got.Best, got.Possible)
 		}
 	})

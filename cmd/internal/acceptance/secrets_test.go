@@ -99,7 +99,11 @@ func TestEveryKindOfCredentialIsRemoved(t *testing.T) {
 			trial: withHeader("X-Publisher-Code", token, echoing(fixtures.JSON)),
 			want:  want{"says": "a custom header"},
 		},
-		{name: "another scheme", trial: withHeader("Authorization", "ApiKey "+token, echoing(fixtures.JSON)), want: rung4},
+		{
+			name:  "another scheme",
+			trial: withHeader("Authorization", "ApiKey "+token, echoing(fixtures.JSON)),
+			want:  rung4,
+		},
 		{
 			name:  "a cookie",
 			trial: withHeader("Cookie", "theme=dark; sid=Zq8Lm4Rv7", named("Zq8Lm4Rv7", fixtures.JSON)),
@@ -130,7 +134,11 @@ func TestRedactionDoesNotChangeAResult(t *testing.T) {
 		"cancellation_fee": object{"type": "fixed_fee", "amount": 75000},
 	})
 	runExamples(t, []example{
-		{name: "an ordinary query value", trial: at(ordinary, fixtures.Full()), want: want{"ceiling": 4, "path": ordinary}},
+		{
+			name:  "an ordinary query value",
+			trial: at(ordinary, fixtures.Full()),
+			want:  want{"ceiling": 4, "path": ordinary},
+		},
 		{name: "an ordinary header", trial: withHeader("X-Line", "self_serve", fixtures.Full()), want: rung4},
 		{name: "a short token", trial: withCredentials(probe.Credentials{Token: "self"}, fixtures.Full()), want: rung4},
 		{name: "a key that is a mode", trial: at("/mcp?key=self_serve", fixtures.Full()), want: rung4},
@@ -165,6 +173,7 @@ func TestLinksThatRepeatAKeyFromThePathAreFollowed(t *testing.T) {
 			return !hasKey && status(http.StatusNotFound, "")(w, c)
 		})
 	}
+	shownPath := strings.TrimPrefix(redact.URL("127.0.0.1"+prefix+"/a2a"), "127.0.0.1")
 	carded := over(fixtures.A2A10)
 	on(carded, "", when(isGet, func(w http.ResponseWriter, c *call) bool {
 		fixtures.WriteJSON(w, http.StatusOK, carded.Card("http://"+c.Host+prefix+"/a2a"))
@@ -181,7 +190,7 @@ func TestLinksThatRepeatAKeyFromThePathAreFollowed(t *testing.T) {
 		{
 			name:  "a card's endpoint",
 			trial: at(prefix, behindKey(carded)),
-			want:  want{"status": "scored", "path": strings.TrimPrefix(redact.URL("127.0.0.1"+prefix+"/a2a"), "127.0.0.1")},
+			want:  want{"status": "scored", "path": shownPath},
 		},
 		{name: "a cursor", trial: at(prefix+"/mcp", behindKey(paged)), want: want{"products": 2, "partial": false}},
 	})
