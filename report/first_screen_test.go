@@ -93,7 +93,8 @@ func TestTheAnswerFitsATerminalsFirstScreen(t *testing.T) {
 
 func TestASandboxIsSaidBeforeTheRung(t *testing.T) {
 	card := docCard(t, fixtures.Full())
-	card.Warnings = []rungs.Warning{{ID: sandboxWarning, Text: wording.Verbatim("It is simulated."), Danger: true}}
+	text := wording.Verbatim("It is simulated.")
+	card.Warnings = []rungs.Warning{{ID: rungs.WarningSandbox, Text: text, Danger: true}}
 	for name, text := range readable(t, card, Options{}) {
 		wantInOrder(t, name, text, "Sandbox:", "It is simulated.", "is the highest you can verify")
 	}

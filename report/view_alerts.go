@@ -8,13 +8,10 @@ import (
 	"rungcheck/rungs"
 )
 
-const (
-	breachLabel    = "Broken promise"
-	sandboxWarning = "sandbox" // its id
-)
+const breachLabel = "Broken promise"
 
 func dangerLabel(warning rungs.Warning) string {
-	if warning.ID == sandboxWarning {
+	if warning.ID == rungs.WarningSandbox {
 		return "Sandbox"
 	}
 	return "Danger"

@@ -70,14 +70,12 @@ func (v view) scope() page.Pair {
 	return pair
 }
 
-// anonymousWarning is the id of the warning that a caller with credentials may be shown more.
-// It is said once, beside who the caller was.
-const anonymousWarning = "anonymous_view"
-
+// mayBeShownMoreNote is said once, beside who the caller was.
 const mayBeShownMoreNote = "A caller with credentials may be shown more."
 
 func (v view) mayBeShownMore() bool {
-	return slices.ContainsFunc(v.card.Warnings, func(w rungs.Warning) bool { return w.ID == anonymousWarning })
+	saysSo := func(warning rungs.Warning) bool { return warning.ID == rungs.WarningAnonymousView }
+	return slices.ContainsFunc(v.card.Warnings, saysSo)
 }
 
 func (v view) seenAs() string {

@@ -57,7 +57,7 @@ func (v view) warnings() page.Section {
 // warningItems leaves out what the first screen has already said.
 func (v view) warningItems(warnings []rungs.Warning) (items []page.Item) {
 	for _, warning := range warnings {
-		if !warning.Danger && warning.ID != anonymousWarning {
+		if !warning.Danger && warning.ID != rungs.WarningAnonymousView {
 			items = append(items, page.Item{Text: v.word(warning.Text)})
 		}
 	}

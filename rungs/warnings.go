@@ -10,6 +10,12 @@ import (
 	"rungcheck/wording"
 )
 
+// The ids of warnings that a report gives a place of their own.
+const (
+	WarningSandbox       = "sandbox"
+	WarningAnonymousView = "anonymous_view"
+)
+
 type warningList []Warning
 
 func (l *warningList) add(id, format string, values ...any) {
@@ -28,7 +34,7 @@ func (f *facts) warnings(card *Scorecard, raised []Warning) []Warning {
 	}
 	if card.Sandbox {
 		text := sentence("the seller marks this catalogue as simulated (sandbox), so its real terms may differ")
-		dangers = append(dangers, Warning{ID: "sandbox", Text: text, Danger: true})
+		dangers = append(dangers, Warning{ID: WarningSandbox, Text: text, Danger: true})
 	}
 	return slices.Concat(dangers, f.scopeWarnings(card), others, f.probeWarnings(card), f.catalogueWarnings(card))
 }
@@ -107,7 +113,7 @@ func (f *facts) catalogueWarnings(card *Scorecard) []Warning {
 		return f.Reason == ReasonAbsent && f.Rule().Kind == Gate && f.Rule().Whom() == TheSeller
 	})
 	if card.SeenAs.Anonymous && (gateAbsent || (card.Status == Scored && !priced)) {
-		list.add("anonymous_view", "this was seen without credentials; a caller with them may be shown more")
+		list.add(WarningAnonymousView, "this was seen without credentials; a caller with them may be shown more")
 	}
 	return list
 }
