@@ -68,7 +68,7 @@ type toolInfo struct {
 
 // newTool makes a tool that takes only the arguments that it names.
 func newTool[Result any](info toolInfo, arguments ...mcp.ToolOption) mcp.Tool {
-	options := append(arguments,
+	options := []mcp.ToolOption{
 		mcp.WithToolTitle(info.title),
 		mcp.WithDescription(info.description),
 		mcp.WithSchemaAdditionalProperties(false),
@@ -80,8 +80,8 @@ func newTool[Result any](info toolInfo, arguments ...mcp.ToolOption) mcp.Tool {
 			IdempotentHint:  new(true),
 			OpenWorldHint:   new(info.reachesSellers),
 		}),
-	)
-	return mcp.NewTool(info.name, options...)
+	}
+	return mcp.NewTool(info.name, append(options, arguments...)...)
 }
 
 // toolFunc does the work of a tool.

@@ -1,9 +1,9 @@
 package saved
 
 import (
+	"net/url"
 	"slices"
 
-	"rungcheck/probe"
 	"rungcheck/probe/identity"
 	"rungcheck/report"
 	"rungcheck/rungs/diff"
@@ -73,8 +73,8 @@ func checkOneSeller(was, now diff.Seller) error {
 }
 
 func isLocal(address string) bool {
-	u, err := probe.ParseURL(address)
-	return err == nil && probe.IsLoopback(u.Hostname())
+	u, err := url.Parse(address)
+	return err == nil && identity.IsLoopback(u.Hostname())
 }
 
 // compareOneOfMany compares one seller's file with that seller among many. The rest neither came nor went.

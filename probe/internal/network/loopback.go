@@ -1,12 +1,6 @@
 package network
 
-import (
-	"net/netip"
-	"strings"
-)
+import "rungcheck/probe/identity"
 
-// IsLoopback reports whether a host, without its port, names this computer.
-func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
+// IsLoopback is identity.IsLoopback.
+func IsLoopback(host string) bool { return identity.IsLoopback(host) }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/internal/network"
+	"rungcheck/probe/identity"
 	"rungcheck/probe/redact"
 )
 
@@ -125,7 +125,7 @@ func (s *Source) parse(text string) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
-	isLocal := network.IsLoopback(address.Hostname()) && network.IsLoopback(s.agent.Hostname())
+	isLocal := identity.IsLoopback(address.Hostname()) && identity.IsLoopback(s.agent.Hostname())
 	isConfidential := address.Scheme == "https" || address.Scheme == "http" && isLocal
 	if !isConfidential || address.User != nil || address.Host == "" {
 		return nil, errors.New("not an HTTPS address")
