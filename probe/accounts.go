@@ -23,24 +23,15 @@ func (s *survey) mustFindAccount() bool {
 
 func (s *survey) hasCredentials() bool { return s.link.agent.describeCredentials() != "" }
 
-// earlyAccountArguments are for a seller whose releases are not yet known. A seller
-// answers in its highest release that is not above the pin.
-func earlyAccountArguments() arguments {
-	return arguments{
-		Major:      adcp.Latest().Major(),
-		Version:    adcp.Latest().String(),
-		Pagination: &pagination{MaxResults: pageSize},
-	}
-}
-
-// askAccountsEarly returns a call with no fault, and sends nothing, if the tool is known not to exist.
+// askAccountsEarly sends no arguments, since the seller's releases and schema are not yet
+// known. If the tool is known not to exist, it sends nothing and returns an empty call.
 func (s *survey) askAccountsEarly(ctx context.Context) *evidence.Call {
 	if s.tools.Seen && !s.tools.Has(adcp.ListAccounts) {
 		return &evidence.Call{}
 	}
-	ctx, stop := s.link.Budget().Side(wire.InLane(ctx, wire.LaneAccounts))
+	ctx, stop := s.link.Budget().Side(wire.InLane(ctx, wire.LaneEarlyAccounts))
 	defer stop()
-	return s.ask(ctx, adcp.ListAccounts, earlyAccountArguments())
+	return s.ask(ctx, adcp.ListAccounts, arguments{})
 }
 
 // readAccounts reads the caller's accounts, which show whether its credentials can spend.
@@ -49,25 +40,39 @@ func (s *survey) readAccounts(ctx context.Context) string {
 	if !s.hasCredentials() || !s.tools.Has(adcp.ListAccounts) {
 		return s.request.Account
 	}
+	readPinned := func(ctx context.Context) { s.readPinnedAccounts(ctx) }
 	if !s.mustFindAccount() {
-		s.startSideRead(ctx, wire.LaneAccounts, func(ctx context.Context) { s.readAccountPages(ctx) })
+		s.startSideRead(ctx, wire.LaneAccounts, readPinned)
 		return s.request.Account
 	}
-	ctx, stop := s.link.Budget().Side(wire.InLane(ctx, wire.LaneAccounts))
+
+	waiting, stop := s.link.Budget().Side(ctx)
 	defer stop()
-	return findAccount(s.readAccountPages(ctx), s.request.Brand, s.request.Operator)
+	early := s.earlyAccounts
+	if early.Fault.AboutTheRequest() || early.Fault.Is(evidence.FaultVersion, evidence.FaultNoTool) {
+		pages := s.readPinnedAccounts(wire.InLane(waiting, wire.LaneAccounts))
+		return findAccount(pages, s.request.Brand, s.request.Operator)
+	}
+	pages := s.accountPages(wire.InLane(waiting, wire.LaneEarlyAccounts), early, arguments{})
+	// Without a pin, a seller may answer in a release that has no permissions to show.
+	first := lenient.First(lenient.Get(early.Result, "accounts"))
+	if first.Exists() && !lenient.Present(lenient.Get(first, "authorization")) && s.versioned().Version != "" {
+		s.startSideRead(ctx, wire.LaneAccounts, readPinned)
+	}
+	return findAccount(pages, s.request.Brand, s.request.Operator)
 }
 
-func (s *survey) readAccountPages(ctx context.Context) []*evidence.Call {
-	first := s.earlyAccounts
-	args := earlyAccountArguments()
-	if first == nil || first.Fault != nil {
-		args = s.versioned()
-		if s.takes(adcp.ListAccounts, "pagination") {
-			args.Pagination = &pagination{MaxResults: pageSize}
-		}
-		first, args = s.negotiate(ctx, adcp.ListAccounts, args)
+func (s *survey) readPinnedAccounts(ctx context.Context) []*evidence.Call {
+	args := s.versioned()
+	if s.takes(adcp.ListAccounts, "pagination") {
+		args.Pagination = &pagination{MaxResults: pageSize}
 	}
+	first, args := s.negotiate(ctx, adcp.ListAccounts, args)
+	return s.accountPages(ctx, first, args)
+}
+
+// accountPages returns a first page, and every page that follows it.
+func (s *survey) accountPages(ctx context.Context, first *evidence.Call, args arguments) []*evidence.Call {
 	pages := []*evidence.Call{first}
 	observe.ReadAccounts(first, func(cursor string) *evidence.Call {
 		page := s.ask(ctx, adcp.ListAccounts, args.atPage(cursor))

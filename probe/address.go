@@ -53,7 +53,10 @@ func isConfidential(u *url.URL) bool { return u.Scheme == "https" || IsLoopback(
 // punctuation, quotes, brackets, and spaces or characters that cannot be seen.
 func withoutProse(text string) string {
 	const openers = "\"'`“‘«„<(*"
-	const closers = "\"'`”’»“>*.,;:!。"
+	closers := "\"'`”’»“>.,;。"
+	if !strings.Contains(text, "=") { // a key may end in these
+		closers += ":!?*"
+	}
 	if _, target, isMarkdown := strings.Cut(text, "]("); isMarkdown {
 		text = target
 	}
@@ -76,7 +79,7 @@ func withoutProse(text string) string {
 			spareSquare--
 			return spareSquare >= 0
 		}
-		return isUnseen(char) || char == '?' || strings.ContainsRune(closers, char)
+		return isUnseen(char) || strings.ContainsRune(closers, char)
 	})
 }
 

@@ -58,10 +58,10 @@ func (a *agent) stranger(endpoint *url.URL) *agent {
 	if err != nil || address.Path != endpoint.Path || strings.Contains(address.Path, redact.Redacted) {
 		return nil
 	}
+	isSecret := func(value string) bool { return slices.Contains(a.credentials.Secrets, value) }
 	plain := http.Header{}
 	for name, values := range a.credentials.Header {
-		isSecret := slices.ContainsFunc(values, func(v string) bool { return slices.Contains(a.credentials.Secrets, v) })
-		if redact.IsPlainName(name) && !isSecret {
+		if redact.IsPlainName(name) && !slices.ContainsFunc(values, isSecret) {
 			plain[name] = values
 		}
 	}

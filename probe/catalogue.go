@@ -135,7 +135,9 @@ func (s *survey) productArguments(w way) arguments {
 	case byList:
 		args.MaxResults = pageSize
 		// Unless it is asked for more, a seller need return only each product's id and name.
-		args.Fields = []string{"product_id", "name", "description", "delivery_type", "pricing_options", "allowed_actions"}
+		args.Fields = []string{
+			"product_id", "name", "description", "delivery_type", "pricing_options", "allowed_actions",
+		}
 		return args
 	case byWholesale:
 		args.BuyingMode = wholesaleMode

@@ -106,10 +106,10 @@ func (s *survey) encode(task string, args arguments) jsontext.Value {
 	return wire.Encode(args)
 }
 
-// readSchemas reads the schemas of the tasks that side reads call. A schema is kept when
+// readSchemas reads the schemas that side reads look at. A schema is kept when
 // it is first read, so that must be done before the side reads start.
 func (s *survey) readSchemas() {
-	for _, tool := range s.tools.Among(adcp.GetCapabilities, adcp.ListAccounts, adcp.ListCreatives) {
+	for _, tool := range s.tools.Among(adcp.GetCapabilities, adcp.GetProducts, adcp.ListAccounts, adcp.ListCreatives) {
 		tool.Schema()
 	}
 }

@@ -30,5 +30,9 @@ var (
 	AdviseCA      = &wording.Phrase{Plain: "give rungcheck that authority's certificate"}
 	AdviseWaiting = &wording.Phrase{Plain: "allow more time"}
 
+	AdviseNewAccount   = &wording.Phrase{Plain: "check again with leave to open an account"}
+	AdviseCertificate  = &wording.Phrase{Plain: "check again with it and its key"}
+	AdviseTokenAddress = &wording.Phrase{Plain: "check again with that token address"}
+
 	AdviseScorecard = &wording.Phrase{Plain: "use one that was saved as JSON"}
 )

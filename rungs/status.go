@@ -3,11 +3,9 @@ package rungs
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
 
@@ -138,6 +136,9 @@ func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
 		next := f.withBrief(say("ask the seller for a wholesale catalogue"), "describe the buy")
 		return diagnosis{NoProducts, summary, next}
 	}
+	if d, known := gatewayDiagnosis(fault.Kind); known {
+		return d
+	}
 	if d, known := commonDiagnoses()[fault.Kind]; known {
 		return d
 	}
@@ -145,8 +146,24 @@ func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
 		summary := say("it answered, but not in a protocol that rungcheck speaks")
 		return diagnosis{ProtocolError, summary, say(checkAddress)}
 	}
-	next := say("some sellers fail unless they know the buyer, so %s", f.accountAdvice())
+	next := say("%s and send it to the seller", AdviseSaving)
+	if f.mayWantBuyer(fault) {
+		next = say("some sellers fail unless they know the buyer: %s", f.accountAdvice())
+	}
 	return diagnosis{NoProducts, say("the seller gave no catalogue"), next}
+}
+
+// mayWantBuyer reports whether a seller that was sent no account failed without giving a
+// cause of its own.
+func (f *facts) mayWantBuyer(fault *evidence.Fault) bool {
+	if f.SeenAs.Account != "" || f.SeenAs.Operator != "" || f.isAAMP() {
+		return false
+	}
+	switch fault.Code {
+	case "", "INVALID_REQUEST", "VALIDATION_ERROR", "INTERNAL_ERROR", "SERVICE_UNAVAILABLE":
+		return fault.Is(evidence.FaultFailed, evidence.FaultArguments)
+	}
+	return false
 }
 
 // withBrief adds a way out by a brief, unless one was given.
@@ -178,7 +195,7 @@ func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 		},
 		evidence.FaultGuard: {
 			Blocked, say("rungcheck was sent to a private address and did not go"),
-			say("if you trust that address, %s", AdvisePrivate),
+			say("if you trust that address, %s. If not, ask the seller for its public one", AdvisePrivate),
 		},
 		evidence.FaultDNS: {
 			Unreachable, say("the seller's name was not found"), say("check the spelling of the address" + proxy),
@@ -212,42 +229,4 @@ func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 			ProtocolError, say("going on would need a request that rungcheck never sends"), tellSeller,
 		},
 	}
-}
-
-func (f *facts) accountAdvice() wording.Message {
-	if f.Identity.Brand == "" && f.Identity.Account == "" {
-		return AdviseAccount.With()
-	}
-	return say("check the brand, agency and account with the seller; " +
-		"it may need both a brand and an agency, or an account set up")
-}
-
-func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
-	scheme := cmp.Or(fault.Scheme, f.Scheme)
-	refusedAt := fault.Place.In
-	switch {
-	case refusedAt != nil && redact.OriginOf(refusedAt.URL) != redact.OriginOf(f.Target):
-		const format = "the agent is at another origin, and credentials go only to the one you name. " +
-			"If you trust it, check %s itself; %s"
-		return say(format, refusedAt.URL, adviceForScheme(scheme))
-	case f.Identity.Anonymous():
-		return adviceForScheme(scheme)
-	case scheme != "":
-		return say("check that they are current and meant for this address, which asks for the %s scheme", scheme)
-	}
-	return say("check that they are current, and meant for this address")
-}
-
-func adviceForScheme(scheme string) wording.Message {
-	switch lower := strings.ToLower(scheme); {
-	case lower == "":
-		return AdviseToken.With()
-	case lower == "bearer":
-		return say("it asks for a Bearer token: %s", AdviseToken)
-	case lower == "basic":
-		return say("it asks for Basic authentication: %s", AdviseBasic)
-	case strings.HasPrefix(lower, "oauth"):
-		return say("it asks for OAuth: %s", AdviseOAuth)
-	}
-	return say("it asks for the %s scheme: %s", scheme, AdviseHeader)
 }

@@ -31,8 +31,11 @@ var (
 		`(tool|skill|method)\b.{0,60}\bnot (found|supported)`,
 		`no such tool`,
 	)
-	barsCaller          = anyOf(`\bagent_(suspended|blocked)\b`)
-	wantsSignature      = anyOf(`request_signature_|(request|message) signature\b.{0,12}\b(required|missing)|must be signed`)
+	barsCaller     = anyOf(`\bagent_(suspended|blocked)\b`)
+	wantsSignature = anyOf(
+		`request_signature_|must be signed`,
+		`(request|message) signature\b.{0,12}\b(required|missing)`,
+	)
 	namesIdempotencyKey = anyOf(`idempotency[ _-]?key`)
 	aboutMCPVersion     = anyOf(`(protocol|mcp)[ _-]?version|supported[ _]?versions`)
 	date                = anyOf(`\b20\d\d-\d\d-\d\d\b`)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -64,7 +63,7 @@ func (tr trial) run(t *testing.T) outcome {
 		t.Fatal(err)
 	}
 	for _, c := range server.Calls() {
-		if problem := outsideAllowlist(c, tr.seller); problem != "" {
+		if problem := outsideAllowlist(c, tr.seller, tr.request); problem != "" {
 			t.Errorf("sent %s: %s %s %s", problem, c.Method, c.URL, c.Body)
 		}
 	}
@@ -102,7 +101,9 @@ func checkOffline(t *testing.T, result scored.Result) (har string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if live, again := render(t, "json", result.Card), render(t, "json", offline.Card); live != again {
+	live := render(t, "json", result.Card)
+	again := render(t, "json", offline.Card)
+	if live != again {
 		t.Errorf("the offline score differs (-live +offline):\n%s", gocmp.Diff(live, again))
 	}
 	return har
@@ -131,41 +132,53 @@ func checkNoSecret(t *testing.T, where, text string) {
 }
 
 // outsideAllowlist restates, apart from the product's code, what a seller may receive.
-func outsideAllowlist(c *call, s *seller) string {
-	path := c.URL.Path
+func outsideAllowlist(c *call, s *seller, request probe.Request) string {
+	isHandshake := slices.Contains([]string{"initialize", "notifications/initialized", "server/discover"}, c.RPC)
+	answersPing := c.RPC == "" && bytes.Contains(c.Body, []byte(`"result":{}`))
 	switch {
 	case c.Method == http.MethodDelete && c.Header.Get("Mcp-Session-Id") != "":
 		return ""
-	case s.Transport == fixtures.AAMP && c.Method == http.MethodGet:
-		if slices.Contains([]string{"/openapi.json", "/products", "/media-kit"}, path) || strings.HasPrefix(path, "/.well-known/agent") {
-			return ""
-		}
-		return "a GET that may write"
-	case s.Transport == fixtures.AAMP && (c.Tool != "" || !strings.HasPrefix(path, "/mcp")):
-		return "a call to an AAMP seller"
+	case s.Transport == fixtures.AAMP && !isSafeAtAStorefront(c):
+		return "a request that may write at an AAMP seller"
 	case c.Method == http.MethodGet:
 		return ""
 	case c.Method != http.MethodPost:
 		return "another method"
-	case slices.Contains([]string{"initialize", "notifications/initialized", "tools/list", "server/discover"}, c.RPC), c.RPC == "" && bytes.Contains(c.Body, []byte(`"result":{}`)):
+	case isHandshake, answersPing, c.RPC == "tools/list":
 		return ""
-	case !slices.Contains([]string{"get_adcp_capabilities", "get_products", "list_products", "list_accounts", "list_creatives"}, c.Tool):
+	}
+	return outsideTheReads(c, s, request)
+}
+
+func isSafeAtAStorefront(c *call) bool {
+	path := c.URL.Path
+	if c.Method == http.MethodGet {
+		documents := []string{"/openapi.json", "/products", "/media-kit"}
+		return slices.Contains(documents, path) || strings.HasPrefix(path, "/.well-known/agent")
+	}
+	return c.Tool == "" && strings.HasPrefix(path, "/mcp")
+}
+
+func outsideTheReads(c *call, s *seller, request probe.Request) string {
+	has := func(argument string) bool { return bytes.Contains(c.Body, []byte(`"`+argument+`"`)) }
+	reads := []string{"get_adcp_capabilities", "get_products", "list_products", "list_accounts", "list_creatives"}
+	switch {
+	case !slices.Contains(reads, c.Tool):
 		return "a call that is not a read"
-	}
-	if c.Tool != "list_products" && bytes.Contains(c.Body, []byte(`"fields"`)) {
+	case has("refine"), has("finalize"), has("agent_url"), has("push_notification_config"):
+		return "a forbidden argument"
+	case has("fields") && c.Tool != "list_products":
 		return "a list of fields that would hide the terms"
-	}
-	for _, word := range []string{`"refine"`, `"finalize"`, `"agent_url"`, `"push_notification_config"`} {
-		if bytes.Contains(c.Body, []byte(word)) {
-			return "a forbidden argument"
-		}
+	case has("operator") && !request.AllowNewAccount && s.Release != "3.3":
+		return "a key on which the seller may open an account"
 	}
 	return ""
 }
 
 // calls returns what the seller received for a JSON-RPC method, a tool or an HTTP method.
 func (o outcome) calls(name string) []*call {
-	return slices.DeleteFunc(o.server.Calls(), func(c *call) bool { return c.RPC != name && c.Tool != name && c.Method != name })
+	return slices.DeleteFunc(o.server.Calls(),
+		func(c *call) bool { return c.RPC != name && c.Tool != name && c.Method != name })
 }
 
 // askedWith returns the arguments of the last get_products.
@@ -186,14 +199,24 @@ func (o outcome) warns(id string) bool {
 }
 
 // want lists expectations. Its keys are the names in facts, a rule's id (for its
-// outcome, or "outcome/reason"), or "#" and a call's name (for how often it was sent).
+// outcome, or "outcome/reason"), "#" and a call's name (for how often it was sent),
+// "warns" (a warning's id), and "says" or "omits" (words in the report).
 type want map[string]any
 
 func (o outcome) facts() want {
 	facts := want{
-		"status": string(o.Status), "ceiling": int(o.Ceiling), "best": int(o.Best), "possible": int(o.Possible), "documented": int(o.Documented),
-		"scope": string(o.Scope), "partial": o.Partial, "products": len(o.Products), "yardstick": o.Release.Yardstick, "transport": o.Transport,
-		"path": strings.TrimPrefix(o.Endpoint, o.server.Origin), "reason": "",
+		"status":     string(o.Status),
+		"ceiling":    int(o.Ceiling),
+		"best":       int(o.Best),
+		"possible":   int(o.Possible),
+		"documented": int(o.Documented),
+		"scope":      string(o.Scope),
+		"partial":    o.Partial,
+		"products":   len(o.Products),
+		"yardstick":  o.Release.Yardstick,
+		"transport":  o.Transport,
+		"path":       strings.TrimPrefix(o.Endpoint, o.server.Origin),
+		"reason":     "",
 	}
 	if o.Problem != nil {
 		facts["reason"] = string(o.Problem.Reason)
@@ -203,27 +226,43 @@ func (o outcome) facts() want {
 
 func (o outcome) check(t *testing.T, expected want) {
 	t.Helper()
-	facts := o.facts()
 	for _, key := range slices.Sorted(maps.Keys(expected)) {
-		got, known := facts[key]
-		text, _ := expected[key].(string)
-		switch finding := o.Check(key); {
-		case known:
-		case key == "warns":
-			got = map[bool]string{true: text, false: "no such warning"}[o.warns(text)]
-		case key == "says":
-			got = map[bool]string{true: text, false: "no such words"}[strings.Contains(strings.Join(strings.Fields(render(t, "table", o.Scorecard)), " "), text)]
-		case key[0] == '#':
-			got = len(o.calls(key[1:]))
-		case strings.Contains(text, "/"):
-			got = string(finding.Outcome) + "/" + string(finding.Reason)
-		default:
-			got = string(finding.Outcome)
-		}
-		if got != expected[key] {
+		if got := o.find(t, key, expected[key]); got != expected[key] {
 			t.Errorf("%s = %v, want %v\n%s\n%s", key, got, expected[key], o.Verdict, o.Check(key).Detail)
 		}
 	}
+}
+
+// find returns what an outcome has for a key of want, in the form of the expected value.
+func (o outcome) find(t *testing.T, key string, expected any) any {
+	t.Helper()
+	if fact, known := o.facts()[key]; known {
+		return fact
+	}
+	if name, isCount := strings.CutPrefix(key, "#"); isCount {
+		return len(o.calls(name))
+	}
+	text, _ := expected.(string)
+	switch {
+	case key == "warns" && o.warns(text), key == "says" && o.says(t, text), key == "omits" && !o.says(t, text):
+		return text
+	case key == "warns":
+		return "no such warning"
+	case key == "says", key == "omits":
+		return o.onScreen(t)
+	}
+	finding := o.Check(key)
+	if strings.Contains(text, "/") {
+		return string(finding.Outcome) + "/" + string(finding.Reason)
+	}
+	return string(finding.Outcome)
+}
+
+func (o outcome) says(t *testing.T, text string) bool { return strings.Contains(o.onScreen(t), text) }
+
+// onScreen returns the report as one line.
+func (o outcome) onScreen(t *testing.T) string {
+	return strings.Join(strings.Fields(render(t, "table", o.Scorecard)), " ")
 }
 
 // example is a row of a table-driven test.
@@ -247,72 +286,3 @@ func runExamples(t *testing.T, examples []example) {
 		})
 	}
 }
-
-func of(s *seller) trial { return trial{seller: s} }
-
-func full(change func(*seller)) *seller { return fixtures.Full().With(change) }
-
-// product returns the full seller with a change to its one product.
-func product(field string, value any) *seller {
-	return full(func(s *seller) { s.Products[0][field] = value })
-}
-
-// theAction returns the full seller with another entry in place of decrease_budget.
-func theAction(entry object) *seller {
-	return product("allowed_actions", []object{fixtures.Action("pause", "self_serve"), fixtures.Action("cancel", "self_serve"), entry})
-}
-
-func with(entry object, key string, value any) object {
-	entry[key] = value
-	return entry
-}
-
-// on makes a seller answer a JSON-RPC method or a tool in its own way. The answer
-// returns false to leave the call to the seller.
-func on(s *seller, name string, answer func(http.ResponseWriter, *call) bool) *seller {
-	earlier := s.Intercept
-	s.Intercept = func(w http.ResponseWriter, c *call) bool {
-		return (name == "" || c.RPC == name || c.Tool == name) && answer(w, c) || earlier != nil && earlier(w, c)
-	}
-	return s
-}
-
-func result(value any) func(http.ResponseWriter, *call) bool {
-	return func(w http.ResponseWriter, c *call) bool {
-		fixtures.WriteJSON(w, http.StatusOK, c.Result(value))
-		return true
-	}
-}
-
-func payload(value object) func(http.ResponseWriter, *call) bool {
-	return result(fixtures.Structured(value))
-}
-
-func status(code int, body string, header ...string) func(http.ResponseWriter, *call) bool {
-	return func(w http.ResponseWriter, _ *call) bool {
-		for pair := range slices.Chunk(header, 2) {
-			w.Header().Set(pair[0], pair[1])
-		}
-		w.WriteHeader(code)
-		_, _ = io.WriteString(w, body)
-		return true
-	}
-}
-
-// when applies an answer only to the calls that meet a condition.
-func when(condition func(*call) bool, answer func(http.ResponseWriter, *call) bool) func(http.ResponseWriter, *call) bool {
-	return func(w http.ResponseWriter, c *call) bool { return condition(c) && answer(w, c) }
-}
-
-func firstTime(c *call) bool { return c.Earlier == 0 }
-
-func sends(argument string) func(*call) bool {
-	return func(c *call) bool { return c.Arguments[argument] != nil }
-}
-
-func hang(_ http.ResponseWriter, c *call) bool {
-	<-c.Context().Done()
-	return true
-}
-
-func oneProduct() []object { return fixtures.Full().Products }

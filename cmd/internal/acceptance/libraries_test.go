@@ -31,11 +31,13 @@ func TestSellersOnMCPGo(t *testing.T) {
 	data.Tool("get_products").Properties()["buying_mode"] = object{"type": "string", "x-mcp-header": "Mode"}
 	agent := server.NewMCPServer(data.Name, "1.0.0", server.WithPaginationLimit(3))
 	for _, tool := range data.Tools {
-		agent.AddTool(mcp.NewToolWithRawSchema(tool.Name, "", fixtures.Encode(tool.Schema)), func(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return mcp.NewToolResultStructuredOnly(data.Answer(tool.Name, request.GetArguments())), nil
-		})
+		agent.AddTool(mcp.NewToolWithRawSchema(tool.Name, "", fixtures.Encode(tool.Schema)),
+			func(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return mcp.NewToolResultStructuredOnly(data.Answer(tool.Name, request.GetArguments())), nil
+			})
 	}
-	probeHandler(t, server.NewStreamableHTTPServer(agent), "/mcp").check(t, want{"ceiling": 4, "transport": "Streamable HTTP"})
+	probeHandler(t, server.NewStreamableHTTPServer(agent), "/mcp").check(t,
+		want{"ceiling": 4, "transport": "Streamable HTTP"})
 	probeHandler(t, server.NewSSEServer(agent), "").check(t, want{"ceiling": 4, "transport": "HTTP+SSE"})
 
 	either := server.NewStreamableHTTPServer(agent)
@@ -46,25 +48,34 @@ func TestSellersOnMCPGo(t *testing.T) {
 		}
 		either.ServeHTTP(w, r)
 	})
-	probeHandler(t, statelessOnly, "/mcp").check(t, want{"ceiling": 4, "transport": "stateless HTTP", "scope": "catalogue"})
+	probeHandler(t, statelessOnly, "/mcp").check(t,
+		want{"ceiling": 4, "transport": "stateless HTTP", "scope": "catalogue"})
 }
 
 func TestASellerOnA2AGo(t *testing.T) {
 	data := over(fixtures.A2A10)
-	executor := a2asrv.AgentExecutorFunc(func(_ context.Context, request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+	executor := a2asrv.AgentExecutorFunc(func(_ context.Context,
+		request *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 		return func(yield func(a2a.Event, error) bool) {
 			invocation := request.Message.Parts[0].Data().(object)
 			var plain object // the task store takes only JSON's own types
-			_ = json.Unmarshal(fixtures.Encode(data.Answer(invocation["skill"].(string), invocation["input"].(object))), &plain)
+			_ = json.Unmarshal(fixtures.Encode(data.Answer(invocation["skill"].(string), invocation["input"].(object))),
+				&plain)
 			answer := a2a.NewDataPart(plain)
-			_ = yield(a2a.NewSubmittedTask(request, request.Message), nil) && yield(a2a.NewArtifactEvent(request, answer), nil) &&
+			_ = yield(a2a.NewSubmittedTask(request, request.Message),
+				nil) && yield(a2a.NewArtifactEvent(request, answer), nil) &&
 				yield(a2a.NewStatusUpdateEvent(request, a2a.TaskStateCompleted, nil), nil)
 		}
 	})
 	routes := http.NewServeMux()
 	routes.Handle("/a2a", a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(executor)))
 	routes.HandleFunc(a2asrv.WellKnownAgentCardPath, func(w http.ResponseWriter, r *http.Request) {
-		card := &a2a.AgentCard{Name: data.Name, SupportedInterfaces: []*a2a.AgentInterface{a2a.NewAgentInterface("http://"+r.Host+"/a2a", a2a.TransportProtocolJSONRPC)}}
+		card := &a2a.AgentCard{
+			Name: data.Name,
+			SupportedInterfaces: []*a2a.AgentInterface{
+				a2a.NewAgentInterface("http://"+r.Host+"/a2a", a2a.TransportProtocolJSONRPC),
+			},
+		}
 		for _, tool := range data.Tools {
 			card.Skills = append(card.Skills, a2a.AgentSkill{ID: tool.Name})
 		}

@@ -45,10 +45,13 @@ func TestTheOfficialSDKsSellers(t *testing.T) {
 			probeOfficial(t, request).check(t, want{"status": "auth_required", "says": "for a token"})
 			request.Credentials.Token = "not-the-token"
 			probeOfficial(t, request).check(t, want{"status": "auth_required"})
-			if request.Credentials.Token = agent.Token; agent.Brand != "" {
+			request.Credentials.Token = agent.Token
+			if agent.Brand != "" {
 				probeOfficial(t, request).check(t, want{"status": "auth_required", "says": "whom you buy for"})
 			}
-			request.Brand, request.Operator, request.Hygiene = agent.Brand, agent.Operator, true
+			request.Brand = agent.Brand
+			request.Operator = agent.Operator
+			request.Hygiene = true
 			if agent.Brand != "" { // it lists no accounts, and wants one
 				probeOfficial(t, request).check(t, want{"status": "auth_required", "reason": "needs_account"})
 				request.AllowNewAccount = true
@@ -65,7 +68,8 @@ func TestTheOfficialSDKsSellers(t *testing.T) {
 		})
 	}
 	t.Run("signals", func(t *testing.T) {
-		probeOfficial(t, probe.Request{URL: official.Start(t, official.Signals).URL}).check(t, want{"status": "not_a_seller"})
+		probeOfficial(t, probe.Request{URL: official.Start(t, official.Signals).URL}).check(t,
+			want{"status": "not_a_seller"})
 	})
 }
 
@@ -84,22 +88,27 @@ func validated(t *testing.T, release string, record *evidence.Record) *evidence.
 
 func TestDriftFromTheOfficialSchemas(t *testing.T) {
 	drifting := full(func(s *seller) {
-		s.Capabilities["supported_protocols"], s.Products, s.PageSize = []string{}, nil, 2
+		s.Capabilities["supported_protocols"] = []string{}
+		s.Products = nil
+		s.PageSize = 2
 		for _, id := range []string{"a", "b", "c"} {
 			p := with(fixtures.BareProduct(id, id), "channels", []string{"video"})
 			delete(p["pricing_options"].([]object)[0], "currency")
 			s.Products = append(s.Products, p)
 		}
 	})
-	clean, drifted := score(t, fixtures.Full()).record, score(t, drifting).record
+	clean := score(t, fixtures.Full()).record
+	drifted := score(t, drifting).record
 	for _, release := range []string{"3.0", "3.1", "3.2"} {
 		t.Run(release, func(t *testing.T) {
-			if check := validated(t, release, clean); len(check.Drifts) > 0 || len(check.Checked) != 2 || !strings.HasPrefix(check.Bundle, "AdCP "+release) {
+			check := validated(t, release, clean)
+			if len(check.Drifts) > 0 || len(check.Checked) != 2 || !strings.HasPrefix(check.Bundle, "AdCP "+release) {
 				t.Errorf("a valid seller gives %+v", check)
 			}
 			expected := map[string]int{
-				"products[].channels[] is not one of the allowed values": 3, "products[].pricing_options[] lacks currency": 3,
-				"supported_protocols minimum 1 items required": 1,
+				"products[].channels[] is not one of the allowed values": 3,
+				"products[].pricing_options[] lacks currency":            3,
+				"supported_protocols minimum 1 items required":           1,
 			}
 			drifts := validated(t, release, drifted).Drifts
 			for _, found := range drifts {

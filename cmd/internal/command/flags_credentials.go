@@ -20,11 +20,14 @@ var credentialUsage = map[auth.Setting]string{
 	auth.BasicUser:         "the user `NAME` for Basic authentication",
 	auth.BasicPasswordEnv:  "its password, from a `VARIABLE`",
 	auth.BasicPasswordFile: "its password, from a `FILE`",
-	auth.OAuthTokenURL:     "get a token from this `URL` with OAuth client credentials",
-	auth.OAuthClientID:     "the client `ID`",
+	auth.OAuthTokenURL:     "the OAuth token `URL`, if it is not on the seller's own site",
+	auth.OAuthClientID:     "get a token as this OAuth client `ID`",
 	auth.OAuthSecretEnv:    "the client secret, from a `VARIABLE`",
 	auth.OAuthSecretFile:   "the client secret, from a `FILE`",
 	auth.OAuthScope:        "the `SCOPES` to ask for, with spaces between",
+	auth.OAuthAudience:     "the `AUDIENCE` to ask for, if the seller gave you one",
+	auth.ClientCert:        "show the client certificate in this PEM `FILE`",
+	auth.ClientKey:         "its private key, if that is in another `FILE`",
 	auth.ExtraHeader: "send a `HEADER`: 'Name: value', " +
 		"or for a secret 'Name: env:VARIABLE' or 'Name: file:PATH'",
 }
@@ -63,7 +66,8 @@ func (a *app) credentials(c *cli.Context, prefix string) (probe.Credentials, err
 		name := credentialFlag(prefix, setting)
 		for _, value := range flagValues(c, name) {
 			// An unset shell variable must not turn into an anonymous probe.
-			if value == "" && (strings.HasSuffix(name, "-env") || strings.HasSuffix(name, "-file")) {
+			namesSecret := strings.HasSuffix(name, "-env") || strings.HasSuffix(name, "-file")
+			if value == "" && (namesSecret || setting == auth.ClientCert) {
 				return probe.Credentials{}, wording.Errorf("--%s is empty; give it a value, or leave it out", name)
 			}
 			if err := spec.Set(setting, value); err != nil {

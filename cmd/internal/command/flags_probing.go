@@ -32,6 +32,7 @@ func askingFlags() []cli.Flag {
 		probing.text("brief", "ask for the products that fit this `TEXT`; the seller may log it"),
 		probing.text("brand", "the advertiser's `DOMAIN`, for sellers that want one"),
 		probing.text("operator", "the agency's `DOMAIN`, with --brand"),
+		probing.toggle("allow-new-account", "if a seller insists, let it open an account for --brand and --operator"),
 		probing.toggle("hygiene", "also test whether the seller's declarations hold, by reads alone"),
 	}
 }
@@ -53,14 +54,15 @@ func sellerFlags() []cli.Flag {
 // request reads whichever of the flags above a command has. The caller adds the URL.
 func (a *app) request(c *cli.Context) (request probe.Request, err error) {
 	request = probe.Request{
-		Protocol:     observe.Protocol(strings.ToLower(c.String("protocol"))),
-		Brand:        c.String("brand"),
-		Operator:     c.String("operator"),
-		Account:      c.String("account"),
-		Brief:        c.String("brief"),
-		Governance:   c.String("governance"),
-		Hygiene:      c.Bool("hygiene"),
-		AllowPrivate: c.Bool("allow-private"),
+		Protocol:        observe.Protocol(strings.ToLower(c.String("protocol"))),
+		Brand:           c.String("brand"),
+		Operator:        c.String("operator"),
+		Account:         c.String("account"),
+		Brief:           c.String("brief"),
+		Governance:      c.String("governance"),
+		AllowNewAccount: c.Bool("allow-new-account"),
+		Hygiene:         c.Bool("hygiene"),
+		AllowPrivate:    c.Bool("allow-private"),
 	}
 	request.Timeout, err = timeout(c)
 	if err != nil {

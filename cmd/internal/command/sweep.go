@@ -206,7 +206,7 @@ func sweepSettings(c *cli.Context) map[string]string {
 			settings[name] = strconv.Quote(fmt.Sprint(c.Value(name)))
 		}
 	}
-	for _, name := range []string{"allow-private", "hygiene"} {
+	for _, name := range []string{"allow-new-account", "allow-private", "hygiene"} {
 		if c.Bool(name) {
 			settings[name] = "given"
 		}

@@ -33,14 +33,17 @@ var terminal = wording.Reader{
 	// Advice for a seller that was not scored.
 	rungs.AdviseToken: "ask the seller for a token, put it in an environment variable, " +
 		"and name that with --token-env NAME",
-	rungs.AdviseBasic:   "give --basic-user NAME and --basic-password-env VARIABLE",
-	rungs.AdviseOAuth:   "give --oauth-token-url, --oauth-client-id and --oauth-secret-env",
-	rungs.AdviseHeader:  "send what the seller gives you with --header 'Name: env:VARIABLE'",
-	rungs.AdviseAccount: "say whom you buy for, with --brand DOMAIN and --operator DOMAIN, or --account ID",
-	rungs.AdviseSaving:  "save the exchange with --evidence FILE.har",
-	rungs.AdvisePrivate: "add --allow-private",
-	rungs.AdviseCA:      "name that with --ca-file",
-	rungs.AdviseWaiting: "allow more time with --timeout",
+	rungs.AdviseBasic:        "give --basic-user NAME and --basic-password-env VARIABLE",
+	rungs.AdviseOAuth:        "give --oauth-client-id and --oauth-secret-env",
+	rungs.AdviseHeader:       "send what the seller gives you with --header 'Name: env:VARIABLE'",
+	rungs.AdviseAccount:      "say whom you buy for, with --brand DOMAIN and --operator DOMAIN, or --account ID",
+	rungs.AdviseNewAccount:   "add --allow-new-account to let it open an account",
+	rungs.AdviseCertificate:  "give it with --client-cert FILE and --client-key FILE",
+	rungs.AdviseTokenAddress: "give that with --oauth-token-url URL",
+	rungs.AdviseSaving:       "save the exchange with --evidence FILE.har",
+	rungs.AdvisePrivate:      "add --allow-private",
+	rungs.AdviseCA:           "name that with --ca-file",
+	rungs.AdviseWaiting:      "allow more time with --timeout",
 
 	// Advice about files and folders.
 	rungs.AdviseScorecard: "save one with --format json",

@@ -60,10 +60,14 @@ func nextStep(outcome vet.Outcome) wording.Message {
 		return wording.Say("Private addresses are refused. "+
 			"Only the operator can allow them, by starting this server with %s.", AllowPrivate)
 	case evidence.FaultAccount:
-		return wording.Say("Say whom you buy for, with brand and operator, or account.")
-	case evidence.FaultCredentials, evidence.FaultOAuth:
+		return wording.Say("Say whom you buy for, with brand and operator, or account. " +
+			"If that is not enough, a person must ask the seller for the account's id.")
+	case evidence.FaultCredentials, evidence.FaultOAuth, evidence.FaultTokenAddress, evidence.FaultCertificate:
 		return wording.Say("Ask the operator to give this seller working credentials in %s. "+
 			"Credentials cannot be passed as arguments.", SellerList)
+	case evidence.FaultCaller, evidence.FaultHost, evidence.FaultOwnAddress, evidence.FaultSeveral,
+		evidence.FaultBotFilter:
+		return wording.Say("Only the seller can put this right, so do not try again. Tell a person.")
 	case evidence.FaultEmpty, evidence.FaultPending, evidence.FaultLimit, rungs.NoSuchProduct:
 		return wording.Say("Check any product ids, and describe the buy in brief.")
 	default:

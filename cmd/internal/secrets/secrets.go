@@ -4,6 +4,7 @@ package secrets
 
 import (
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"net/http"
 	"strings"
@@ -34,16 +35,23 @@ func (s Store) Load(spec auth.Spec, name Naming) (probe.Credentials, error) {
 	token, tokenErr := s.Read(spec.Token, name(auth.TokenEnv), name(auth.TokenFile))
 	password, passwordErr := s.Read(spec.BasicPassword, name(auth.BasicPasswordEnv), name(auth.BasicPasswordFile))
 	clientSecret, clientErr := s.Read(spec.OAuthSecret, name(auth.OAuthSecretEnv), name(auth.OAuthSecretFile))
-	if err := cmp.Or(tokenErr, passwordErr, clientErr); err != nil {
+	certificate, certificateErr := s.certificate(spec, name)
+	if err := cmp.Or(tokenErr, passwordErr, clientErr, certificateErr); err != nil {
 		return probe.Credentials{}, err
 	}
-	credentials := probe.Credentials{Token: token, Username: spec.BasicUser, Password: password}
-	if spec.OAuthTokenURL != "" {
+	credentials := probe.Credentials{
+		Token:       token,
+		Username:    spec.BasicUser,
+		Password:    password,
+		Certificate: certificate,
+	}
+	if usesOAuth(spec) {
 		credentials.OAuth = &probe.OAuth{
 			TokenURL:     spec.OAuthTokenURL,
 			ClientID:     spec.OAuthClientID,
 			ClientSecret: clientSecret,
 			Scopes:       strings.Fields(spec.OAuthScope),
+			Audience:     spec.OAuthAudience,
 		}
 	}
 	err := s.addHeaders(&credentials, spec.Headers, name(auth.ExtraHeader))
@@ -56,15 +64,41 @@ func checkSpec(spec auth.Spec, name Naming) error {
 		return wording.Errorf("%s takes only the name; give the password with %s",
 			name(auth.BasicUser), name(auth.BasicPasswordEnv))
 	}
-	if spec.OAuthAudience != "" || spec.ClientCert != "" || !spec.ClientKey.IsZero() || spec.Login {
-		return wording.Errorf("%s, %s and %s cannot be used yet",
-			name(auth.OAuthAudience), name(auth.ClientCert), name(auth.Login))
-	}
-	usesOAuth := spec.OAuthClientID != "" || !spec.OAuthSecret.IsZero() || spec.OAuthScope != ""
-	if usesOAuth && spec.OAuthTokenURL == "" {
-		return wording.Errorf("OAuth needs the address of the token endpoint; give %s", name(auth.OAuthTokenURL))
+	switch {
+	case spec.Login:
+		return wording.Errorf("%s cannot be used yet", name(auth.Login))
+	case spec.ClientCert == "" && !spec.ClientKey.IsZero():
+		return wording.Errorf("%s is the key of a certificate; give that with %s",
+			name(auth.ClientKey), name(auth.ClientCert))
 	}
 	return nil
+}
+
+func usesOAuth(spec auth.Spec) bool {
+	return cmp.Or(spec.OAuthTokenURL, spec.OAuthClientID, spec.OAuthScope, spec.OAuthAudience) != "" ||
+		!spec.OAuthSecret.IsZero()
+}
+
+// certificate reads a client certificate, or returns nil if none is named. Its key may be
+// in the same file.
+func (s Store) certificate(spec auth.Spec, name Naming) (*tls.Certificate, error) {
+	if spec.ClientCert == "" {
+		return nil, nil //nolint:nilnil // there is none
+	}
+	chain, err := s.fromFile(spec.ClientCert, name(auth.ClientCert))
+	if err != nil {
+		return nil, err
+	}
+	key, err := s.Read(spec.ClientKey, name(auth.ClientKey), name(auth.ClientKey))
+	if err != nil {
+		return nil, err
+	}
+	certificate, err := tls.X509KeyPair([]byte(chain), []byte(cmp.Or(key, chain)))
+	if err != nil {
+		return nil, wording.Errorf("%s takes a certificate in PEM form, and its private key, with no password, "+
+			"must be in the same file or in %s (%s)", name(auth.ClientCert), name(auth.ClientKey), err)
+	}
+	return &certificate, nil
 }
 
 // addHeaders adds further headers. A value from a variable or a file is secret, whatever it is called.

@@ -1,8 +1,14 @@
 package secrets
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +43,7 @@ func TestSecretsComeFromVariablesAndFiles(t *testing.T) {
 		OAuthTokenURL: "https://login.example/token",
 		OAuthSecret:   auth.Secret{Env: "KEY"},
 		OAuthScope:    "read list",
+		OAuthAudience: "sales",
 		Headers: []auth.Header{
 			{Name: "X-Tenant", Value: "north"},
 			{Name: "X-Key", Secret: auth.Secret{File: "key.txt"}},
@@ -53,6 +60,7 @@ func TestSecretsComeFromVariablesAndFiles(t *testing.T) {
 			TokenURL:     "https://login.example/token",
 			ClientSecret: "from-env",
 			Scopes:       []string{"read", "list"},
+			Audience:     "sales",
 		},
 		Header:  http.Header{"X-Tenant": {"north"}, "X-Key": {"from-file"}},
 		Secrets: []string{"from-file"},
@@ -62,6 +70,32 @@ func TestSecretsComeFromVariablesAndFiles(t *testing.T) {
 	}
 	if !store.Inputs.Holds("key.txt") {
 		t.Error("a secret's file is not among the inputs")
+	}
+}
+
+func TestACertificatesKeyIsInItsOwnFileOrBesideIt(t *testing.T) {
+	store := newStore(t)
+	template := &x509.Certificate{}
+	public, private, _ := ed25519.GenerateKey(nil)
+	certificate, certificateErr := x509.CreateCertificate(rand.Reader, template, template, public, private)
+	key, keyErr := x509.MarshalPKCS8PrivateKey(private)
+	certificatePEM := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})
+	keyPEM := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})
+	if err := errors.Join(certificateErr, keyErr,
+		os.WriteFile("client.pem", certificatePEM, 0o600),
+		os.WriteFile("client.key", keyPEM, 0o600),
+		os.WriteFile("both.pem", slices.Concat(keyPEM, certificatePEM), 0o600),
+	); err != nil {
+		t.Fatal(err)
+	}
+	for _, spec := range []auth.Spec{
+		{ClientCert: "client.pem", ClientKey: auth.Secret{File: "client.key"}},
+		{ClientCert: "both.pem"},
+	} {
+		got, err := store.Load(spec, column)
+		if err != nil || !private.Equal(got.Certificate.PrivateKey) || !store.Inputs.Holds(spec.ClientCert) {
+			t.Errorf("%s gives %v", spec.ClientCert, err)
+		}
 	}
 }
 
@@ -80,6 +114,8 @@ func TestAMistakeIsNamedWithoutWhatMayBeASecret(t *testing.T) {
 		{auth.Spec{Token: auth.Secret{File: "empty.txt"}}, "the file is empty"},
 		{auth.Spec{Token: auth.Secret{Env: "KEY", File: "key.txt"}}, "token_env or token_file, not both"},
 		{auth.Spec{BasicUser: "me:" + pasted[0]}, "basic_user takes only the name"},
+		{auth.Spec{ClientKey: auth.Secret{File: "key.txt"}}, "give that with client_cert"},
+		{auth.Spec{ClientCert: "key.txt"}, "client_cert takes a certificate in PEM form"},
 	} {
 		_, err := store.Load(test.spec, column)
 		if err == nil || !strings.Contains(err.Error(), test.want) {

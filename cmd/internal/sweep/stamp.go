@@ -16,6 +16,7 @@ import (
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 	"rungcheck/version"
@@ -64,9 +65,10 @@ func (s stamper) stamp(job vet.Job, countTimeout bool) stamp {
 	request.Timeout = 0
 	request.Network = nil
 	request.Admit = nil
+	certificates := [][][]byte{takeCertificate(&request.Credentials), takeCertificate(&request.GovernanceCredentials)}
 	listing := job.Listing
 	listing.Line = 0
-	asked := []any{version.Tool(), s.inputsDigest, listing, request, timeout, job.Options}
+	asked := []any{version.Tool(), s.inputsDigest, listing, request, certificates, timeout, job.Options}
 	mac := hmac.New(sha256.New, s.key)
 	err := json.MarshalWrite(mac, asked,
 		json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
@@ -74,6 +76,16 @@ func (s stamper) stamp(job vet.Job, countTimeout bool) stamp {
 		return stamp{Row: job.Key()} // which fits no job
 	}
 	return stamp{Row: job.Key(), MAC: hex.EncodeToString(mac.Sum(nil)[:16])}
+}
+
+// takeCertificate removes a client certificate, whose key has no JSON form, and returns its chain.
+func takeCertificate(credentials *probe.Credentials) [][]byte {
+	certificate := credentials.Certificate
+	if certificate == nil {
+		return nil
+	}
+	credentials.Certificate = nil
+	return certificate.Certificate
 }
 
 // fits reports whether a result with this stamp is one that the job would give.

@@ -62,7 +62,8 @@ func isWebSite(fault *evidence.Fault, caller evidence.Identity) bool {
 	case evidence.FaultCredentials:
 		// Sites meet a POST with a bare 403 about as often as with a 404.
 		forbidden := fault.Place.In != nil && fault.Place.In.Status == http.StatusForbidden
-		return forbidden && fault.Scheme == "" && caller.Anonymous()
+		// Others send every visitor to a page for consent, or for subscribers.
+		return (forbidden && fault.Scheme == "" || fault.Scheme == evidence.SchemeSignInPage) && caller.Anonymous()
 	default:
 		return false
 	}

@@ -28,7 +28,9 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 	if err := j.Check(); err != nil {
 		return Outcome{}, err
 	}
-	record, err := probe.Run(ctx, j.Request)
+	request := j.Request
+	request.ProductsNamed = request.ProductsNamed || len(j.Options.Products) > 0
+	record, err := probe.Run(ctx, request)
 	if err != nil {
 		return Outcome{}, err
 	}

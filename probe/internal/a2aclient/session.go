@@ -86,5 +86,6 @@ func (s *Session) send(ctx context.Context, address *url.URL, name string, argum
 	}
 	header.Set(a2a.SvcParamVersion, string(a2a.Version))
 	header.Set(a2a.SvcParamExtensions, adcpExtension)
-	return s.wire.Fetch(ctx, http.MethodPost, address, header, requestV1(s.wire.NextID(), s.card.Tenant, name, arguments))
+	body := requestV1(s.wire.NextID(), s.card.Tenant, name, arguments)
+	return s.wire.Fetch(ctx, http.MethodPost, address, header, body)
 }

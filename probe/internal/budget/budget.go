@@ -81,7 +81,8 @@ func (b *Budget) Within(parent context.Context, limit time.Duration) (context.Co
 			timer.Store(time.AfterFunc(left, check))
 			return
 		}
-		cancel(evidence.Failuref(evidence.FaultTimeout, "no whole answer came within %s", limit.Round(time.Millisecond)))
+		allowed := limit.Round(time.Millisecond)
+		cancel(evidence.Failuref(evidence.FaultTimeout, "no whole answer came within %s", allowed))
 	}
 	timer.Store(time.AfterFunc(limit, check))
 	stop := func() {

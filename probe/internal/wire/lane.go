@@ -19,6 +19,7 @@ const (
 	LaneCapabilities
 	LaneCatalogue
 	LaneAccounts
+	LaneEarlyAccounts // after the pinned read of the same list, which is then the one scored
 	LaneDocuments
 	LaneHygiene
 	LaneClose

@@ -26,7 +26,8 @@ import (
 // closeTimeout bounds the request that ends an MCP session.
 const closeTimeout = 500 * time.Millisecond
 
-// Authorizer supplies the credentials for an agent's own origin.
+// Authorizer supplies the credentials for an agent's own origin. It is given the wire's
+// context, so that a request that is given up does not take the others' token with it.
 type Authorizer interface {
 	// Header returns what to add to a request for an address.
 	Header(ctx context.Context, address *url.URL) (http.Header, error)
@@ -115,7 +116,7 @@ func (w *Wire) RoundTrip(original *http.Request) (*http.Response, error) {
 func (w *Wire) sendAuthorized(ctx context.Context, original *http.Request, address *url.URL, body []byte) *reply {
 	r := w.send(ctx, original, address, body)
 	refused := r.err == nil && r.response.StatusCode == http.StatusUnauthorized
-	if !refused || !w.isOwn(address) || !w.config.Authorizer.Reconsider(ctx, r.request.Header, r.response.Header) {
+	if !refused || !w.isOwn(address) || !w.config.Authorizer.Reconsider(w.ctx, r.request.Header, r.response.Header) {
 		return r
 	}
 	r.readAll()
@@ -173,7 +174,7 @@ func (w *Wire) prepare(request *http.Request, body []byte) error {
 		return evidence.Failuref(evidence.FaultNotAllowed, "rungcheck's allowlist stopped the request: %s", err)
 	}
 	if w.isOwn(request.URL) {
-		header, err := w.config.Authorizer.Header(request.Context(), request.URL)
+		header, err := w.config.Authorizer.Header(w.ctx, request.URL)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,92 @@
+package rungs
+
+import (
+	"cmp"
+	"strings"
+
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
+	"rungcheck/wording"
+)
+
+// accountAdvice says what is left to try with a seller that wants to know the buyer.
+func (f *facts) accountAdvice() wording.Message {
+	sentAccount := f.SeenAs.Account != "" || f.SeenAs.Operator != ""
+	switch {
+	case f.Identity.Account == "" && f.Identity.Operator == "":
+		return AdviseAccount.With()
+	case f.Identity.Account == "" && !sentAccount:
+		const format = "only the brand was sent, because this seller may open an account on its default terms " +
+			"when it is told your agency too, and it showed no existing one. " +
+			"Ask it for your account's id, or %s"
+		return say(format, AdviseNewAccount)
+	}
+	return say("check the brand, agency and account with the seller; it may have to set the account up first")
+}
+
+func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
+	scheme := cmp.Or(fault.Scheme, f.Scheme)
+	refusedAt := fault.Place.In
+	switch {
+	case refusedAt != nil && redact.OriginOf(refusedAt.URL) != redact.OriginOf(f.Target):
+		const format = "the agent is at another origin, and credentials go only to the one you name. " +
+			"If you trust it, check %s itself; %s"
+		return say(format, refusedAt.URL, adviceForScheme(scheme))
+	case f.Identity.Anonymous():
+		return adviceForScheme(scheme)
+	case scheme == evidence.SchemeSignature:
+		return say("it wants signed requests, which rungcheck does not send; ask the seller for a token that needs none")
+	case scheme == evidence.SchemeSignInPage:
+		return say("the gateway in front of the agent does not take them; ask the seller what a program should send")
+	case strings.Contains(fault.Code, "SCOPE"), fault.Code == "PERMISSION_DENIED":
+		return say("ask the seller for credentials that may read its catalogue")
+	case scheme != "":
+		return say("check that they are current and meant for this address, which asks for the %s scheme", scheme)
+	}
+	return say("check that they are current, and meant for this address")
+}
+
+func adviceForScheme(scheme string) wording.Message {
+	lower := strings.ToLower(scheme)
+	switch {
+	case scheme == "":
+		return AdviseToken.With()
+	case scheme == evidence.SchemeSignature:
+		return say("it wants signed requests, which rungcheck does not send: %s", AdviseToken)
+	case scheme == evidence.SchemeSignInPage:
+		return say("that page is for people, and a program needs a token: %s", AdviseToken)
+	case lower == "bearer":
+		return say("it asks for a Bearer token: %s", AdviseToken)
+	case lower == "basic":
+		return say("it asks for Basic authentication: %s", AdviseBasic)
+	case strings.HasPrefix(lower, "oauth"):
+		return say("it asks for OAuth: %s", AdviseOAuth)
+	}
+	return say("it asks for the %s scheme: %s", scheme, AdviseHeader)
+}
+
+// gatewayDiagnosis explains a fault of whatever stands between the buyer and the agent.
+func gatewayDiagnosis(kind evidence.FaultKind) (diagnosis, bool) {
+	const notYours = ". Nothing on your side can put that right"
+	switch kind {
+	case evidence.FaultCaller:
+		next := say("ask the seller why, and to let you back in; naming a brand or trying again will not help")
+		return diagnosis{Blocked, say("the seller has suspended or blocked this caller"), next}, true
+	case evidence.FaultCertificate:
+		next := say("ask the seller for one that it accepts, and %s", AdviseCertificate)
+		return diagnosis{AuthRequired, say("the seller wants a client certificate"), next}, true
+	case evidence.FaultTokenAddress:
+		next := say("ask the seller which address issues your tokens, and %s", AdviseTokenAddress)
+		return diagnosis{AuthRequired, say("no OAuth token address could be used"), next}, true
+	case evidence.FaultHost:
+		next := say("ask the seller to add this address to the host names that its server allows" + notYours)
+		return diagnosis{ProtocolError, say("the seller's server refuses its own name"), next}, true
+	case evidence.FaultOwnAddress:
+		next := say("ask the seller to publish its public address there" + notYours)
+		return diagnosis{ProtocolError, say("the agent gives a wrong address for itself"), next}, true
+	case evidence.FaultSeveral:
+		next := say("ask the seller for an address that serves only the one that you buy from")
+		return diagnosis{ProtocolError, say("several sales agents share that address"), next}, true
+	}
+	return diagnosis{}, false
+}
