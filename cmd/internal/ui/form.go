@@ -107,7 +107,7 @@ func entryTitle(at answers.Location, subject string) string {
 			title = wording.Say("%s: %s (%s)", title, rule.Title, subject)
 		}
 	}
-	return capital(say(title))
+	return wording.Capitalise(say(title))
 }
 
 func controlFor(key answers.Key) control {

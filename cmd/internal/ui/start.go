@@ -14,6 +14,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 	"rungcheck/typed"
+	"rungcheck/wording"
 )
 
 const (
@@ -47,7 +48,7 @@ type demoChoice struct {
 // Demos lists the bundled sellers.
 func (startPage) Demos() (demos []demoChoice) {
 	for _, bundled := range demo.Sellers() {
-		about := capital(bundled.About) + "."
+		about := wording.Capitalise(bundled.About) + "."
 		demos = append(demos, demoChoice{Name: bundled.Name, Company: bundled.Company(), About: about})
 	}
 	return demos

@@ -2,8 +2,6 @@ package ui
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"rungcheck/probe/discovery/listing"
 	"rungcheck/probe/evidence"
@@ -50,7 +48,7 @@ func say(message wording.Message) string { return report.Clean(reader.Word(messa
 func sentence(clause wording.Message) string { return say(wording.Sentence(clause)) }
 
 // explain words an error as a sentence. One that was never a Message gets its capital here.
-func explain(err error) string { return capital(sentence(wording.Of(err))) }
+func explain(err error) string { return wording.Capitalise(sentence(wording.Of(err))) }
 
 // wrong returns a mistake in a control, from a clause.
 func wrong(field, format string, values ...any) *mistake {
@@ -87,13 +85,5 @@ func inWords(name string) string {
 	if known {
 		return words
 	}
-	return capital(strings.ReplaceAll(report.Clean(name), "_", " "))
-}
-
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
+	return wording.Capitalise(strings.ReplaceAll(report.Clean(name), "_", " "))
 }
