@@ -95,7 +95,7 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 }
 
 func TestTheManualsAnswersFileIsValid(t *testing.T) {
-	_, rest, _ := strings.Cut(manualPages(t)[manualRoot+"/docs/vetting.md"], "```yaml\n")
+	_, rest, _ := strings.Cut(manualPages(t)[manualRoot+"/docs/answers.md"], "```yaml\n")
 	sample, _, _ := strings.Cut(rest, "```")
 	if err := rungs.CheckOptions(evidence.Options{Answers: sample}); err != nil || sample == "" {
 		t.Errorf("%v in %q", err, sample)
