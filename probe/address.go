@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"rungcheck/probe/internal/network"
+	"rungcheck/probe/identity"
 	"rungcheck/wording"
 )
 
@@ -45,7 +45,7 @@ func isValidPort(port string) bool {
 }
 
 // IsLoopback reports whether a host, without its port, names this computer.
-func IsLoopback(host string) bool { return network.IsLoopback(host) }
+func IsLoopback(host string) bool { return identity.IsLoopback(host) }
 
 func isConfidential(u *url.URL) bool { return u.Scheme == "https" || IsLoopback(u.Hostname()) }
 
