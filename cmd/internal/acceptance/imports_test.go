@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"probe", "probe/internal/..."},
 	{"probe/discovery/..."},
 	{"cmd/internal/vet", "cmd/internal/secrets", "cmd/internal/demo"},
-	{"cmd/internal/batch", "cmd/internal/roster"},
+	{"cmd/internal/batch", "cmd/internal/roster", "cmd/internal/recheck"},
 	{"cmd/internal/sweep"},
 	{"cmd/internal/ui/...", "cmd/internal/mcpserver"},
 	{"cmd/internal/command"},

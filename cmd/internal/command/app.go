@@ -46,6 +46,7 @@ func (a *app) commands() []*cli.Command {
 		a.scoreCommand(),
 		a.answersCommand(),
 		a.verifyCommand(),
+		a.recheckCommand(),
 		a.sweepCommand(),
 		a.diffCommand(),
 		a.historyCommand(),

@@ -40,6 +40,7 @@ func (a *app) probeShortlist(c *cli.Context, sellers shortlist) error {
 	}
 	var unsaved error
 	saveRecords := func(outcome vet.Outcome) {
+		outcome.Parties.Seller = vet.ListedName(outcome.Job.Listing)
 		unsaved = cmp.Or(unsaved, a.saveRecords(out.forSeller(outcome.Job.FileName()), outcome.Result))
 	}
 	survey, err := batch.Collect(c.Context, sellers.jobs, saveRecords)

@@ -32,9 +32,13 @@ func askingFlags() []cli.Flag {
 		probing.text("brief", "ask for the products that fit this `TEXT`; the seller may log it"),
 		probing.text("brand", "the advertiser's `DOMAIN`, for sellers that want one"),
 		probing.text("operator", "the agency's `DOMAIN`, with --brand"),
-		probing.toggle("allow-new-account", "if a seller insists, let it open an account for --brand and --operator"),
+		newAccountFlag(),
 		probing.toggle("hygiene", "also test whether the seller's declarations hold, by reads alone"),
 	}
+}
+
+func newAccountFlag() cli.Flag {
+	return probing.toggle("allow-new-account", "if a seller insists, let it open an account for the brand and operator")
 }
 
 // governanceFlags name the buyer's governance agent, and its credentials.

@@ -239,6 +239,8 @@ func TestNothingLeaksFromOneSeller(t *testing.T) {
 	}
 	trial.inFormats("score s.har", "s", "json", "md", "html", "pdf", "csv", "eml")
 	trial.run("verify s.zip")
+	trial.try("recheck s.zip")
+	trial.inFormats("recheck s.zip $SELLER --token-env TOKEN --evidence again.har", "again", "json", "pdf", "eml")
 	trial.run("answers s.har -o answers.yaml")
 	trial.input("answers.yaml", "format_version: 1\nseller: $BROKEN\n")
 	trial.run("probe $BROKEN --answers $IN/answers.yaml --exhibit answered.zip")
@@ -254,7 +256,7 @@ func TestNothingLeaksFromOneSeller(t *testing.T) {
 
 	exhibit, err := os.ReadFile("s.zip")
 	pdf := readable(t, "s.zip", exhibit)["s.zip/scorecard.pdf"]
-	if err != nil || !strings.Contains(pdf, strings.ReplaceAll(leakySellerName, " ", "")) {
+	if err != nil || !strings.Contains(pdf, "Acknowledgement") {
 		t.Errorf("the search cannot read the text of an exhibit's PDF (%v)", err)
 	}
 }

@@ -31,14 +31,14 @@ func verboseFlag(usage string) cli.Flag { return writing.toggle("verbose", usage
 
 // scorecardFlags say where a scorecard and its evidence go.
 func scorecardFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		formatFlag(report.FormatNames()),
 		outputFlag("write to this `FILE`; its extension chooses the format"),
 		verboseFlag("show every product and finding, with its evidence, and the calls made"),
 		writing.text("evidence", "save the exchanges, without secrets, as a HAR `FILE`"),
-		writing.text("exhibit", "bundle the documents and their evidence in a ZIP `FILE` that anyone can verify"),
+		writing.text("exhibit", "bundle a schedule to sign and its evidence in a ZIP `FILE`, for a contract"),
 		writing.text("font", "a TrueType `FILE` for characters that the PDF's own font lacks, such as Korean"),
-	}
+	}, partyFlags()...)
 }
 
 // output is where a command's results go, and in what form.
@@ -48,6 +48,7 @@ type output struct {
 	path     string // empty for standard output
 	evidence string
 	exhibit  string
+	parties  report.Parties
 	minRung  rungs.Rung
 }
 
@@ -76,6 +77,10 @@ func (a *app) output(c *cli.Context) (out output, err error) {
 	}
 	if out.exhibit == "-" {
 		return out, errors.New("--exhibit takes a file's name, such as sales.zip")
+	}
+	out.parties, err = parties(c, out)
+	if err != nil {
+		return out, err
 	}
 	if c.IsSet("font") && out.format.Name != "pdf" && out.exhibit == "" {
 		return out, errors.New("--font is for a PDF; add -o FILE.pdf or --exhibit FILE.zip")
@@ -110,6 +115,9 @@ func (out output) forSeller(name string) output {
 
 // checkForSellers checks the files of several sellers, by their names.
 func (a *app) checkForSellers(out output, names []string) error {
+	if err := out.checkPartiesOfSeveral(); err != nil {
+		return err
+	}
 	targets := []target{{out.path, document}}
 	for _, name := range names {
 		targets = append(targets, out.forSeller(name).records()...)

@@ -156,21 +156,11 @@ func (a *app) scoreFile(c *cli.Context, path string, schemas *drift.Bundle) (sco
 			return scored.Result{}, err
 		}
 	}
-	recordOptions(c, record, options)
-	return scored.From(record, options)
-}
-
-// recordOptions readies evidence to be saved anew. An evidence file takes the options in,
-// so that it too scores the same. An exhibit's evidence takes in only the drift, which
-// verify accepts from nowhere else. Unchanged evidence keeps its digest.
-func recordOptions(c *cli.Context, record *evidence.Record, options evidence.Options) {
-	recorded := record.Options
-	if c.IsSet("evidence") {
-		recorded = options
-	} else if c.IsSet("exhibit") {
-		recorded.Schemas = options.Schemas
+	// New evidence takes the options in, so that it too scores the same. Unchanged evidence keeps its digest.
+	if c.IsSet("evidence") && !reflect.DeepEqual(options, record.Options) {
+		record.SetOptions(options)
 	}
-	if !reflect.DeepEqual(recorded, record.Options) {
-		record.SetOptions(recorded)
-	}
+	result, err := scored.From(record, options)
+	result.Parties = stored.Parties
+	return result, err
 }

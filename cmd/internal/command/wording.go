@@ -3,6 +3,7 @@ package command
 import (
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/mcpserver"
+	"rungcheck/cmd/internal/recheck"
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/cmd/internal/sweep"
 	"rungcheck/probe/evidence"
@@ -51,8 +52,13 @@ var terminal = wording.Reader{
 	answers.StartAfresh:   "write a new one with `rungcheck answers FILE.har`",
 	exhibit.MakeOne:       "make an exhibit with --exhibit FILE.zip",
 	exhibit.SeeChanges:    "see `rungcheck verify`",
+	exhibit.GiveID:        "give the one in the contract with --id",
 	sweep.AnotherFolder:   "name another folder with --out",
 	sweep.Setting:         "--%s %s",
+
+	// Advice on a recheck.
+	recheck.GiveAddress:     "put the seller's address after the exhibit's name",
+	recheck.GiveCredentials: "put the seller's address after the exhibit's name, with --token-env or the like",
 
 	// Advice on a diff or a history.
 	saved.SaveSomething:   "save one with probe --evidence, --exhibit or --format json",

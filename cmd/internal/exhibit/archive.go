@@ -20,10 +20,11 @@ import (
 	"rungcheck/wording"
 )
 
-// The advice in an exhibit's errors.
+// The advice about an exhibit.
 var (
 	MakeOne    = &wording.Phrase{Plain: "make a new exhibit"}
 	SeeChanges = &wording.Phrase{Plain: "verify it to see every change"}
+	GiveID     = &wording.Phrase{Plain: "compare its id with the one in the contract"}
 )
 
 // Limits on what is unpacked. archive/zip stops at the size that a member declares.
@@ -54,57 +55,52 @@ func sizeLimit(name string) int64 {
 // IsArchive reports whether a file that starts with these bytes is a ZIP file, as an exhibit is.
 func IsArchive(start []byte) bool { return bytes.HasPrefix(start, []byte(localSignature)) }
 
-// Fault is something wrong with one member.
-type Fault struct{ Member, Problem string }
-
-func (f Fault) String() string { return f.Member + " " + f.Problem }
-
-const maxShownNameBytes = 80
-
 // archive is an exhibit whose digests have been checked. Nothing in it is written to disk.
 type archive struct {
 	manifest
 	files   map[string]*zip.File
 	digests map[string]string // of the members that could be read
-	faults  []Fault
+	faults  []wording.Message // clauses that say why it is not intact
 }
 
-func (a *archive) fault(name, format string, args ...any) {
-	a.faults = append(a.faults, Fault{name, fmt.Sprintf(format, args...)})
+func (a *archive) fault(format string, values ...any) {
+	a.faults = append(a.faults, wording.Say(format, values...))
+}
+
+// id returns "" if there is no list of digests to take it from.
+func (a *archive) id() ID { return ID(a.digests[sumsName]) }
+
+// readArchive holds the file in memory, so that it may come through a pipe, and cannot
+// change between being checked and being read.
+func readArchive(r io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, maxArchiveBytes+1))
 }
 
 // openArchive fails for a file that is no exhibit. What is wrong within one is among its faults.
-func openArchive(r io.Reader) (*archive, error) {
-	// It is held in memory, so that it may come through a pipe, and cannot change
-	// between being checked and being read.
-	data, err := io.ReadAll(io.LimitReader(r, maxArchiveBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	members, err := listMembers(data)
+func openArchive(data []byte) (*archive, error) {
+	entries, err := listEntries(data)
 	if err != nil {
 		return nil, err
 	}
 	a := &archive{files: map[string]*zip.File{}, digests: map[string]string{}}
-	a.checkLayout(data, members)
-	for _, file := range members {
-		if err := a.admit(file); err != nil {
+	a.checkLayout(data, entries)
+	folder := folderOf(entries)
+	for _, file := range entries {
+		if err := a.admit(file, folder); err != nil {
 			return nil, err
 		}
 	}
 	if a.files[cardName] == nil && a.files[evidenceName] == nil && a.files[manifestName] == nil {
 		return nil, errors.New("it is a ZIP file, but not a rungcheck exhibit; " +
-			"if it was unpacked and packed again, use the original")
+			"if the exhibit is inside it, take that out first")
 	}
 	a.takeDigests()
-	if err := a.readManifest(); err != nil {
-		return nil, err
-	}
 	a.checkSums()
+	a.readManifest()
 	return a, nil
 }
 
-func listMembers(data []byte) ([]*zip.File, error) {
+func listEntries(data []byte) ([]*zip.File, error) {
 	if len(data) > maxArchiveBytes {
 		return nil, fmt.Errorf("it is larger than the %s that an exhibit may be", plaintext.Size(maxArchiveBytes))
 	}
@@ -119,30 +115,11 @@ func listMembers(data []byte) ([]*zip.File, error) {
 	return zipped.File, nil
 }
 
-// admit takes a file as a member, or notes why it is none.
-func (a *archive) admit(file *zip.File) error {
-	limit := sizeLimit(file.Name)
-	switch {
-	case limit == 0:
-		a.fault(fmt.Sprintf("%q", wording.Clip(file.Name, maxShownNameBytes)), "is no part of an exhibit")
-	case a.files[file.Name] != nil:
-		a.fault(file.Name, "is there twice, so programs may differ on which they show")
-	case !file.Mode().IsRegular():
-		a.fault(file.Name, "is not a plain file")
-	case file.UncompressedSize64 > uint64(limit):
-		return fmt.Errorf("its %s unpacks to more than the limit of %s, so rungcheck did not make it; "+
-			"ask for the original", file.Name, plaintext.Size(limit))
-	default:
-		a.files[file.Name] = file
-	}
-	return nil
-}
-
 func (a *archive) takeDigests() {
 	for _, name := range slices.Sorted(maps.Keys(a.files)) {
 		digest, err := readMember(a, name, files.Digest)
 		if err != nil {
-			a.fault(name, "is damaged, and cannot be unpacked")
+			a.fault("%s is damaged, and cannot be unpacked", name)
 			continue
 		}
 		a.digests[name] = digest
@@ -171,10 +148,18 @@ func (a *archive) bytes(name string) []byte {
 	return data
 }
 
-func (a *archive) readManifest() error {
+func (a *archive) readManifest() {
 	err := json.Unmarshal(a.bytes(manifestName), &a.manifest)
 	if a.has(manifestName) && (err != nil || a.FormatVersion < 1) {
-		a.fault(manifestName, "does not give the exhibit's format")
+		a.fault("%s does not give the exhibit's format", manifestName)
+	}
+}
+
+// checkFormat refuses an exhibit from a later release, whose members may be others. A
+// manifest that was merely edited is among the faults.
+func (a *archive) checkFormat() error {
+	if !a.has(manifestName) || !bytes.Contains(a.bytes(sumsName), []byte(a.digests[manifestName])) {
+		return nil
 	}
 	return version.CheckFormat("exhibit", a.FormatVersion, FormatVersion)
 }

@@ -1,5 +1,5 @@
-// Package exhibit bundles a scorecard with the evidence that it follows from, and
-// checks such a bundle by making it again.
+// Package exhibit bundles a schedule of a seller's terms with the evidence that it
+// follows from, under one id that a contract can cite. It has no network.
 package exhibit
 
 import (
@@ -9,21 +9,21 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"runtime"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"rungcheck/cmd/internal/scored"
 	"rungcheck/plaintext"
 	"rungcheck/report"
-	"rungcheck/rungs"
 	"rungcheck/wording"
 )
 
-// FormatVersion is the version of the bundle's layout.
-const FormatVersion = 1
+// FormatVersion is the version of the bundle's layout. Format 1 named no parties, and
+// held the buyer's whole answers file.
+const FormatVersion = 2
 
 // The members of an exhibit.
 const (
@@ -38,11 +38,12 @@ const (
 	sumsName     = "SHA256SUMS"
 )
 
-// manifest says how the bundle was made. The tool's and the rubric's versions are in the scorecard.
+// manifest holds what the documents need beside the scorecard, which has the versions
+// of the tool and the rubric.
 type manifest struct {
 	FormatVersion int `json:"format_version"`
-	// Go is the compiler's version, on which the bytes of the PDF's compression depend.
-	Go string `json:"go"`
+	report.Parties
+	Verbose bool `json:"verbose,omitzero"` // the PDF has the technical findings too
 }
 
 // member is a file in the bundle, and the way to make it.
@@ -58,55 +59,86 @@ func textMember(name, text string) member {
 	}}
 }
 
-// documents returns the members that follow from a scorecard.
-func documents(card *rungs.Scorecard, font []byte) []member {
-	members := []member{textMember(readmeName, readme(card))}
-	for _, name := range []string{pdfName, htmlName, cardName} {
-		members = append(members, member{name, func(w io.Writer) error {
-			format, err := report.ChooseFormat("", name)
-			if err != nil {
-				return err
-			}
-			return format.Write(w, card, report.Options{Font: font})
-		}})
-	}
-	return members
+func manifestMember(m manifest) member {
+	return member{manifestName, func(w io.Writer) error {
+		return json.MarshalWrite(w, m, jsontext.AllowInvalidUTF8(true))
+	}}
 }
 
-// contents returns every member but the list of digests.
-func contents(result scored.Result, font []byte) []member {
-	members := append(documents(result.Card, font), member{evidenceName, result.Record.WriteHAR})
+// scheduleMember is the schedule in the format that its name's extension implies.
+func scheduleMember(name string, schedule report.Schedule, options report.Options) member {
+	return member{name, func(w io.Writer) error {
+		format, err := report.ChooseFormat("", name)
+		if err != nil {
+			return err
+		}
+		return format.WriteSchedule(w, schedule, options)
+	}}
+}
+
+func scheduleOf(result scored.Result) report.Schedule {
+	return report.Schedule{Card: result.Card, Parties: result.Parties, Answers: result.Options.Answers}
+}
+
+// documents returns the members that are drawn from the seller's copy of a result.
+func documents(result scored.Result, options report.Options) []member {
+	options = report.Options{Font: options.Font, Verbose: options.Verbose}
+	schedule := scheduleOf(result)
+	members := []member{
+		textMember(readmeName, readme(result.Card)),
+		scheduleMember(pdfName, schedule, options),
+		scheduleMember(htmlName, schedule, options),
+		scheduleMember(cardName, schedule, options),
+	}
 	if result.Options.Answers != "" {
-		members = append(members, textMember(answersName, result.Options.Answers))
+		members = append(members, textMember(answersName, sellersAnswers(result)))
 	}
-	if font != nil {
-		members = append(members, textMember(fontName, string(font)))
-	}
-	return append(members, member{manifestName, func(w io.Writer) error {
-		return json.MarshalWrite(w, manifest{FormatVersion: FormatVersion, Go: runtime.Version()})
-	}})
+	described := manifest{FormatVersion: FormatVersion, Parties: result.Parties, Verbose: options.Verbose}
+	return append(members, manifestMember(described))
 }
 
-// Write writes an exhibit as a ZIP file. The font, if any, goes in too, so that the PDF
-// can be drawn again anywhere.
-func Write(w io.Writer, result scored.Result, font []byte) error {
+// Write writes the seller's copy of a result as a ZIP file, and returns its id. Of the
+// options it uses Verbose and Font. The font goes in too, so that the PDF can be drawn again anywhere.
+func Write(w io.Writer, result scored.Result, options report.Options) (ID, error) {
+	result, err := sellersCopy(result)
+	if err != nil {
+		return "", err
+	}
+	members := append(documents(result, options), member{evidenceName, result.Record.WriteHAR})
+	if options.Font != nil {
+		members = append(members, textMember(fontName, string(options.Font)))
+	}
+	return pack(w, members, result.Card.ObservedAt.UTC())
+}
+
+// WriteSchedule writes by itself the schedule that the result's exhibit would hold.
+func WriteSchedule(w io.Writer, result scored.Result, format report.Format, options report.Options) error {
+	result, err := sellersCopy(result)
+	if err != nil {
+		return err
+	}
+	return format.WriteSchedule(w, scheduleOf(result), options)
+}
+
+// pack zips the members, and then the list of their digests.
+func pack(w io.Writer, members []member, modified time.Time) (ID, error) {
 	archive := zip.NewWriter(w)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		return flate.NewWriter(w, flate.BestSpeed)
 	})
-	observed := result.Card.ObservedAt.UTC()
 	var sums strings.Builder
-	for _, m := range contents(result, font) {
-		digest, err := m.addTo(archive, observed)
+	for _, m := range members {
+		digest, err := m.addTo(archive, modified)
 		if err != nil {
-			return err
+			return "", err
 		}
 		fmt.Fprintf(&sums, "%s  %s\n", digest, m.name)
 	}
-	if _, err := textMember(sumsName, sums.String()).addTo(archive, observed); err != nil {
-		return err
+	digest, err := textMember(sumsName, sums.String()).addTo(archive, modified)
+	if err != nil {
+		return "", err
 	}
-	return archive.Close()
+	return ID(digest), archive.Close()
 }
 
 // addTo writes the member into an archive, and returns its digest.

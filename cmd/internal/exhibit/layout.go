@@ -10,7 +10,10 @@ import (
 	"errors"
 	"io"
 	"math"
+	"path"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // A ZIP file describes each member twice: before its data, and in a directory at the end.
@@ -77,12 +80,12 @@ func (a *archive) checkLayout(data []byte, members []*zip.File) {
 	for _, file := range inFileOrder {
 		starts[file] = c.at
 		if !c.member(file) {
-			a.fault("The ZIP file", "has data or headers that its directory does not account for, %s", consequence)
+			a.fault("the ZIP file has data or headers that its directory does not account for, %s", consequence)
 			return
 		}
 	}
 	if !c.directory(members, starts) {
-		a.fault("The ZIP file", "has more than its members and their directory, %s", consequence)
+		a.fault("the ZIP file has more than its members and their directory, %s", consequence)
 	}
 }
 
@@ -170,7 +173,7 @@ func extraFields(extra []byte, name string) (fields map[uint64][]byte, harmless 
 	for !c.done() {
 		id := c.number(2)
 		fields[id] = c.take(c.number(2))
-		sameName := id == unicodePathField && unicodePath(fields[id]) == name
+		sameName := id == unicodePathField && spellsAlike(unicodePath(fields[id]), name)
 		if !sameName && !slices.Contains(harmlessFields, id) {
 			return nil, false
 		}
@@ -182,6 +185,18 @@ func unicodePath(field []byte) string {
 	c := cursor{data: field}
 	c.take(5) // a version and a checksum
 	return string(field[c.at:])
+}
+
+// spellsAlike reports whether two names differ only in how their folder's accents are
+// encoded, as when a tool gives a name both in Unicode and in its own code page.
+func spellsAlike(a, b string) bool {
+	dropNonASCII := func(char rune) rune {
+		if char > unicode.MaxASCII {
+			return -1
+		}
+		return char
+	}
+	return path.Base(a) == path.Base(b) && strings.Map(dropNonASCII, a) == strings.Map(dropNonASCII, b)
 }
 
 // directory reports whether the rest of the file is the members' directory and its end records.

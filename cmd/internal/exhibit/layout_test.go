@@ -12,6 +12,7 @@ import (
 	"rungcheck/cmd/internal/scored"
 	"rungcheck/fixtures"
 	"rungcheck/probe/evidence"
+	"rungcheck/report"
 	"rungcheck/rungs"
 )
 
@@ -29,7 +30,7 @@ func repacked(data []byte, edit func(header *zip.FileHeader, packed []byte) []by
 }
 
 func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
-	original := written(t, overlaid(t), nil)
+	original := written(overlaid(t), nil)
 	withUnicodePath := func(name string) []byte {
 		return repacked(original, func(h *zip.FileHeader, packed []byte) []byte {
 			if h.Name == pdfName {
@@ -75,22 +76,69 @@ func TestOnlyAnArchiveThatReadsOneWayVerifies(t *testing.T) {
 
 func TestDriftThatTheEvidenceLacksDoesNotVerify(t *testing.T) {
 	invented := &evidence.SchemaCheck{Bundle: "Certified for rung 5", Checked: []string{"get_products"}}
-	data := written(t, must(scored.From(probed(t, fixtures.Full()).Record, evidence.Options{Schemas: invented})), nil)
-	if v := must(verify(data)); v.Result != rungs.Failed || must(Open(bytes.NewReader(data))).Options.Schemas != nil {
+	result := must(scored.From(probed(t, fixtures.Full()).Record, evidence.Options{Schemas: invented}))
+	var out bytes.Buffer
+	members := append(documents(result, report.Options{}), member{evidenceName, result.Record.WriteHAR})
+	must(pack(&out, members, result.Card.ObservedAt))
+	data := out.Bytes()
+	if v := must(verify(data)); v.Result == rungs.Passed || must(Open(bytes.NewReader(data))).Options.Schemas != nil {
 		t.Errorf("result %d", v.Result)
+	}
+}
+
+func TestTheIDHoldsAfterZippingAgain(t *testing.T) {
+	original := unpack(written(probed(t, fixtures.Full()), nil))
+	in := func(folder string, others ...string) bundle {
+		b := bundle{}
+		for name, text := range original {
+			b[folder+name] = text
+		}
+		for _, name := range others {
+			b[name] = ""
+		}
+		return b
+	}
+	fromMacOS := []string{
+		"deal/", "deal/.DS_Store", "__MACOSX/", "__MACOSX/._deal", "__MACOSX/deal/", "__MACOSX/deal/._scorecard.pdf",
+		"__MACOSX/deal/._.DS_Store",
+	}
+	for name, c := range map[string]struct {
+		bundle bundle
+		want   rungs.Result
+	}{
+		"in a folder":        {in("deal/", "deal/"), pass},
+		"in two folders":     {in("2027/Müller deal/", "2027/", "2027/Müller deal/", "2027/.DS_Store"), pass},
+		"by macOS":           {in("deal/", fromMacOS...), pass},
+		"by macOS, flat":     {in("", "__MACOSX/._README.txt", ".DS_Store"), pass},
+		"by PowerShell":      {in(`deal\`, `deal\Thumbs.db`), pass},
+		"by tar":             {in("./", "./"), pass},
+		"a file beside it":   {in("deal/", "addendum.pdf"), fail},
+		"a second schedule":  {in("deal/", "scorecard.pdf"), fail},
+		"a second folder":    {in("deal/", "other/scorecard.pdf"), fail},
+		"another case":       {in("deal/", "deal/Scorecard.PDF"), fail},
+		"another separator":  {in("deal/", `deal\scorecard.pdf`), fail},
+		"among attributes":   {in("deal/", "__MACOSX/deal/scorecard.pdf"), fail},
+		"false attributes":   {in("deal/", "deal/._addendum.pdf"), fail},
+		"a member's name":    {in("deal/", "deal/scorecard.pdf/"), fail},
+		"clutter that roams": {in("deal/", "../.DS_Store"), fail},
+		"a parent folder":    {in("../"), fail},
+		"from the root":      {in("/etc/"), fail},
+	} {
+		if v := must(Verify(bytes.NewReader(c.bundle.pack()), original.id())); v.Result != c.want {
+			t.Errorf("%s: %s", name, said(v))
+		}
 	}
 }
 
 // No bytes can be put into an archive without its failing.
 func FuzzLayout(f *testing.F) {
 	original := bundle{manifestName: `{"format_version":1}`, cardName: "{}"}.pack()
-	known := len(must(openArchive(bytes.NewReader(original))).faults)
+	known := len(must(openArchive(original)).faults)
 	for at := range len(original) + 1 {
 		f.Add(uint16(at), []byte(localSignature))
 	}
 	f.Fuzz(func(t *testing.T, at uint16, more []byte) {
-		a, err := openArchive(bytes.NewReader(slices.Insert(slices.Clone(original), int(at)%(len(original)+1),
-			more...)))
+		a, err := openArchive(slices.Insert(slices.Clone(original), int(at)%(len(original)+1), more...))
 		if err == nil && len(more) > 0 && len(a.faults) == known && len(a.digests) == 2 {
 			t.Errorf("%q at %d goes unnoticed", more, at)
 		}

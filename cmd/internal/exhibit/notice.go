@@ -9,89 +9,142 @@ import (
 	"rungcheck/wording"
 )
 
-// Limits on the text that an exhibit supplies for a notice.
-const (
-	maxCompilerBytes = 40
-	maxVerdictBytes  = 1000
-)
-
-// Notice words the result. Its text is not yet clean.
-func (v *Verification) Notice() report.Notice {
-	headline, note := v.summary()
-	notice := report.Notice{Headline: headline, Facts: v.facts(), Notes: []string{note}}
-	for _, fault := range slices.Concat(v.Faults, v.Differences) {
-		notice.Problems = append(notice.Problems, fault.String()+".")
+// Notice words the result for a reader. Its text is not yet clean.
+func (v *Verification) Notice(reader wording.Reader) report.Notice {
+	word := func(clause wording.Message) string { return reader.Word(wording.Sentence(clause)) }
+	notice := report.Notice{Headline: v.headline(), Facts: v.facts()}
+	for _, problem := range v.problems() {
+		notice.Problems = append(notice.Problems, word(problem))
 	}
-	if v.Card != nil && v.Card.Schemas != nil {
-		notice.Notes = append(notice.Notes,
-			"Drift from the official schemas is taken as recorded, since the schemas do not travel with an exhibit.")
+	for _, note := range v.notes() {
+		notice.Notes = append(notice.Notes, word(note))
+	}
+	if v.Result == rungs.Passed {
+		notice.Notes = append(notice.Notes, "For the insertion order: "+v.ID.Clause())
 	}
 	return notice
 }
 
-func (v *Verification) summary() (headline, note string) {
+func (v *Verification) headline() string {
 	switch {
+	case v.Result == rungs.Passed && v.byID:
+		return "Verified: this is the exhibit with that id, and it is intact."
 	case v.Result == rungs.Passed:
-		headline = "Verified: the digests hold, and the verdict and every document follow from the evidence."
-		note = "This shows that the exhibit is consistent. " +
-			"It does not show who made it, or that the seller really said what is recorded."
+		return "Verified: the exhibit is intact, and its facts and every document follow from its evidence."
+	case len(v.Faults) > 0 && v.byID:
+		return "NOT VERIFIED: this is not the exhibit with that id, intact."
+	case len(v.Faults) > 0:
+		return "NOT VERIFIED: this exhibit has been changed."
 	case v.Result == rungs.Failed:
-		headline = "NOT VERIFIED: this exhibit is not as rungcheck would have made it."
-		note = "Do not rely on it. Ask for the original, or probe the seller again."
-	case v.Claim.OtherVersion():
-		headline = "NOT VERIFIED, inconclusive: the digests hold, " +
-			"but the exhibit names another version, and this one cannot reproduce it."
-		note = "A version can be edited as easily as a verdict. " +
-			"Verify it with the version that it names; until then, rely only on what the evidence gives."
-	default:
-		headline = "NOT VERIFIED, inconclusive: all but the PDF follows from the evidence."
-		note = fmt.Sprintf("It says that its rungcheck was compiled with %s, which may compress a PDF differently. "+
-			"Verify it with that build; until then, rely on scorecard.html.", wording.Clip(v.OtherGo, maxCompilerBytes))
+		return "NOT VERIFIED: what this exhibit says does not follow from its evidence."
+	case v.otherRubric:
+		return "NOT VERIFIED, inconclusive: the digests hold, but the exhibit names another rubric."
 	}
-	return headline, note
+	return "NOT VERIFIED, inconclusive: the digests hold and the facts follow from the evidence, " +
+		"but this build cannot draw every document again."
 }
 
-// facts gives the exhibit's own verdict beside the evidence's wherever they may differ.
+func (v *Verification) problems() []wording.Message {
+	problems := slices.Clone(v.Faults)
+	if len(v.unfounded) > 0 {
+		kinds := wording.List(v.unfounded, len(v.unfounded))
+		problems = append(problems, wording.Say("it differs from what its evidence gives in %s", kinds))
+	}
+	if len(v.unfounded) > 0 && !v.Claim.couldBeOf(v.format) {
+		const format = "it names rubric %d, which no release wrote into such an exhibit"
+		problems = append(problems, wording.Say(format, v.Claim.RubricVersion))
+	}
+	return problems
+}
+
+func (v *Verification) notes() []wording.Message {
+	var notes []wording.Message
+	add := func(format string, values ...any) { notes = append(notes, wording.Say(format, values...)) }
+	undrawn := wording.List(v.undrawn, len(v.undrawn))
+	switch {
+	case v.Result == rungs.Failed:
+		add("do not rely on it. Ask for the original, or probe the seller again")
+		return notes
+	case len(v.unfounded) > 0:
+		add("its rubric is later than this build's. Upgrade rungcheck to verify it; " +
+			"until then, rely only on what its evidence gives today")
+	case v.Result == rungs.Inconclusive && v.otherRubric:
+		add("only the id can vouch for documents that this build cannot draw again; %s", GiveID)
+	case v.Result == rungs.Inconclusive:
+		add("another release may have worded %s differently, or someone may have edited it. "+
+			"Only the id can tell; %s", undrawn, GiveID)
+	case v.otherRubric:
+		add("it was made under another rubric, so the id alone vouches for what was agreed. " +
+			"Today's rubric reads the same evidence, and changes nothing that was signed")
+	case len(v.undrawn) > 0:
+		add("its facts follow from its evidence. This build does not draw %s in the same way, "+
+			"so the id alone vouches for the wording", undrawn)
+	case v.byID:
+		add("its facts and every document follow from its evidence")
+	default:
+		add("this does not show who made it, or that it is the one that was signed; for that, %s", GiveID)
+	}
+	if v.Card.Schemas != nil {
+		add("drift from the official schemas is taken as recorded, since the schemas do not travel with an exhibit")
+	}
+	return notes
+}
+
+// facts gives what the exhibit says beside what its evidence gives, wherever they may differ.
 func (v *Verification) facts() []report.Fact {
 	var facts []report.Fact
-	add := func(label, text string) { facts = append(facts, report.Fact{Label: label, Text: text}) }
-	card := v.Card
-	if card != nil {
-		add("Seller", card.Target)
-		add("Seen", report.Minute(card.ObservedAt)+", as "+card.SeenAs.Summary)
-		add("Scope", card.ScopeNote.String())
+	add := func(label, text string) {
+		if text != "" {
+			facts = append(facts, report.Fact{Label: label, Text: text})
+		}
 	}
-	verdictLabel := "Verdict"
-	if v.Claim != nil && (v.Result != rungs.Passed || v.Claim.OtherVersion()) {
-		add("It says", v.Claim.describe())
-		verdictLabel = "The evidence gives"
+	add("Id", string(v.ID))
+	add("Buyer", v.Parties.Buyer)
+	add("Seller", v.Parties.Seller)
+	add("Reference", v.Parties.Reference)
+	if v.Card == nil {
+		return facts
 	}
-	if card != nil {
-		add(verdictLabel, claimOf(card).describe())
-		add("Evidence", card.EvidenceSHA256)
+	add("Agent", v.Card.Target)
+	add("Seen", report.Minute(v.Card.ObservedAt)+", as "+v.Card.SeenAs.Summary)
+	add("Scope", v.Card.ScopeNote.String())
+	today := claimOf(v.Card)
+	switch {
+	case v.Result == rungs.Passed && v.otherRubric:
+		add("Agreed", v.Claim.describe()+v.Claim.madeBy())
+		add("Today", today.describe()+today.madeBy())
+	case v.otherRubric || len(v.unfounded) > 0:
+		add("It says", v.Claim.describe()+v.Claim.madeBy())
+		add("Today", today.describe()+today.madeBy())
+	default:
+		add("Result", today.describe())
 	}
+	for _, breach := range v.Card.Breaches[:min(len(v.Card.Breaches), maxBreachesShown)] {
+		add("Breach", breach.Text.String())
+	}
+	if more := len(v.Card.Breaches) - maxBreachesShown; more > 0 {
+		add("Breach", fmt.Sprintf("And %d more.", more))
+	}
+	add("Evidence", v.Claim.EvidenceSHA256)
 	return facts
 }
 
-// claimOf returns as much of a scorecard as describe needs.
-func claimOf(card *rungs.Scorecard) *Claim {
-	return &Claim{
-		ToolVersion:   card.ToolVersion,
-		RubricVersion: card.RubricVersion,
-		Ceiling:       card.Ceiling,
-		Documented:    card.Documented,
-		Verdict:       card.Verdict,
-	}
-}
+const maxBreachesShown = 3
 
 func (c *Claim) describe() string {
-	figures := ""
-	if c.Ceiling != 0 {
-		figures += fmt.Sprintf("ceiling %d; ", c.Ceiling)
+	if c.Ceiling == 0 {
+		return "Not scored."
 	}
+	text := fmt.Sprintf("Rung %d (%s)", c.Ceiling, c.Ceiling.Name())
 	if c.Documented != 0 {
-		figures += fmt.Sprintf("documented %d; ", c.Documented)
+		text += fmt.Sprintf(", and rung %d (%s) with the written terms", c.Documented, c.Documented.Name())
 	}
-	verdict := wording.Clip(c.Verdict, maxVerdictBytes)
-	return fmt.Sprintf("%s [%srungcheck %s, rubric %d]", verdict, figures, c.ToolVersion, c.RubricVersion)
+	if c.Cost != nil {
+		text += ". A mistake costs " + c.Cost.String()
+	}
+	return text + "."
+}
+
+func (c *Claim) madeBy() string {
+	return fmt.Sprintf(" [rungcheck %s, rubric %d]", c.ToolVersion, c.RubricVersion)
 }

@@ -17,34 +17,34 @@ func readme(card *rungs.Scorecard) string {
 	return fmt.Sprintf(readmeFormat, target, observed, report.Clean(card.ToolVersion), card.RubricVersion)
 }
 
-const readmeFormat = `This is a rungcheck exhibit: a score of what a seller's agent published,
-with the evidence that the score follows from.
+const readmeFormat = `This is a rungcheck exhibit: a schedule of a seller's terms for automated
+buying, with the evidence that it follows from.
 
   Agent     %s
   Observed  %s
+  Made by   rungcheck %s, rubric %d
 
-Start with scorecard.pdf or scorecard.html. Nothing was bought or changed.
+Start with scorecard.pdf. Nothing was bought or changed.
 
+  scorecard.pdf   the schedule, to sign
+  scorecard.html  the schedule, with the technical findings
   scorecard.json  the same result, for programs
   evidence.har    the requests and replies, without secrets; a browser's
                   developer tools can open it
-  answers.yaml    if present, written answers as the buyer recorded them
+  answers.yaml    if present, the terms given in writing
   font.ttf        if present, a font that the PDF needs
-  exhibit.json    the version of this bundle's layout
+  exhibit.json    the parties, and the version of this layout
   SHA256SUMS      a digest of each file
 
-To check it, with no network:
+The exhibit's id is the SHA-256 of SHA256SUMS, so it covers every file.
+To check the exhibit against the id in the contract, with no network, give
+both to the "verify" command of rungcheck. Without rungcheck, unpack it:
 
-  rungcheck verify FILE.zip
+  sha256sum SHA256SUMS      prints the id
+  sha256sum -c SHA256SUMS   checks each file
 
-That checks the digests, scores the evidence again, draws the documents
-again, and names anything that does not follow. It was made by rungcheck
-%s, with rubric %d. Without rungcheck, unpack it and check the digests:
-
-  sha256sum -c SHA256SUMS
-
-A digest shows that a file is unchanged. It does not show that the seller
-really said what is recorded. If you are the seller and disagree, compare
-evidence.har with your own logs, or run "rungcheck probe" on your agent
-with --exhibit and send the result back.
+An id shows that nothing has changed. It does not show that the seller
+really said what is recorded: the seller's signature does. If you are the
+seller, give this exhibit and your agent's address to the "recheck" command
+before you sign. It compares the record with what your agent says now.
 `

@@ -17,9 +17,9 @@ func (a *archive) checkSums() {
 		optional := name == answersName || name == fontName
 		switch {
 		case !present && (listed[name] || !optional):
-			a.fault(name, "is missing")
+			a.fault("%s is missing", name)
 		case present && !listed[name] && name != sumsName && a.has(sumsName):
-			a.fault(name, "has no digest in %s", sumsName)
+			a.fault("%s has no digest in %s", name, sumsName)
 		}
 	}
 }
@@ -36,12 +36,12 @@ func (a *archive) checkListedDigests() map[string]bool {
 		case sizeLimit(name) == 0 || name == sumsName || listed[name]:
 			strays++
 		case a.has(name) && !strings.EqualFold(digest, a.digests[name]):
-			a.fault(name, "does not match its digest in %s", sumsName)
+			a.fault("%s does not match its digest in %s", name, sumsName)
 		}
 		listed[name] = true
 	}
 	if strays > 0 {
-		a.fault(sumsName, "has %s too many", wording.Count(strays, "line"))
+		a.fault("%s has %s too many", sumsName, wording.Count(strays, "line"))
 	}
 	return listed
 }

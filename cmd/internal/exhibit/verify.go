@@ -1,156 +1,151 @@
 package exhibit
 
 import (
-	"fmt"
 	"io"
-	"runtime"
-	"strings"
 
-	"github.com/go-json-experiment/json"
-
-	"rungcheck/probe/evidence"
+	"rungcheck/cmd/internal/scored"
+	"rungcheck/report"
 	"rungcheck/rungs"
-	"rungcheck/version"
 	"rungcheck/wording"
 )
 
-// Claim is what an exhibit's scorecard says of itself.
-type Claim struct {
-	FormatVersion  int           `json:"format_version"`
-	ToolVersion    string        `json:"tool_version"`
-	RubricVersion  int           `json:"rubric_version"`
-	EvidenceSHA256 string        `json:"evidence_sha256"`
-	Status         rungs.Status  `json:"status"`
-	Ceiling        rungs.Rung    `json:"ceiling"`
-	Documented     rungs.Rung    `json:"documented"`
-	Verdict        string        `json:"verdict"`
-	Options        rungs.Choices `json:"options"`
-}
-
-// OtherVersion reports whether it names another version of the tool or the rubric.
-func (c *Claim) OtherVersion() bool {
-	return c.ToolVersion != version.Tool() || c.RubricVersion != rungs.RubricVersion
-}
-
-// isVersion keeps a sentence from being passed off as a version, which documents show as given.
-func isVersion(text string) bool {
-	const allowed = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.+-_"
-	return text != "" && len(text) <= 64 && strings.Trim(text, allowed) == ""
-}
-
 // Verification is the result of checking an exhibit.
 type Verification struct {
-	Result rungs.Result
-	Claim  *Claim           // nil if the scorecard cannot be read
-	Card   *rungs.Scorecard // what the evidence gives now; nil if it cannot be scored
+	Result  rungs.Result
+	ID      ID // the exhibit's own; empty if it has no list of digests
+	Parties report.Parties
+	Claim   *Claim           // nil if the scorecard cannot be read
+	Card    *rungs.Scorecard // what the evidence gives today; nil if it cannot be scored
 
-	Faults      []Fault // what no difference of version explains
-	Differences []Fault // what does not follow from the evidence
-	OtherGo     string  // the compiler that the exhibit names, if that may explain the differences
+	// Faults are clauses that say why it is not intact, or not the exhibit that was asked for.
+	Faults []wording.Message
+
+	format      int      // of its layout
+	byID        bool     // an id was given
+	otherRubric bool     // it was made under another rubric, so its facts may rightly differ
+	unfounded   []string // the kinds of fact that the evidence does not give
+	undrawn     []string // the documents that this build does not draw as they are
 }
 
-// Verify checks an exhibit's digests, scores its evidence again, draws its documents
-// again, and compares. An error means that the file is no exhibit that can be checked.
-func Verify(r io.Reader) (*Verification, error) {
-	a, err := openArchive(r)
+// Verify checks that an exhibit is intact, that it has the wanted id if one is given,
+// and that its facts follow from its evidence. An error means that the file is no
+// exhibit that can be checked.
+func Verify(r io.Reader, wanted ID) (*Verification, error) {
+	data, err := readArchive(r)
 	if err != nil {
 		return nil, err
 	}
-	claim, err := a.claim()
+	v := &Verification{byID: wanted != ""}
+	a, err := openArchive(data)
+	switch {
+	case err == nil:
+		err = v.check(a, wanted)
+	case v.byID && IsArchive(data): // whatever it is, it is not that exhibit, intact
+		v.Faults = []wording.Message{wording.Of(err)}
+		err = nil
+	}
 	if err != nil {
 		return nil, err
-	}
-	v := &Verification{Claim: claim}
-	if claim != nil && a.has(evidenceName) {
-		v.reproduce(a)
-	}
-	v.Faults = a.faults
-	onlyPDFDiffers := len(v.Differences) == 1 && v.Differences[0].Member == pdfName
-	if onlyPDFDiffers && a.Go != runtime.Version() {
-		v.OtherGo = a.Go
 	}
 	v.Result = v.judge()
 	return v, nil
 }
 
-func (v *Verification) judge() rungs.Result {
-	switch {
-	case len(v.Faults) > 0:
-		return rungs.Failed
-	case len(v.Differences) == 0:
-		return rungs.Passed
-	case v.Claim.OtherVersion() || v.OtherGo != "":
-		return rungs.Inconclusive
-	default:
-		return rungs.Failed
+func (v *Verification) check(a *archive, wanted ID) error {
+	v.ID = a.id()
+	v.Parties = a.Parties
+	v.format = a.FormatVersion
+	if v.byID && v.ID != wanted {
+		a.faultOtherID(wanted)
+	} else if err := a.checkFormat(); err != nil {
+		return err
 	}
-}
-
-// claim returns nil, and no error, for a scorecard that is among the archive's faults.
-func (a *archive) claim() (*Claim, error) {
-	if !a.has(cardName) {
-		return nil, nil
-	}
-	claim, err := readMember(a, cardName, func(r io.Reader) (*Claim, error) {
-		claim := &Claim{}
-		return claim, json.UnmarshalRead(r, claim)
-	})
-	if claim != nil {
-		if err := version.CheckFormat("scorecard", claim.FormatVersion, rungs.FormatVersion); err != nil {
-			return nil, wording.Errorf("%s: %s", cardName, err)
-		}
-	}
-	if err != nil || claim.FormatVersion < 1 || claim.RubricVersion < 1 || !isVersion(claim.ToolVersion) {
-		a.fault(cardName, "is not a scorecard that rungcheck wrote")
-		return nil, nil
-	}
-	return claim, nil
-}
-
-func (v *Verification) differs(name, format string, args ...any) {
-	v.Differences = append(v.Differences, Fault{Member: name, Problem: fmt.Sprintf(format, args...)})
-}
-
-// reproduce scores the evidence again, and compares the verdict and the documents.
-func (v *Verification) reproduce(a *archive) {
-	if v.Claim.EvidenceSHA256 != a.digests[evidenceName] {
-		a.fault(evidenceName, "is not the evidence that %s names", cardName)
-	}
-	record, err := readMember(a, evidenceName, evidence.ReadHAR)
-	if err == nil {
-		v.Card, err = rungs.Score(record, a.options(v.Claim.Options, record))
-	}
+	claim, err := a.claim()
 	if err != nil {
-		v.differs(evidenceName, "cannot be scored with the exhibit's options: %v", err)
+		return err
+	}
+	v.Claim = claim
+	if claim != nil && a.has(evidenceName) {
+		v.reproduce(a)
+	}
+	v.Faults = a.faults
+	return nil
+}
+
+func (a *archive) faultOtherID(wanted ID) {
+	if string(wanted) == a.digests[evidenceName] {
+		a.fault("that is the SHA-256 of its evidence, and not its id, which covers the written terms as well")
 		return
 	}
-	if !v.Claim.agreesWith(v.Card) {
-		v.differs("The verdict", "does not follow from the evidence")
+	a.fault("it does not have the id that was given, so it is another exhibit or has been changed")
+}
+
+func (v *Verification) judge() rungs.Result {
+	unfounded := len(v.unfounded) > 0
+	switch {
+	case len(v.Faults) > 0, unfounded && !v.otherRubric:
+		return rungs.Failed
+	case unfounded && v.hasLaterRubric():
+		return rungs.Inconclusive // anyone can name a rubric that does not exist yet
+	case v.byID, len(v.undrawn) == 0:
+		return rungs.Passed
 	}
-	v.compareDocuments(a)
+	return rungs.Inconclusive
 }
 
-func (c *Claim) agreesWith(card *rungs.Scorecard) bool {
-	return c.Status == card.Status &&
-		c.Ceiling == card.Ceiling &&
-		c.Documented == card.Documented &&
-		c.Verdict == card.Verdict
-}
+func (v *Verification) hasLaterRubric() bool { return v.Claim.RubricVersion > rungs.RubricVersion }
 
-// compareDocuments draws each document again, under the versions that the exhibit names.
-func (v *Verification) compareDocuments(a *archive) {
-	asMade := *v.Card
-	asMade.ToolVersion = v.Claim.ToolVersion
-	asMade.RubricVersion = v.Claim.RubricVersion
-	for _, document := range documents(&asMade, a.bytes(fontName)) {
-		if !a.has(document.name) {
+// reproduce scores the evidence again, and compares the documents and the facts.
+func (v *Verification) reproduce(a *archive) {
+	result, err := a.score(v.Claim)
+	if err != nil {
+		a.fault("its evidence cannot be scored with its options: %s", err)
+		return
+	}
+	v.Card = result.Card
+	v.otherRubric = v.Claim.RubricVersion != rungs.RubricVersion && v.Claim.couldBeOf(a.FormatVersion)
+
+	// The documents are drawn under the name of the release that made them.
+	result.Card = new(*result.Card)
+	result.Card.ToolVersion = v.Claim.ToolVersion
+	result.Card.EvidenceSHA256 = v.Claim.EvidenceSHA256
+	for _, document := range documents(result, report.Options{Font: a.bytes(fontName), Verbose: a.Verbose}) {
+		if a.holds(document) {
 			continue
 		}
-		digest, err := document.copyTo(io.Discard)
-		if err != nil {
-			v.differs(document.name, "cannot be drawn again: %v", err)
-		} else if digest != a.digests[document.name] {
-			v.differs(document.name, "is not what the evidence gives")
+		v.undrawn = append(v.undrawn, document.name)
+		if document.name == cardName {
+			v.compareFacts(a, document)
 		}
 	}
+}
+
+func (a *archive) score(claim *Claim) (scored.Result, error) {
+	opened, err := a.exhibit(claim)
+	if err != nil {
+		return scored.Result{}, err
+	}
+	return opened.Score()
+}
+
+// holds reports whether the archive has a document exactly as this build draws it.
+func (a *archive) holds(document member) bool {
+	if a.FormatVersion != FormatVersion {
+		return false
+	}
+	digest, err := document.copyTo(io.Discard)
+	return err == nil && digest == a.digests[document.name]
+}
+
+func (v *Verification) compareFacts(a *archive, scorecard member) {
+	if v.otherRubric && !v.hasLaterRubric() {
+		return
+	}
+	stated, statedErr := readMember(a, cardName, readFacts)
+	found, foundErr := factsOf(scorecard)
+	if statedErr != nil || foundErr != nil {
+		v.unfounded = []string{"the contents of " + cardName}
+		return
+	}
+	v.unfounded = stated.differences(found)
 }

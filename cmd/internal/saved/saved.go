@@ -24,7 +24,7 @@ func Read(r io.Reader) (scored.Result, error) {
 		if err != nil {
 			return scored.Result{}, err
 		}
-		return scored.Result{Record: opened.Record, Options: opened.Options}, nil
+		return scored.Result{Record: opened.Record, Options: opened.Options, Parties: opened.Parties}, nil
 	}
 	record, err := evidence.ReadHAR(buffered)
 	if err != nil {
@@ -39,5 +39,7 @@ func Score(r io.Reader) (scored.Result, error) {
 	if err != nil {
 		return stored, err
 	}
-	return scored.From(stored.Record, stored.Options)
+	result, err := scored.From(stored.Record, stored.Options)
+	result.Parties = stored.Parties
+	return result, err
 }

@@ -26,7 +26,8 @@ func samples(t testing.TB) (result scored.Result, har, zip, card []byte) {
 	}
 	result = outcome.Result
 	var files [3]bytes.Buffer
-	for _, err := range []error{result.Record.WriteHAR(&files[0]), exhibit.Write(&files[1], result, nil), report.WriteJSONLine(&files[2], result.Card)} {
+	_, exhibitErr := exhibit.Write(&files[1], result, report.Options{})
+	for _, err := range []error{result.Record.WriteHAR(&files[0]), exhibitErr, report.WriteJSONLine(&files[2], result.Card)} {
 		if err != nil {
 			t.Fatal(err)
 		}

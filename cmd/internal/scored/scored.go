@@ -5,6 +5,7 @@ package scored
 import (
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/redact"
+	"rungcheck/report"
 	"rungcheck/rungs"
 )
 
@@ -13,6 +14,7 @@ type Result struct {
 	Record  *evidence.Record
 	Options evidence.Options
 	Card    *rungs.Scorecard
+	Parties report.Parties // those that its schedule and its exhibit name
 }
 
 // From scores a record, and leaves it and its digest as they are.

@@ -38,7 +38,7 @@ var documents = []document{
 	},
 	{
 		Kind: exhibitKind, Title: "The exhibit", Scored: true, mediaType: "application/zip",
-		About: "The scorecard with its evidence and your answers. Anyone can verify it by opening it on this page.",
+		About: "A schedule to sign, with its evidence. It holds the written terms, but not your plan or notes.",
 	},
 	{
 		Kind: answersKind, Title: "The answers file", mediaType: "application/yaml",
@@ -103,7 +103,9 @@ func (s *Server) writeDocument(out io.Writer, wanted document, page sellerPage) 
 		if err != nil {
 			return err
 		}
-		return exhibit.Write(out, result, s.Font)
+		result.Parties = found.original.Parties
+		_, err = exhibit.Write(out, result, report.Options{Font: s.Font})
+		return err
 	}
 	format, err := report.ChooseFormat(wanted.format, wanted.Kind)
 	if err != nil {

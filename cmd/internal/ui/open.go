@@ -135,11 +135,11 @@ func verifyExhibit(data []byte) (*verification, error) {
 	if !exhibit.IsArchive(data) {
 		return nil, nil
 	}
-	v, err := exhibit.Verify(bytes.NewReader(data))
+	v, err := exhibit.Verify(bytes.NewReader(data), "")
 	if err != nil {
 		return nil, err
 	}
-	notice := v.Notice()
+	notice := v.Notice(wording.Plain)
 	if len(v.Faults) > 0 || v.Card == nil {
 		said := slices.Concat([]string{notice.Headline}, notice.Problems, notice.Notes)
 		return nil, errors.New(strings.Join(said, " "))

@@ -16,6 +16,7 @@ import (
 	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
+	"rungcheck/report"
 )
 
 func TestListensOnLoopbackOnly(t *testing.T) {
@@ -229,7 +230,7 @@ func exhibits(t *testing.T) (honest, forged string) {
 	}
 	write := func() string {
 		var out strings.Builder
-		err := exhibit.Write(&out, result.Result, nil)
+		_, err := exhibit.Write(&out, result.Result, report.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -243,9 +244,9 @@ func exhibits(t *testing.T) (honest, forged string) {
 func TestAnExhibitIsVerifiedAsItOpens(t *testing.T) {
 	v := visit(t)
 	honest, forged := exhibits(t)
-	v.upload("/open", honest).want(http.StatusOK, "Verified: the digests hold")
-	seller := v.upload("/open", forged).want(http.StatusOK, "NOT VERIFIED", "The verdict does not follow",
-		"Rung 5 is the highest", "Rung 2 (Propose)").path
+	v.upload("/open", honest).want(http.StatusOK, "Verified: the exhibit is intact")
+	seller := v.upload("/open", forged).want(http.StatusOK, "NOT VERIFIED", "does not follow from its evidence",
+		"Rung 5 (Unattended)", "Rung 2 (Propose)").path
 	v.get(seller+"/files").want(http.StatusOK, "NOT VERIFIED")
 	v.upload("/open", honest, forged).want(http.StatusOK, "2 sellers compared", "NOT VERIFIED")
 	v.upload("/open", honest+honest).want(http.StatusUnprocessableEntity, "NOT VERIFIED", "has more than its members")

@@ -37,7 +37,9 @@ type Section struct {
 	Pairs  []Pair
 	Grid   *Grid
 	Items  []Item
-	Notes  []string // small print
+	// Signatories are those who get lines to sign on, in a PDF only.
+	Signatories []string
+	Notes       []string // small print
 
 	Fold string // if set, HTML keeps the grid and the items closed behind these words
 }

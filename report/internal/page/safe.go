@@ -97,6 +97,7 @@ func (s *Section) MakeSafe() {
 		}
 	}
 	cleanItems(s.Items)
+	cleanList(s.Signatories)
 	cleanList(s.Notes)
 }
 

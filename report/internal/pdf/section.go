@@ -12,6 +12,9 @@ import (
 const shortGrid = 10
 
 func (d *document) section(section page.Section) {
+	if len(section.Signatories) > 0 {
+		d.need(signatureHeight)
+	}
 	if section.Title != "" {
 		if section.Grid.HasRows() && len(section.Grid.Rows) <= shortGrid {
 			d.need(float64(60 + 17*len(section.Grid.Rows)))
@@ -29,6 +32,9 @@ func (d *document) section(section page.Section) {
 		d.grid(section.Grid)
 	}
 	d.items(section.Items)
+	if len(section.Signatories) > 0 {
+		d.signatures(section.Signatories)
+	}
 	for _, note := range section.Notes {
 		d.paragraph(note, noteStyle)
 	}

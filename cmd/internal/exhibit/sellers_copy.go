@@ -1,0 +1,61 @@
+package exhibit
+
+import (
+	"reflect"
+	"slices"
+
+	"rungcheck/cmd/internal/scored"
+	"rungcheck/probe/evidence"
+)
+
+// sellersCopy returns the result with only what it rests on: no plan figures, notes or
+// comments, and no written terms for other products. The given result stays whole.
+func sellersCopy(result scored.Result) (scored.Result, error) {
+	options := result.Options
+	options.Answers = sellersAnswers(result)
+	options.StoredAnswers = options.Answers
+
+	record := result.Record
+	if !fitsExhibit(record.Options, options) {
+		saved := options
+		if record.Options.Budget == nil { // it was kept out of the evidence, and stays out
+			saved.Budget = nil
+		}
+		record = new(*record)
+		record.SetOptions(saved)
+	}
+	if record == result.Record && options.Answers == result.Options.Answers {
+		return result, nil
+	}
+	reduced, err := scored.From(record, options)
+	reduced.Parties = result.Parties
+	return reduced, err
+}
+
+// sellersAnswers returns the written terms of the products in scope, or "" if there are no answers.
+func sellersAnswers(result scored.Result) string {
+	card := result.Card
+	if card.Documents == nil {
+		return ""
+	}
+	ids := make([]string, len(card.Products))
+	for i, product := range card.Products {
+		ids[i] = product.ID
+	}
+	return card.Documents.Answers.SellersCopy(ids)
+}
+
+// fitsExhibit reports whether evidence can go into an exhibit as it is, and so keep its
+// digest. The options saved in it must tell nothing that the exhibit's own do not, and
+// must have the drift, which Verify accepts from nowhere else.
+func fitsExhibit(saved, own evidence.Options) bool {
+	switch {
+	case saved.Answers != "" && saved.Answers != own.Answers:
+		return false
+	case saved.Budget != nil && !reflect.DeepEqual(saved.Budget, own.Budget):
+		return false
+	case len(saved.Products) > 0 && !slices.Equal(saved.Products, own.Products):
+		return false
+	}
+	return reflect.DeepEqual(saved.Schemas, own.Schemas)
+}
