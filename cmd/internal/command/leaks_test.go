@@ -4,7 +4,9 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"compress/zlib"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,6 +14,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -209,8 +212,28 @@ func readable(t *testing.T, name string, data []byte) map[string]string {
 	if strings.HasPrefix(text, "%PDF") {
 		text = pdfContent(text)
 	}
+	text = unpackIndex(t, text)
 	joiner := strings.NewReplacer("=\r\n", "", "\r", "", "\n", "", " ", "", "\x00", "", "\u200b", "")
 	return map[string]string{name: joiner.Replace(text)}
+}
+
+// unpackIndex inflates the scorecards in a sweep's index. Packed, they would hide a
+// marker, and now and then spell one by chance.
+func unpackIndex(t *testing.T, page string) string {
+	t.Helper()
+	packed := regexp.MustCompile(`"scorecards":"(H4sI[^"]*)"`)
+	return packed.ReplaceAllStringFunc(page, func(member string) string {
+		encoded := strings.NewReader(packed.FindStringSubmatch(member)[1])
+		inflater, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, encoded))
+		if err != nil {
+			t.Fatal(err)
+		}
+		scorecards, err := io.ReadAll(inflater)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(scorecards)
+	})
 }
 
 // pdfContent returns a PDF with its streams inflated.
