@@ -222,10 +222,10 @@ func (v diffView) groupItem(group []diff.SellerDiff, kind diff.Kind, mostNames i
 
 func (v diffView) sellerDetails(seller diff.SellerDiff, kind diff.Kind, describe func(diff.Change) string) []page.Pair {
 	changes := changesOfKind(seller, kind)
-	first, rest := splitAlike(changes, 1)
-	shown := slices.Concat(first, rest)
+	shown := changes
 	if !v.whole && len(changes) > briefChanges {
-		shown, _ = splitAfter(first, briefChanges)
+		first, _ := splitAlike(changes, 1)
+		shown = leadingChanges(first)
 	}
 	details := page.Pair{Label: "Changes"}
 	for _, change := range shown {
@@ -239,4 +239,15 @@ func (v diffView) sellerDetails(seller diff.SellerDiff, kind diff.Kind, describe
 	}
 	why := "It is listed here for these terms, although " + ceilingClause(*seller.Old, *seller.New)
 	return []page.Pair{{Label: "Why", Text: why + "."}, details}
+}
+
+// leadingChanges returns the first few changes, and any others that concern money.
+func leadingChanges(changes []diff.Change) []diff.Change {
+	var leading []diff.Change
+	for i, change := range changes {
+		if i < briefChanges || change.ConcernsMoney() {
+			leading = append(leading, change)
+		}
+	}
+	return leading
 }

@@ -18,7 +18,7 @@ const maxSettingLength = 320
 func changeValue(change diff.Change, value diff.Value) string {
 	switch value := value.(type) {
 	case diff.Term:
-		return termValue(change.Aspect, value.Value)
+		return termValue(change, value.Value)
 	case diff.Standing:
 		return standingValue(value.Status, value.Rung)
 	case diff.Finding:
@@ -43,15 +43,17 @@ func changeValue(change diff.Change, value diff.Value) string {
 	return ""
 }
 
-func termValue(aspect terms.Aspect, value terms.Value) string {
+func termValue(change diff.Change, value terms.Value) string {
 	switch {
 	case value.State == terms.NotSeen:
 		return "not seen"
 	case value.State == terms.Invalid && len(value.Actions) == 1:
 		return "unreadable (" + value.Actions[0].Conditions() + ")"
+	case value.State == terms.Absent && change.Topic == diff.OfWrittenTerm:
+		return "not given"
 	case value.State == terms.Absent:
-		return absentTerm(aspect)
-	case value.State == terms.Stated && aspect == terms.OfList:
+		return absentTerm(change.Aspect)
+	case value.State == terms.Stated && change.Aspect == terms.OfList:
 		names := make([]string, len(value.Actions))
 		for i, action := range value.Actions {
 			names[i] = action.Name
@@ -67,6 +69,8 @@ func absentTerm(aspect terms.Aspect) string {
 		return "not offered"
 	case terms.OfResponse, terms.OfCompletion:
 		return "not promised"
+	case terms.OfList, terms.OfPolicy:
+		return "not published"
 	}
 	return "not stated"
 }
@@ -88,6 +92,8 @@ func findingValue(finding diff.Finding) string {
 		return string(finding.Reason)
 	case finding.Unseen:
 		return "not seen"
+	case finding.Missing():
+		return "not published"
 	case finding.Outcome == rungs.Unknown:
 		return "not stated"
 	}

@@ -160,7 +160,7 @@ func changeNote(change diff.Change) string {
 	if change.Unordered && change.Aspect == terms.OfFee {
 		return "Which costs more depends on the buy; work it out for yours."
 	}
-	if finding, ok := change.New.(diff.Finding); ok {
+	if finding, ok := change.New.(diff.Finding); ok && finding.Reason != rungs.ReasonAbsent {
 		return finding.Detail
 	}
 	return ""

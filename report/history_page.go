@@ -45,7 +45,13 @@ func (v historyView) headline() string {
 	byTrend := v.tracksByTrend()
 	headline := fmt.Sprintf("Over %d sweeps from %s to %s, %d of %s ended below an earlier rung and %d rose",
 		len(v.Sweeps), v.dates[0], v.dates[len(v.dates)-1], len(byTrend[diff.Fell]), sellers, len(byTrend[diff.Rose]))
-	if lost := len(byTrend[diff.NoLongerScored]); lost > 0 {
+	lost := 0
+	for _, track := range v.Tracks {
+		if track.NoLongerScored() {
+			lost++
+		}
+	}
+	if lost > 0 {
 		headline += fmt.Sprintf("; %d can no longer be scored", lost)
 	}
 	return headline + "."
@@ -69,6 +75,7 @@ func trendTitle(trend diff.Trend) string {
 		diff.Fell:           "Ended below an earlier rung",
 		diff.NoLongerScored: "Can no longer be scored",
 		diff.Rose:           "Rose",
+		diff.NewlyScored:    "Newly scored",
 		diff.Recovered:      "Back where they began",
 		diff.Remeasured:     "Moved only because the measure changed",
 		diff.Left:           "Not in the latest sweep",
@@ -167,7 +174,7 @@ func pointCell(point diff.Point) page.Cell {
 	if point.Moved == diff.ChangedMeasure {
 		cell.Text += "~"
 	}
-	if point.Status != "" && point.Status != rungs.Scored {
+	if point.Unscored() {
 		cell.Tone = page.Unsure
 	}
 	return cell

@@ -168,7 +168,7 @@ func (c *comparison) harsherProduct(old, new terms.Terms) bool {
 		return true
 	}
 	buy := c.buyAt(c.new)
-	if rungs.CostOf(new, buy).HigherThan(rungs.CostOf(old, buy)) {
+	if dearer(rungs.CostOf(new, buy), rungs.CostOf(old, buy)) {
 		return true
 	}
 	return terms.Overall(terms.Compare(old, new)) == terms.Harsher

@@ -182,6 +182,9 @@ func (c Change) stake() int {
 	return 5
 }
 
+// ConcernsMoney reports whether the change is in what a mistake, or cancelling, costs.
+func (c Change) ConcernsMoney() bool { return c.Topic == OfCost || c.concernsPolicy() }
+
 func (c Change) concernsPolicy() bool {
 	return c.Aspect == terms.OfPolicy || c.Aspect == terms.OfFee || c.Aspect == terms.OfNotice
 }

@@ -116,7 +116,7 @@ func (c *comparison) findingKind(m move, lower Finding) Kind {
 		return m.byVisibility()
 	case restsOnBudget && c.budgetsDiffer(), c.yardstickExplains(lower):
 		return ChangedMeasure
-	case lower.missing(), lower.Reason == rungs.ReasonMismatch:
+	case lower.Missing(), lower.Reason == rungs.ReasonMismatch:
 		return m.byAbsence()
 	}
 	return m.bySeller()

@@ -66,8 +66,8 @@ func (f Finding) level() int {
 	return 0
 }
 
-// missing reports whether the seller does not show the rule's field at all.
-func (f Finding) missing() bool {
+// Missing reports whether the seller does not show the rule's field at all.
+func (f Finding) Missing() bool {
 	return f.Reason == rungs.ReasonAbsent || f.Reason == rungs.ReasonNotInRelease
 }
 

@@ -38,6 +38,9 @@ type Point struct {
 	Moved Kind `json:"moved,omitzero"`
 }
 
+// Unscored reports whether the sweep has the seller, and no rung for it.
+func (p Point) Unscored() bool { return p.Status != "" && p.Status != rungs.Scored }
+
 // Add appends a sweep, which is later than those before it.
 func (h *History) Add(sweep Sweep, side Side) {
 	h.Sweeps = append(h.Sweeps, sweep)
@@ -87,6 +90,9 @@ func ceilingKind(old, new *Snapshot) Kind {
 // Last returns the seller's point in the latest sweep.
 func (t Track) Last() Point { return t.Points[len(t.Points)-1] }
 
+// NoLongerScored reports whether the seller once had a rung, and the latest sweep could not score it.
+func (t Track) NoLongerScored() bool { return t.lastScored != nil && t.Last().Unscored() }
+
 // Since returns the first sweep from which the seller has stood as it does now.
 func (t Track) Since() int {
 	last := t.Last()
@@ -105,16 +111,17 @@ const (
 	Fell           Trend = "fell"             // it ended below an earlier rung
 	NoLongerScored Trend = "no_longer_scored" // it had a rung, and the latest sweep could not score it
 	Rose           Trend = "rose"
-	Recovered      Trend = "recovered"  // it dipped or could not be scored for a time, and is back where it began
-	Remeasured     Trend = "remeasured" // its rung moved only with the way that it was measured
-	Left           Trend = "left"       // the latest sweep lacks it
+	NewlyScored    Trend = "newly_scored" // the first sweep lacked it, or could not score it
+	Recovered      Trend = "recovered"    // it dipped or could not be scored for a time, and is back where it began
+	Remeasured     Trend = "remeasured"   // its rung moved only with the way that it was measured
+	Left           Trend = "left"         // the latest sweep lacks it
 	Steady         Trend = "steady"
 	NeverScored    Trend = "never_scored"
 )
 
 // Trends lists the trends, from the most pressing.
 func Trends() []Trend {
-	return []Trend{Fell, NoLongerScored, Rose, Recovered, Remeasured, Left, Steady, NeverScored}
+	return []Trend{Fell, NoLongerScored, Rose, NewlyScored, Recovered, Remeasured, Left, Steady, NeverScored}
 }
 
 // course is the rungs that a seller gained and lost, leaving out changes of measure.
@@ -131,7 +138,7 @@ func (t Track) course() course {
 	for _, point := range t.Points {
 		switch {
 		case point.Ceiling == 0:
-			c.outage = c.outage || (point.Status != "" && c.lastRung > 0)
+			c.outage = c.outage || (point.Unscored() && c.lastRung > 0)
 			continue
 		case point.Moved == ChangedMeasure:
 			c.remeasured = true
@@ -153,12 +160,14 @@ func (t Track) Trend() Trend {
 		return NeverScored
 	case c.net < c.peak:
 		return Fell
-	case t.Last().Status != "" && t.Last().Status != rungs.Scored:
+	case t.NoLongerScored():
 		return NoLongerScored
 	case c.net > 0:
 		return Rose
 	case t.Last().Status == "":
 		return Left
+	case t.Points[0].Ceiling == 0:
+		return NewlyScored
 	case c.moved || c.outage:
 		return Recovered
 	case c.remeasured:

@@ -39,7 +39,8 @@ func TestTrendAndSince(t *testing.T) {
 		{"4 locked empty", diff.NoLongerScored, 2},
 		{"locked empty", diff.NeverScored, 1},
 		{"4 . .", diff.Left, 1},
-		{". 4", diff.Steady, 1},
+		{". 4", diff.NewlyScored, 1},
+		{"locked 4 4", diff.NewlyScored, 1},
 	} {
 		var history diff.History
 		for name := range strings.FieldsSeq(test.sweeps) {

@@ -18,7 +18,7 @@ func (c *comparison) rubricExplains(lower Finding) bool {
 		return false
 	}
 	// A field that is missing or hidden is so under any rubric.
-	return lower.rule().PerProduct() || !(lower.missing() || lower.Unseen)
+	return lower.rule().PerProduct() || (!lower.Missing() && !lower.Unseen)
 }
 
 // alignRubrics makes two sets of terms comparable, if only one was read under rubric 1.

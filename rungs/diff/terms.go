@@ -126,11 +126,11 @@ func (c *comparison) compareCosts(was, now offer, changes []Change) []Change {
 	change := Change{Topic: OfCost, Old: Cost{old}, New: Cost{new}}
 	kind, explained := mostPressing(changes, Worse, LostVisibility, Better, ChangedMeasure)
 	switch {
-	case new.HigherThan(old) && explained && kind != Better:
+	case dearer(new, old) && explained && kind != Better:
 		change.Kind = kind
-	case new.HigherThan(old):
+	case dearer(new, old):
 		change.Kind = Worse
-	case old.HigherThan(new) && kind == Better:
+	case dearer(old, new) && kind == Better:
 		change.Kind = Better
 	default:
 		return nil
@@ -140,3 +140,9 @@ func (c *comparison) compareCosts(was, now offer, changes []Change) []Change {
 
 // cost returns the cost of a mistake under the terms that the buyer can rely on.
 func (o offer) cost() rungs.Cost { return rungs.CostOf(o.published.With(o.promises, o.buy), o.buy) }
+
+// dearer compares the figures of two costs, whether each is known or only the most that it can be.
+func dearer(cost, other rungs.Cost) bool {
+	cost.Known = other.Known
+	return cost.HigherThan(other)
+}
