@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/sync/errgroup"
 
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/report"
@@ -73,7 +72,11 @@ func (a *app) diff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	old, new, err := a.loadSides(c)
+	old, err := a.load(c, c.Args().Get(0))
+	if err != nil {
+		return err
+	}
+	new, err := a.load(c, c.Args().Get(1))
 	if err != nil {
 		return err
 	}
@@ -85,20 +88,13 @@ func (a *app) diff(c *cli.Context) error {
 	return a.write(out.path, func(w io.Writer) error { return out.format.WriteDiff(w, changes, out.options) })
 }
 
-// loadSides reads OLD and NEW, both at once.
-func (a *app) loadSides(c *cli.Context) (old, new *saved.Input, err error) {
-	loading, ctx := errgroup.WithContext(c.Context)
-	loading.Go(func() (err error) {
-		old, err = saved.Load(ctx, c.Args().Get(0), a.Stdin)
-		return err
-	})
-	loading.Go(func() (err error) {
-		new, err = saved.Load(ctx, c.Args().Get(1), a.Stdin)
-		return err
-	})
-	if err := loading.Wait(); err != nil {
-		return nil, nil, err
+// load reads one side of a diff. The two are read in turn, since a large scorecard takes
+// many times the memory of what a diff keeps of it.
+func (a *app) load(c *cli.Context, path string) (*saved.Input, error) {
+	in, err := saved.Load(c.Context, path, a.Stdin)
+	if err != nil {
+		return nil, err
 	}
-	a.inputs.Add(slices.Concat(old.Files, new.Files)...)
-	return old, new, nil
+	a.inputs.Add(in.Files...)
+	return in, nil
 }
