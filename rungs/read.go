@@ -19,25 +19,40 @@ var ErrNotScorecard = wording.Errorf("it is not a rungcheck scorecard; %s", Advi
 // ReadScorecards reads saved scorecards, one after another, and stops at the first error.
 func ReadScorecards(r io.Reader) iter.Seq2[*Scorecard, error] {
 	return func(yield func(*Scorecard, error) bool) {
-		decoder := jsontext.NewDecoder(r)
-		for number := 1; ; number++ {
-			card, err := readScorecard(decoder, number)
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if !yield(card, err) || err != nil {
+		for listed, err := range ReadListed[struct{}](r) {
+			if !yield(listed.Card, err) {
 				return
 			}
 		}
 	}
 }
 
-func readScorecard(decoder *jsontext.Decoder, number int) (*Scorecard, error) {
-	card := &Scorecard{}
-	err := json.UnmarshalDecode(decoder, card)
-	if errors.Is(err, io.EOF) {
-		return nil, err
+// Listed is a saved scorecard, with the listing that a sweep adds to it.
+type Listed[T any] struct {
+	Card    *Scorecard `json:",embed"`
+	Listing T          `json:"listing"`
+}
+
+// ReadListed is ReadScorecards that also reads each scorecard's listing, if it has one.
+func ReadListed[T any](r io.Reader) iter.Seq2[Listed[T], error] {
+	return func(yield func(Listed[T], error) bool) {
+		decoder := jsontext.NewDecoder(r)
+		for number := 1; ; number++ {
+			listed := Listed[T]{Card: &Scorecard{}}
+			err := json.UnmarshalDecode(decoder, &listed)
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			listed.Card, err = acceptScorecard(listed.Card, err, number)
+			if !yield(listed, err) || err != nil {
+				return
+			}
+		}
 	}
+}
+
+// acceptScorecard checks a scorecard that was decoded, perhaps with an error, and brings it up to date.
+func acceptScorecard(card *Scorecard, err error, number int) (*Scorecard, error) {
 	if newer := version.CheckFormat("scorecard", card.FormatVersion, FormatVersion); newer != nil {
 		return nil, newer
 	}

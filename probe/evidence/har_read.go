@@ -56,11 +56,10 @@ func IsHAR(head []byte) bool {
 // scrubbed. If that removes anything, the record's digest is that of the clean
 // copy, which WriteHAR writes, and not of the file.
 func ReadHAR(reader io.Reader) (*Record, error) {
-	var buffer bytes.Buffer
-	if _, err := io.Copy(&buffer, io.LimitReader(reader, MaxHARBytes+1)); err != nil {
+	data, err := io.ReadAll(io.LimitReader(reader, MaxHARBytes+1))
+	if err != nil {
 		return nil, err
 	}
-	data := buffer.Bytes()
 	if len(data) > MaxHARBytes {
 		return nil, wording.Errorf("it is larger than the %d MiB that an evidence file may be", MaxHARBytes>>20)
 	}

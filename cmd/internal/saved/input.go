@@ -10,9 +10,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/sweepdir"
@@ -124,11 +121,7 @@ func (in *Input) score(r io.Reader) error {
 }
 
 func (in *Input) readScorecards(ctx context.Context, r io.Reader) error {
-	// A second decoder follows the first, for the listing that a sweep adds to each scorecard.
-	// It is kept from seeing a bytes.Buffer, which it would take for one that no longer grows.
-	var passed bytes.Buffer
-	listings := jsontext.NewDecoder(struct{ io.Reader }{&passed}, jsontext.AllowDuplicateNames(true))
-	for card, err := range rungs.ReadScorecards(io.TeeReader(r, &passed)) {
+	for listed, err := range rungs.ReadListed[report.Listing](r) {
 		read := len(in.Snapshots)
 		switch {
 		case errors.Is(err, rungs.ErrNotScorecard) && read > 0:
@@ -139,17 +132,11 @@ func (in *Input) readScorecards(ctx context.Context, r io.Reader) error {
 			return err
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case !diff.Comparable(card):
+		case !diff.Comparable(listed.Card):
 			const format = "scorecard %d lacks parts or has been edited; save it again whole, or give its evidence"
 			return wording.Errorf(format, read+1)
 		}
-		var added struct {
-			Listing report.Listing `json:"listing"`
-		}
-		if err := json.UnmarshalDecode(listings, &added); err != nil {
-			return wording.Errorf("the listing of scorecard %d has been damaged or edited; copy the file again", read+1)
-		}
-		in.add(card, added.Listing)
+		in.add(listed.Card, listed.Listing)
 	}
 	return nil
 }
