@@ -32,10 +32,13 @@ type absence struct {
 	outcome   Outcome
 	reason    Reason
 	predicate wording.Message // follows the name of what did not come
+	ask       wording.Message // a sentence, if what the rule asks for would not be fair
 }
 
 func (a absence) of(subject wording.Message, place evidence.Place) Finding {
-	return found(a.outcome, a.reason, place, "%s %s", subject, a.predicate)
+	finding := found(a.outcome, a.reason, place, "%s %s", subject, a.predicate)
+	finding.Ask = a.ask
+	return finding
 }
 
 func (a absence) state() terms.State {
@@ -45,17 +48,21 @@ func (a absence) state() terms.State {
 	return terms.Absent
 }
 
-func missing() absence { return absence{Unmet, ReasonAbsent, say("is not published")} }
+func missing() absence {
+	return absence{outcome: Unmet, reason: ReasonAbsent, predicate: say("is not published")}
+}
 
-func notSeen() absence { return absence{Unknown, ReasonNotSeen, say("could not be seen")} }
+func notSeen() absence {
+	return absence{outcome: Unknown, reason: ReasonNotSeen, predicate: say("could not be seen")}
+}
 
 func notSeenAs(reason Reason, format string, values ...any) absence {
-	return absence{Unknown, reason, say("could not be seen, as %s", say(format, values...))}
+	return absence{outcome: Unknown, reason: reason, predicate: say("could not be seen, as %s", say(format, values...))}
 }
 
 func notInAAMP() absence {
 	predicate := say("has no place in AAMP, a limit of the protocol and not %s choice", sellers)
-	return absence{Unmet, ReasonNotInAAMP, predicate}
+	return absence{outcome: Unmet, reason: ReasonNotInAAMP, predicate: predicate}
 }
 
 // absenceSince explains something that the seller does not show, which came with a release.
@@ -64,7 +71,8 @@ func (f *facts) absenceSince(since adcp.Line) absence {
 	case f.isAAMP():
 		return notInAAMP()
 	case f.yardstick < since:
-		return absence{Unmet, ReasonNotInRelease, say("does not exist in AdCP %s; it came with %s", f.yardstick, since)}
+		predicate := say("does not exist in AdCP %s; it came with %s", f.yardstick, since)
+		return absence{outcome: Unmet, reason: ReasonNotInRelease, predicate: predicate}
 	}
 	return missing()
 }

@@ -11,6 +11,7 @@ import (
 	"rungcheck/probe/observe"
 	"rungcheck/rungs/terms"
 	"rungcheck/rungs/terms/read"
+	"rungcheck/wording"
 )
 
 const (
@@ -128,12 +129,23 @@ func (g *grouper) readGroup(product *observe.Product, currencies []terms.Currenc
 	return &productGroup{Group: group, first: product, noActions: g.noActions, noPolicy: g.noPolicy}
 }
 
+// policyNeedsBrief reports whether the seller may well publish its cancellation policies,
+// through a tool that was not called.
+func (f *facts) policyNeedsBrief() bool {
+	return f.Catalogue.Tool == adcp.ListProducts && f.Tools.Has(adcp.GetProducts) && !f.Catalogue.BriefSent
+}
+
 // absenceFromProduct explains a product field that did not come. That is unknown
 // where the way in which we asked could have hidden it.
 func (f *facts) absenceFromProduct(field string, since adcp.Line) absence {
 	servedOlder := f.served != 0 && f.served < since
 	capabilitiesUnread := !f.Capabilities.Read && (f.Tools.Has(adcp.GetCapabilities) || !f.Tools.Complete)
 	switch {
+	case field == policyField && f.policyNeedsBrief():
+		const format = "list_products never shows one, and get_products is asked only with %s or %s"
+		why := notSeenAs(ReasonDocument, format, wording.Brief, wording.Products)
+		why.ask = sentence("confirm the notice period and the fee for cancelling")
+		return why
 	case field == policyField && f.Catalogue.Tool == adcp.ListProducts:
 		return notSeenAs(ReasonDocument, "only list_products answered, and it never shows one")
 	case !f.Catalogue.Asked(field):

@@ -31,6 +31,7 @@ type Catalogue struct {
 	Identified bool         // a brand or an account was sent
 	Pinned     adcp.Release // the release that was asked for
 	Unpinned   bool         // the seller refused to be asked for one
+	BriefSent  bool         // a brief was sent, for this answer or one that failed before it
 
 	// What came back beside the products.
 	Echo      adcp.Release // the release that it says it is in

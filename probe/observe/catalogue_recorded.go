@@ -13,9 +13,12 @@ func recordedCatalogue(calls []*evidence.Call) Catalogue {
 	var answered []Catalogue
 	var failed Catalogue
 	pinned := false
+	briefSent := false
 	for _, pages := range catalogueReads(calls) {
 		cat := ReadCatalogue(pages.first, pages.fetch)
 		cat.Unpinned = pinned && cat.Pinned == ""
+		briefSent = briefSent || cat.Brief != ""
+		cat.BriefSent = briefSent
 		if cat.Fault == nil {
 			answered = append(answered, cat)
 			continue

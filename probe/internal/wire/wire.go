@@ -129,7 +129,8 @@ func (w *Wire) isOwn(address *url.URL) bool {
 
 // send makes one exchange, as far as the reply's headers.
 func (w *Wire) send(ctx context.Context, original *http.Request, address *url.URL, body []byte) *reply {
-	if w.isOwn(address) && w.config.Role != evidence.RoleStranger {
+	own := w.isOwn(address)
+	if own && w.config.Role != evidence.RoleStranger {
 		address, body = w.restoreKeys(address, body)
 	}
 	request := original.Clone(ctx)
@@ -140,12 +141,12 @@ func (w *Wire) send(ctx context.Context, original *http.Request, address *url.UR
 	}
 
 	r := w.begin(request, body)
-	r.err = w.prepare(request, body)
+	r.err = w.prepare(request, body, own)
 	if r.err != nil {
 		return r
 	}
 	transport := w.config.ToOthers
-	if w.isOwn(address) {
+	if own {
 		transport = w.config.ToOrigin
 	}
 	r.response, r.err = transport.RoundTrip(withBody(r.ctx, request, body)) //nolint:bodyclose // see reply.finish
@@ -169,11 +170,11 @@ func (w *Wire) restoreKeys(address *url.URL, body []byte) (*url.URL, []byte) {
 }
 
 // prepare checks that a request may be sent, and gives it its credentials and cookies.
-func (w *Wire) prepare(request *http.Request, body []byte) error {
+func (w *Wire) prepare(request *http.Request, body []byte, own bool) error {
 	if err := w.config.Permit(request, body); err != nil {
 		return evidence.Failuref(evidence.FaultNotAllowed, "rungcheck's allowlist stopped the request: %s", err)
 	}
-	if w.isOwn(request.URL) {
+	if own {
 		header, err := w.config.Authorizer.Header(w.ctx, request.URL)
 		if err != nil {
 			return err
