@@ -138,7 +138,8 @@ func sellerLabels(sellers []diff.Seller) []string {
 
 // sellerSections lists the sellers with changes of one kind.
 func (v diffView) sellerSections(kind diff.Kind) []page.Section {
-	sellers := slices.DeleteFunc(slices.Clone(v.Sellers), func(seller diff.SellerDiff) bool { return !seller.Has(kind) })
+	lacksKind := func(seller diff.SellerDiff) bool { return !seller.Has(kind) }
+	sellers := slices.DeleteFunc(slices.Clone(v.Sellers), lacksKind)
 	s := kindSection(kind)
 	s.Title += ": " + wording.Count(len(sellers), "seller")
 	most := briefOthers

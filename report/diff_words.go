@@ -178,10 +178,11 @@ func rungNote(change diff.Change) string {
 	for i, cause := range change.Causes {
 		reasons[i] = causeInWords(cause, rose)
 	}
+	causes := strings.Join(reasons, "; ")
 	if rose && change.Kind == diff.Worse {
-		return "It rose only because a term was withdrawn or can no longer be read: " + strings.Join(reasons, "; ") + "."
+		return "It rose only because a term was withdrawn or can no longer be read: " + causes + "."
 	}
-	return "Cause: " + strings.Join(reasons, "; ") + "."
+	return "Cause: " + causes + "."
 }
 
 func causeInWords(cause diff.Cause, rose bool) string {

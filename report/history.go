@@ -64,7 +64,8 @@ type historyView struct {
 }
 
 func newHistoryView(history *History, f Format, options Options) historyView {
-	v := historyView{History: history, options: f.adapt(options), whole: f.whole(options), dates: sweepDates(history.Sweeps)}
+	v := historyView{History: history, options: f.adapt(options), whole: f.whole(options)}
+	v.dates = sweepDates(history.Sweeps)
 	switch f.Name {
 	case tableFormat:
 		const defaultWidth, sellerWidth, columnGap = 80, 30, 2
@@ -102,7 +103,8 @@ func sweepColumns(sweep diff.Sweep) []string {
 
 // writeSellersCSV writes a row for each seller in each sweep that has it.
 func (v historyView) writeSellersCSV(w io.Writer) error {
-	const header = "target seller tenant brand operator account sweep started sweep_unfinished status ceiling partial moved"
+	const header = "target seller tenant brand operator account " +
+		"sweep started sweep_unfinished status ceiling partial moved"
 	out := newSheet(w)
 	_ = out.row(strings.Fields(header)) // flush reports it
 	for _, track := range v.Tracks {

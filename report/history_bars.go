@@ -52,7 +52,8 @@ func (v historyView) marketCharts() []barChart {
 	ladder := barChart{title: "Sellers on each rung", fileName: "rungs.svg", dates: v.dates}
 	for rung := rungs.Top; rung >= 1; rung-- {
 		onRung := func(s Sweep) int { return s.Ceilings[rung-1] }
-		ladder.layers = append(ladder.layers, layer(fmt.Sprintf("%d %s", rung, rung.Name()), rungColours[rung-1], onRung))
+		name := fmt.Sprintf("%d %s", rung, rung.Name())
+		ladder.layers = append(ladder.layers, layer(name, rungColours[rung-1], onRung))
 	}
 	ladder.layers = append(ladder.layers, layer("not scored", unseenColour, Sweep.unscored))
 
@@ -92,7 +93,8 @@ func (c barChart) draw() string {
 	title := template.HTMLEscapeString(c.title)
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%d" height="%d" `,
 		barsWidth, barsHeight, 2*barsWidth, 2*barsHeight)
-	fmt.Fprintf(&svg, `role="img" aria-label="%s" font-family="sans-serif" font-size="11" fill="%s">`, title, chartMuted)
+	fmt.Fprintf(&svg, `role="img" aria-label="%s" font-family="sans-serif" font-size="11" fill="%s">`, title,
+		chartMuted)
 	svg.WriteString(`<rect width="100%" height="100%" fill="#fff"/>`)
 	fmt.Fprintf(&svg, `<text x="8" y="18" font-size="13" font-weight="bold" fill="%s">%s</text>`, chartInk, title)
 	c.drawAxes(&svg)
@@ -143,8 +145,9 @@ func (c barChart) drawBar(svg *strings.Builder, sweep int) {
 		}
 		height := perSeller * float64(count)
 		top -= height
-		fmt.Fprintf(svg, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"><title>%s, %s: %d</title></rect>`,
-			middle-width/2, top, width, height, layer.colour.fill, c.dates[sweep], layer.name, count)
+		fmt.Fprintf(svg, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s">`,
+			middle-width/2, top, width, height, layer.colour.fill)
+		fmt.Fprintf(svg, `<title>%s, %s: %d</title></rect>`, c.dates[sweep], layer.name, count)
 		if width >= labelledWidth && height >= labelledHeight {
 			fmt.Fprintf(svg, `<text x="%.1f" y="%.1f" text-anchor="middle" fill="%s">%d</text>`,
 				middle, top+height/2+4, layer.colour.text, count)

@@ -120,7 +120,8 @@ func (v historyView) keySection() page.Section {
 	if !v.dated() {
 		notes = append(notes, "One character for each sweep: "+strings.Join(v.dates, ", ")+".")
 	}
-	notes = append(notes, "A rung can fall because less was seen, and terms can worsen while it holds: a diff tells which.")
+	notes = append(notes,
+		"A rung can fall because less was seen, and terms can worsen while it holds: a diff tells which.")
 	return page.Section{ID: "key", Title: "Key", Notes: notes}
 }
 

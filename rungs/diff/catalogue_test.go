@@ -16,7 +16,8 @@ func TestProductsThatComeAndGo(t *testing.T) {
 	tighter["allowed_actions"] = append(tighter["allowed_actions"].([]object)[:2:2],
 		object{"action": "decrease_budget", "modes": []string{"self_serve"}, "allowed_statuses": []string{"active"}})
 	check(t, []example{
-		{"one no harsher than another", two, products(priced("c", 0.4), priced("b", 0.5)), "churn:products churn:products"},
+		{"one no harsher than another", two, products(priced("c", 0.4), priced("b", 0.5)),
+			"churn:products churn:products"},
 		{"a new one with the highest fee", two, products(priced("a", 0.25), priced("b", 0.5), priced("c", 0.9)),
 			"churn:products worse:harsher_product"},
 		{"a new one that allows the least", products(priced("a", 0.25)), products(priced("a", 0.25), tighter),
@@ -38,16 +39,20 @@ func TestProductsRenewedUnderAnotherID(t *testing.T) {
 		{"on the same terms", products(priced("a", 0.25)), products(priced("x", 0.25)), "churn:product_ids"},
 		{"with its name", products(called("Sport", priced("a", 0.25)), bare("b")),
 			products(called("Sport", priced("x", 0.3)), bare("b")), higherFee},
-		{"for another year", products(priced("ctv_2026", 0.25), bare("b")), products(priced("ctv_2027", 0.3), bare("b")),
+		{"for another year", products(priced("ctv_2026", 0.25), bare("b")),
+			products(priced("ctv_2027", 0.3), bare("b")),
 			higherFee},
-		{"a serial number is no year", products(priced("p1", 0.25), bare("p2")), products(priced("p3", 0.3), bare("p2")),
+		{"a serial number is no year", products(priced("p1", 0.25), bare("p2")),
+			products(priced("p3", 0.3), bare("p2")),
 			"churn:products churn:products"},
 		{"made up, on the same terms", madeUp(priced("a", 0.25), bare("b")),
 			madeUp(bare("x"), priced("y", 0.25), priced("z", 0.25)), "churn:product_ids"},
-		{"made up, with a higher fee", madeUp(priced("a", 0.25), bare("b")), madeUp(bare("x"), priced("y", 0.3)), higherFee},
+		{"made up, with a higher fee", madeUp(priced("a", 0.25), bare("b")), madeUp(bare("x"), priced("y", 0.3)),
+			higherFee},
 		{"made up, with harsher terms beside the old", madeUp(priced("a", 0.25)),
 			madeUp(priced("x", 0.25), priced("y", 0.3)), "churn:product_ids churn:products worse:harsher_product"},
-		{"one id twice, in another order", products(priced("a", 0.25), bare("a")), products(bare("a"), priced("a", 0.25)), ""},
+		{"one id twice, in another order", products(priced("a", 0.25), bare("a")),
+			products(bare("a"), priced("a", 0.25)), ""},
 		{"one id twice, and one rose", products(priced("a", 0.1), priced("a", 0.3)),
 			products(priced("a", 0.3), priced("a", 0.2)), "worse:cancellation_fee worse:cost"},
 	})
@@ -90,6 +95,7 @@ func TestPartialCatalogues(t *testing.T) {
 		{"a fee rose behind a cut", products(priced("a", 0.25), priced("b", 0.25)),
 			all(products(priced("a", 0.3), priced("b", 0.25)), cutAfter(1)),
 			"lost:products lost:scope worse:cancellation_fee worse:cost"},
-		{"the catalogue is now simulated", nil, edited(func(card *rungs.Scorecard) { card.Sandbox = true }), "lost:scope"},
+		{"the catalogue is now simulated", nil, edited(func(card *rungs.Scorecard) { card.Sandbox = true }),
+			"lost:scope"},
 	})
 }

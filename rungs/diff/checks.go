@@ -32,7 +32,8 @@ func (c *comparison) compareFindings() {
 // turns into another, with as little seen, is no change.
 func (c *comparison) compareStatus() (changed bool) {
 	var kind Kind
-	switch was, now := c.old.gatesSeen(), c.new.gatesSeen(); {
+	was, now := c.old.gatesSeen(), c.new.gatesSeen()
+	switch {
 	case c.old.scored() != c.new.scored():
 		kind = c.unscoredKind(c.direction(c.new.scored()))
 	case c.new.scored() || was == now:

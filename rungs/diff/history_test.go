@@ -52,7 +52,8 @@ func TestTrendAndSince(t *testing.T) {
 		}
 		track := history.Tracks[0]
 		if len(history.Tracks) != 1 || track.Trend() != test.trend || track.Since() != test.since {
-			t.Errorf("%s: %s since %d, want %s since %d", test.sweeps, track.Trend(), track.Since(), test.trend, test.since)
+			t.Errorf("%s: %s since %d, want %s since %d", test.sweeps, track.Trend(), track.Since(), test.trend,
+				test.since)
 		}
 	}
 }

@@ -16,7 +16,8 @@ const NoPartner = -1
 // NoPartner. It pairs the same row of a list, then sellers that are alike in every
 // way, and then those that have no closer likeness than each other.
 func Match(old, new []Seller) []int {
-	m := &matcher{old: old, new: new, partners: slices.Repeat([]int{NoPartner}, len(new)), taken: make([]bool, len(old))}
+	m := &matcher{old: old, new: new, taken: make([]bool, len(old))}
+	m.partners = slices.Repeat([]int{NoPartner}, len(new))
 	m.pairEqual(func(s Seller) likeness { return likeness{key: s.Key} })
 	m.pairEqual(func(s Seller) likeness {
 		return likeness{id: s.ID(), brand: s.Brand, operator: s.Operator, name: s.Name, anonymous: s.Anonymous()}
@@ -153,7 +154,6 @@ func (c closest) is(index int) bool { return c.score > 0 && !c.tied && c.index =
 // closeness counts what two sellers at one place have in common. It is 0 if anything
 // shows that they are not the same.
 func closeness(was, now Seller) int {
-	conflict := func(a, b string) bool { return a != b && a != "" && b != "" }
 	switch {
 	case !CouldBeOne(was, now), conflict(was.ListedAs, now.ListedAs):
 		return 0
@@ -176,14 +176,21 @@ func closeness(was, now Seller) int {
 	return score
 }
 
+// conflict reports whether two values are both given, and differ.
+func conflict(a, b string) bool { return a != b && a != "" && b != "" }
+
 // CouldBeOne reports whether two sellers may be one that has moved. They are not if they
 // name different tenants, or different agents in their addresses' keys or queries.
 func CouldBeOne(was, now Seller) bool {
 	if was.Tenant != now.Tenant {
 		return false
 	}
-	switch match := identity.New(was.Target, "", "").Compare(identity.New(now.Target, "", "")); {
-	case match.Agrees():
+	match := identity.New(was.Target, "", "").Compare(identity.New(now.Target, "", ""))
+	switch {
+	case match == identity.Compatible, match == identity.Same && was.ID().Vague():
+		// The address could have been any agent's, so the name that it gave itself must decide.
+		return was.ListedAs != "" || now.ListedAs != "" || !conflict(was.Name, now.Name)
+	case match == identity.Same:
 		return true
 	case match == identity.OtherKey:
 		return false

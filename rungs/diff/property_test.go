@@ -102,7 +102,8 @@ var harshenings = map[string]func(*offer){
 		o.spoil = garble("decrease_budget", "constraints", object{"kind": "budget", "max_delta_percent": "lots"})
 	},
 	"a garbled notice": func(o *offer) {
-		o.spoil = garble("cancel", "constraints", object{"kind": "effective_timing", "minimum_notice": period(6, "weeks")})
+		timing := object{"kind": "effective_timing", "minimum_notice": period(6, "weeks")}
+		o.spoil = garble("cancel", "constraints", timing)
 	},
 }
 
@@ -119,7 +120,8 @@ func TestHarsherTermsAreNeverBetter(t *testing.T) {
 	for seed := range uint64(20) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		before := randomOffer(r)
-		buyer := all(pick(r, nil, withBudget), pick(r, nil, nil, signedFee("25%"), signedTolerance("10%"), signedToCancel))
+		writing := pick(r, nil, nil, signedFee("25%"), signedTolerance("10%"), signedToCancel)
+		buyer := all(pick(r, nil, withBudget), writing)
 		newID := pick(r, nil, nil, all(field("product_id", "renewed"), field("name", "Renewed")))
 		old := score(t, before.publish, buyer)
 		for _, name := range slices.Sorted(maps.Keys(harshenings)) {

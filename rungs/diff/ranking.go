@@ -32,7 +32,8 @@ func (r *ranking) weigh(g *group) weight {
 	w, known := r.weight[g]
 	if !known {
 		published := g.published.unpack()
-		w = weight{cost: rungs.CostOf(published, r.buy).Share, policy: published.Policy, actions: len(published.Actions)}
+		cost := rungs.CostOf(published, r.buy)
+		w = weight{cost: cost.Share, policy: published.Policy, actions: len(published.Actions)}
 		r.weight[g] = w
 	}
 	return w

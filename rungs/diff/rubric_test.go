@@ -13,16 +13,13 @@ import (
 // of them, as testdata/rubric-1/NAME.json, which must never be made again.
 var judgedOtherwise = map[string]step{
 	"slow-cancel":       all(withdraw("pause"), onApproval("cancel", "P20D")),
-	"extra-key":         action("decrease_budget", "conditional_self_serve", withExtension(constraints("budget", "max_delta_percent", 10))),
+	"extra-key":         all(tolerance(10), withExtension),
 	"garbled-notice":    cancelNotice(6, "weeks"),
 	"creative-governed": all(governed(30), enforcedOn("build_creative")),
 	"signed":            signedAt15,
 }
 
-func withExtension(entry object) object {
-	entry["ext"] = object{"note": "ours"}
-	return entry
-}
+var withExtension = garble("decrease_budget", "ext", object{"note": "ours"})
 
 func enforcedOn(task string) step {
 	return func(s *scene) {

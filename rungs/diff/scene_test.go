@@ -161,7 +161,8 @@ func money(amount int, currency string) object { return object{"amount": amount,
 func fee(fee object) step { return field("cancellation_policy", fixtures.Policy(14, fee)) }
 
 func notice(interval int, unit string) step {
-	return field("cancellation_policy", object{"notice_period": period(interval, unit), "cancellation_fee": share(0.25)})
+	policy := object{"notice_period": period(interval, unit), "cancellation_fee": share(0.25)}
+	return field("cancellation_policy", policy)
 }
 
 func pricedIn(currencies ...string) step {

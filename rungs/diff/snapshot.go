@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 	"unique"
 
@@ -104,7 +105,7 @@ func (p packed[T]) unpack() T {
 // Take reduces a scorecard to a snapshot.
 func Take(card *rungs.Scorecard) *Snapshot {
 	s := &Snapshot{
-		Seller:       Seller{Name: card.Name, Target: card.Target, Endpoint: card.Endpoint, Identity: card.SeenAs.Identity},
+		Seller:       Seller{Name: card.Name, Target: card.Target, Endpoint: card.Endpoint},
 		Reading:      Reading{Status: card.Status, ObservedAt: card.ObservedAt},
 		scope:        card.Scope,
 		sandbox:      card.Sandbox,
@@ -120,6 +121,7 @@ func Take(card *rungs.Scorecard) *Snapshot {
 		hasAnswers:   card.Documents != nil,
 		limitsHidden: limitsHidden(card.Release),
 	}
+	s.Identity = card.SeenAs.Identity
 	s.choices.Products = distinct(card.Options.Products)
 	if card.Status == rungs.Scored {
 		s.Ceiling = card.Ceiling
@@ -153,7 +155,8 @@ func productsOf(card *rungs.Scorecard) []product {
 	}
 	products := make([]product, len(card.Products))
 	for i, p := range card.Products {
-		products[i] = product{id: p.ID, name: p.Name, group: groups[p.Group]}
+		// Without the copies, each would keep the seller's whole reply in memory.
+		products[i] = product{id: strings.Clone(p.ID), name: strings.Clone(p.Name), group: groups[p.Group]}
 	}
 	return products
 }

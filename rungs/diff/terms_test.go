@@ -65,7 +65,8 @@ func TestChangesInActions(t *testing.T) {
 		{"approval is needed", nil, action(budget, "requires_approval", nil), "worse:ceiling worse:mode"},
 		{"conditional without numbers", nil, unstatedTolerance, "worse:ceiling worse:mode"},
 		{"conditional with numbers", nil, tolerance(10), "worse:mode worse:tolerance"},
-		{"a new action without numbers", nil, action(flight, "conditional_self_serve", nil), "worse:action worse:ceiling"},
+		{"a new action without numbers", nil, action(flight, "conditional_self_serve", nil),
+			"worse:action worse:ceiling"},
 		{"garbling the action that closed a gate", action(flight, "conditional_self_serve", nil),
 			action(flight, "by_fax", nil), "worse:action worse:ceiling"},
 		{"modes in another order", action(budget, "self_serve requires_approval", nil),
@@ -98,7 +99,8 @@ func TestChangesInLimits(t *testing.T) {
 }
 
 func TestChangesInStopping(t *testing.T) {
-	lastDay := action("cancel", "self_serve", constraints("effective_timing", "latest_effective_at", "2098-01-01T00:00:00Z"))
+	until2098 := constraints("effective_timing", "latest_effective_at", "2098-01-01T00:00:00Z")
+	lastDay := action("cancel", "self_serve", until2098)
 	pauseOnly := withdraw("cancel")
 	check(t, []example{
 		{"a longer minimum notice", cancelNotice(1, "days"), cancelNotice(5, "days"), "worse:cost worse:tolerance"},
@@ -122,7 +124,8 @@ func TestWhatCouldNotBeSeenIsNotWorse(t *testing.T) {
 		{"an older release served", nil, all(served("3.1", "3.0"), without("allowed_actions")),
 			"lost:allowed_actions lost:ceiling lost:cost measure:yardstick"},
 		{"an older release has no limits", all(served("3.2", "3.2"), tolerance(10)),
-			all(served("3.2", "3.1"), unstatedTolerance), "lost:ceiling lost:tolerance measure:governance_enforced measure:yardstick"},
+			all(served("3.2", "3.1"), unstatedTolerance),
+			"lost:ceiling lost:tolerance measure:governance_enforced measure:yardstick"},
 		{"the governance agent is unreadable", governed(30), all(governed(30), unreadableGovernor),
 			"lost:aggregation_window lost:ceiling"},
 		{"gone for an anonymous caller", withToken, without("revision", "cancellation_policy"),

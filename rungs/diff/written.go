@@ -141,7 +141,8 @@ func (c *comparison) compareWritten(was, now offer) []Change {
 func comparePromises(was, now terms.Promises) []terms.Difference {
 	differences := terms.Compare(asTerms(was), asTerms(now))
 	for _, tolerance := range was.Tolerances {
-		for _, difference := range compareTolerances(tolerance.Action, tolerance.Limits, limitsOn(tolerance.Action, now)) {
+		current := limitsOn(tolerance.Action, now)
+		for _, difference := range compareTolerances(tolerance.Action, tolerance.Limits, current) {
 			difference.Source = tolerance.Source()
 			differences = append(differences, difference)
 		}

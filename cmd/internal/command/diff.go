@@ -58,7 +58,8 @@ func (a *app) changesOutput(c *cli.Context, formats []string) (output, error) {
 		return a.output(c)
 	}
 	asked := cmp.Or(format.Name, c.String("format"), filepath.Ext(outputPath(c)))
-	return output{}, fmt.Errorf("%s has no format %q; use one of %s", c.Command.Name, asked, strings.Join(formats, ", "))
+	known := strings.Join(formats, ", ")
+	return output{}, fmt.Errorf("%s has no format %q; use one of %s", c.Command.Name, asked, known)
 }
 
 func (a *app) diff(c *cli.Context) error {

@@ -40,7 +40,8 @@ func TestHistory(t *testing.T) {
 		"Over 3 sweeps from 2026-01-01 to 2026-03-01, 1 of 3 sellers ended below an earlier rung and 1 rose.",
 		"2026-01-01 2026-02-01 2026-03-01", "notes.txt", "spoilt is left out", "march is unfinished")
 	expect(t, "history all --format markdown", 0, "s1.example/mcp) | 4 | ? | 3 |", "s2.example/mcp) | 3 | 4 | . |")
-	expect(t, "history all --format json", 0, `"status": "auth_required", "ceiling": null`, `"moved": "better" }, null ]`)
+	expect(t, "history all --format json", 0, `"status": "auth_required", "ceiling": null`,
+		`"moved": "better" }, null ]`)
 	expect(t, "history all -o out.pdf", 0, "wrote out.pdf")
 
 	rows := csvRows(t, expect(t, "history all --format csv", 0))
@@ -83,7 +84,8 @@ func TestASavedHistoryHasEverySellerAndThoseThatMovedFirst(t *testing.T) {
 	steady := slices.Repeat([]rungs.Scorecard{high}, 200)
 	storeSweep(t, "all/1", 1, true, slices.Concat(steady, []rungs.Scorecard{high, high, low})...)
 	storeSweep(t, "all/2", 2, true, slices.Concat(steady, []rungs.Scorecard{locked, low, high})...)
-	expect(t, "history all", 0, "1 can no longer be scored", "s200.", "s201.", "s202.", "150 more sellers with --verbose")
+	expect(t, "history all", 0, "1 can no longer be scored", "s200.", "s201.", "s202.",
+		"150 more sellers with --verbose")
 	for _, format := range []string{"html", "markdown"} {
 		page := expect(t, "history all --format "+format, 0)
 		previous := 0
@@ -157,7 +159,8 @@ func TestTheMarket(t *testing.T) {
 func savedFiles(t *testing.T, page string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	for _, link := range regexp.MustCompile(`download="(.+?)" href="data:[^,]+,(.+?)"`).FindAllStringSubmatch(page, -1) {
+	links := regexp.MustCompile(`download="(.+?)" href="data:[^,]+,(.+?)"`)
+	for _, link := range links.FindAllStringSubmatch(page, -1) {
 		content, err := base64.StdEncoding.DecodeString(html.UnescapeString(link[2]))
 		if err != nil {
 			t.Fatal(err)

@@ -63,6 +63,9 @@ func checkOneSeller(was, now diff.Seller) error {
 	case match == identity.OtherKey:
 		const format = "these are different sellers: %s and %s differ in a hidden part; if only a key was replaced, %s"
 		return wording.Errorf(format, was.Target, now.Target, TakeAsOneSeller)
+	case match != identity.OtherAddress && !diff.CouldBeOne(was, now):
+		const format = "these are different sellers: %q and %q at %s; if it was renamed, %s"
+		return wording.Errorf(format, was.Name, now.Name, now.Target, TakeAsOneSeller)
 	case match != identity.OtherAddress:
 		return nil
 	case isLocal(was.Target) && isLocal(now.Target) && diff.CouldBeOne(was, now):

@@ -81,7 +81,8 @@ func findSweeps(dir string) (folder, error) {
 			found.notices = append(found.notices, leftOut(name, err))
 			continue
 		}
-		found.sweeps = append(found.sweeps, diff.Sweep{Name: name, Started: manifest.Started, Unfinished: !manifest.Done()})
+		sweep := diff.Sweep{Name: name, Started: manifest.Started, Unfinished: !manifest.Done()}
+		found.sweeps = append(found.sweeps, sweep)
 	}
 	slices.SortStableFunc(found.sweeps, func(a, b diff.Sweep) int { return a.Started.Compare(b.Started) })
 	return found, nil

@@ -125,7 +125,8 @@ func (in *Input) readScorecards(ctx context.Context, r io.Reader) error {
 		read := len(in.Snapshots)
 		switch {
 		case errors.Is(err, rungs.ErrNotScorecard) && read > 0:
-			return wording.Errorf("what follows scorecard %d is not a scorecard; remove it, or copy the file again", read)
+			const format = "what follows scorecard %d is not a scorecard; remove it, or copy the file again"
+			return wording.Errorf(format, read)
 		case errors.Is(err, rungs.ErrNotScorecard):
 			return errUnknown()
 		case err != nil:

@@ -2,6 +2,7 @@ package saved
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -27,10 +28,9 @@ func samples(t testing.TB) (result scored.Result, har, zip, card []byte) {
 	result = outcome.Result
 	var files [3]bytes.Buffer
 	_, exhibitErr := exhibit.Write(&files[1], result, report.Options{})
-	for _, err := range []error{result.Record.WriteHAR(&files[0]), exhibitErr, report.WriteJSONLine(&files[2], result.Card)} {
-		if err != nil {
-			t.Fatal(err)
-		}
+	err = errors.Join(result.Record.WriteHAR(&files[0]), exhibitErr, report.WriteJSONLine(&files[2], result.Card))
+	if err != nil {
+		t.Fatal(err)
 	}
 	return result, files[0].Bytes(), files[1].Bytes(), files[2].Bytes()
 }
@@ -43,7 +43,8 @@ func TestOpenGivesTheLiveScorecard(t *testing.T) {
 			t.Fatal(name, err)
 		}
 		var again bytes.Buffer
-		if err := report.WriteJSONLine(&again, result.Card); err != nil || !bytes.Equal(again.Bytes(), card) || result.Record.Digest() != live.Record.Digest() {
+		err = report.WriteJSONLine(&again, result.Card)
+		if err != nil || !bytes.Equal(again.Bytes(), card) || result.Record.Digest() != live.Record.Digest() {
 			t.Errorf("the %s scores otherwise (%v):\n%s", name, err, &again)
 		}
 	}
@@ -54,7 +55,8 @@ func TestOpenGivesTheLiveScorecard(t *testing.T) {
 
 func TestWholeLinesDropsOnlyATornTail(t *testing.T) {
 	long := strings.Repeat("x", 10000) + "\n"
-	for text, want := range map[string]string{"": "", "torn": "", "a\nb\n": "a\nb\n", "a\nb": "a\n", long + long + "c": long + long} {
+	wanted := map[string]string{"": "", "torn": "", "a\nb\n": "a\nb\n", "a\nb": "a\n", long + long + "c": long + long}
+	for text, want := range wanted {
 		for _, shape := range []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.DataErrReader} {
 			if err := iotest.TestReader(&wholeLines{from: shape(strings.NewReader(text))}, []byte(want)); err != nil {
 				t.Errorf("%.20q: %v", text, err)
