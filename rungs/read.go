@@ -70,6 +70,7 @@ func acceptScorecard(card *Scorecard, err error, number int) (*Scorecard, error)
 			return nil, err
 		}
 		card.upgrade()
+		card.upgradeFields()
 	}
 	return card, nil
 }
