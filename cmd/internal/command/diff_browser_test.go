@@ -3,13 +3,12 @@
 package command
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
+	"rungcheck/cmd/internal/browsertest"
 	"rungcheck/rungs"
 )
 
@@ -21,28 +20,28 @@ func TestSavedDiffAndHistoryInABrowser(t *testing.T) {
 	muller.Name = "Müller TV"
 	storeSweep(t, "all/1", 1, true, slices.Repeat([]rungs.Scorecard{high}, 100)...)
 	storeSweep(t, "all/2", 2, true, append(slices.Repeat([]rungs.Scorecard{low}, 98), locked, muller)...)
-	for _, page := range []struct {
-		name, command string
-		code          int
-	}{
-		{"diff", "diff all/1 all/2", 1},
-		{"history", "history all", 0},
-	} {
-		if err := os.Mkdir(page.name, 0o700); err != nil {
-			t.Fatal(err)
+	expect(t, "diff all/1 all/2 -o diff.html", 1)
+	expect(t, "history all -o history.html", 0)
+
+	b := browsertest.Chromium(t)
+	for _, name := range []string{"diff", "history"} {
+		b.Open(filepath.Join(dir, name+".html"))
+		b.Await(`!text('main').includes('Müller')`) // it is folded away
+		if !strings.Contains(b.Print(name), "Müller TV") {
+			t.Errorf("the printed %s lacks a seller that was folded away", name)
 		}
-		expect(t, page.command+" -o "+page.name+"/index.html", page.code)
-		p := openSweepPage(t, filepath.Join(dir, page.name))
-		p.holds(`!text('main').includes('Müller')`) // it is folded away
 
-		p.press(".search input", "muller")
-		p.holds(`text('main').includes('Müller TV') && !text('main').includes('Harbourlight')`)
-		p.holds(`one('.search input').select() ?? true`)
-		p.press(".search input", "red")
-		p.holds(`text('output') === '0 found'`) // "scored" does not start so
+		b.Press(".search input", "muller")
+		b.Await(`text('main').includes('Müller TV') && !text('main').includes('Harbourlight')`)
+		b.Look(name)
+		b.Reload()
+		b.Press(".search input", "red")
+		b.Await(`text('output') === '0 found'`) // "scored" does not start so
+	}
 
-		p.do(chromedp.Reload(), chromedp.EmulateViewport(320, 1400))
-		p.holds(`document.querySelectorAll('details').forEach(fold => fold.open = true) ?? true`)
-		p.holds(`document.documentElement.scrollWidth <= 320`)
+	b.Reload()
+	b.Look("market")
+	if chart := readFile(t, b.Download(`[download="rungs.svg"]`, ".svg")); !strings.Contains(chart, "on each rung") {
+		t.Errorf("the saved chart is:\n%s", chart)
 	}
 }
