@@ -29,6 +29,8 @@ func allowedArguments(task string) (names []string, allowed bool) {
 		return append(common, "cursor", "max_results", "fields", "brand", "account"), true
 	case adcp.ListAccounts:
 		return append(common, "pagination"), true
+	case adcp.GetMediaBuys:
+		return append(common, "media_buy_ids", "status_filter", "account", "pagination"), true
 	case adcp.ListCreatives:
 		return nil, true
 	}
@@ -41,6 +43,7 @@ const maxArgumentsBytes = 4 * maxArgument
 // judges the bytes that would be sent, whoever built them. It is safe for concurrent use.
 type allowlist struct {
 	allowNewAccount bool
+	allowBuys       bool // the user asked about buys; an ordinary probe never reads any
 
 	mu sync.Mutex
 	// At an AAMP seller no task is ever called, because there even an anonymous call can write.
@@ -171,7 +174,7 @@ func (a *allowlist) permitMessage(body []byte) error {
 
 func (a *allowlist) permitTask(task string, raw jsontext.Value) error {
 	allowed, ok := allowedArguments(task)
-	if !ok {
+	if !ok || task == adcp.GetMediaBuys && !a.allowBuys {
 		return fmt.Errorf("%q is not one of the reads", task)
 	}
 	if len(raw) > maxArgumentsBytes {
@@ -183,7 +186,7 @@ func (a *allowlist) permitTask(task string, raw jsontext.Value) error {
 		return fmt.Errorf("%s has an argument that is never sent", task)
 	case args.BuyingMode != "" && args.BuyingMode != briefMode && args.BuyingMode != wholesaleMode:
 		return errors.New("only the brief and wholesale modes read without holding inventory")
-	case args.hasNaturalKey() && !a.allowsNaturalKey(args.Version):
+	case args.hasNaturalKey() && (task == adcp.GetMediaBuys || !a.allowsNaturalKey(args.Version)):
 		return errors.New("naming an account by its brand and operator could open one")
 	case task == adcp.ListProducts && args.Account != nil && args.Brand != nil:
 		return errors.New("list_products takes an account or a brand, not both")

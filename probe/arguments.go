@@ -22,6 +22,8 @@ type arguments struct {
 	Brand          *brand      `json:"brand,omitzero"`
 	BrandManifest  *manifest   `json:"brand_manifest,omitzero"`
 	Account        *account    `json:"account,omitzero"`
+	BuyIDs         []string    `json:"media_buy_ids,omitzero"`
+	Statuses       []string    `json:"status_filter,omitzero"`
 	Protocols      []string    `json:"protocols,omitzero"`
 }
 
@@ -89,7 +91,7 @@ func jsonName(field reflect.StructField) string {
 	return name
 }
 
-// atPage returns the arguments for the page of get_products or list_accounts at a cursor.
+// atPage returns the arguments for the page of a list at a cursor.
 func (a arguments) atPage(cursor string) arguments {
 	page := pagination{Cursor: cursor}
 	if a.Pagination != nil {

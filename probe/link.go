@@ -26,7 +26,7 @@ type link struct {
 func (r *run) connect(ctx context.Context, a *agent, role evidence.Role) *link {
 	l := &link{
 		agent:     a,
-		allowlist: &allowlist{allowNewAccount: r.request.AllowNewAccount},
+		allowlist: &allowlist{allowNewAccount: r.request.AllowNewAccount, allowBuys: r.mayReadBuys && role == ""},
 		redactor:  &r.log.Redactor,
 	}
 	shared := r.request.Network

@@ -35,17 +35,29 @@ func Run(ctx context.Context, request Request) (*evidence.Record, error) {
 
 	seller := r.connect(limited, r.seller, "")
 	defer seller.close()
+	if s := r.surveyAll(limited, seller); s != nil {
+		s.session.Close()
+	}
+	stop()
+	return r.record(ctx, seller)
+}
+
+// surveyAll surveys the seller and any governance agent, side by side. It returns the
+// seller's survey, whose session is still open, or nil if it has none.
+func (r *run) surveyAll(ctx context.Context, seller *link) *survey {
 	var governance sync.WaitGroup
 	if r.governor != nil {
-		governor := r.connect(limited, r.governor, evidence.RoleGovernance)
+		governor := r.connect(ctx, r.governor, evidence.RoleGovernance)
 		defer governor.close()
-		governance.Go(func() { surveyGovernor(limited, governor) })
+		governance.Go(func() { surveyGovernor(ctx, governor) })
 	}
-	r.surveySeller(limited, seller)
-	governance.Wait()
+	defer governance.Wait()
+	return r.surveySeller(ctx, seller)
+}
 
-	stop()
-	exchanges := r.log.Close()
+// record returns the exchanges since the last record, unless the run was cancelled.
+func (r *run) record(ctx context.Context, seller *link) (*evidence.Record, error) {
+	exchanges := r.log.Take()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -62,6 +74,8 @@ type run struct {
 	governor *agent // nil if none was named
 	budget   *budget.Budget
 	log      wire.Log
+
+	mayReadBuys bool
 }
 
 func newRun(request Request) (*run, error) {
@@ -77,16 +91,17 @@ func newRun(request Request) (*run, error) {
 		request.Network = network.Default()
 	}
 	allowed := budget.New(cmp.Or(request.Timeout, DefaultTimeout), request.Admit)
-	return &run{request: request, seller: seller, governor: governor, budget: allowed}, nil
+	return &run{request: request, seller: seller, governor: governor, budget: allowed, mayReadBuys: request.Buys}, nil
 }
 
 // subject says who was probed, and as whom, without secrets.
 func (r *run) subject(seller *link) evidence.Subject {
 	redactor := &r.log.Redactor
 	subject := evidence.Subject{
-		Target:  redactor.URL(r.seller.address.String()),
-		Brief:   redactor.Text(r.request.Brief),
-		Hygiene: r.request.Hygiene,
+		Target:    redactor.URL(r.seller.address.String()),
+		Brief:     redactor.Text(r.request.Brief),
+		Hygiene:   r.request.Hygiene,
+		BuysAsked: r.request.Buys,
 		Identity: evidence.Identity{
 			Credentials: seller.credentialsUsed(),
 			Tenant:      redactor.Text(r.seller.credentials.Header.Get("X-Adcp-Tenant")),

@@ -41,6 +41,10 @@ type Request struct {
 	// a way that shows their cancellation policies, even if it does not show every product.
 	ProductsNamed bool
 
+	// Buys also reads the caller's own buys that are not over or, with BuyID, that one buy.
+	Buys  bool
+	BuyID string
+
 	// Governance is the URL of the buyer's governance agent.
 	Governance            string
 	GovernanceCredentials Credentials
@@ -88,11 +92,21 @@ func (r Request) tidied() (Request, error) {
 	case r.Timeout < 0:
 		return r, wording.Errorf("the time-out must be positive, such as 60s")
 	}
+	if err := checkBuyID(r.BuyID); err != nil {
+		return r, err
+	}
 	switch r.Protocol {
 	case "", observe.MCP, observe.A2A, observe.AAMP:
 		return r, nil
 	}
 	return r, wording.Errorf("the protocol must be mcp, a2a or aamp; leave it out to have it detected")
+}
+
+func checkBuyID(id string) error {
+	if len(id) > maxArgument {
+		return wording.Errorf("a buy's id may be %d KiB at most", maxArgument>>10)
+	}
+	return nil
 }
 
 // agents returns the seller, and the governance agent if one is named.

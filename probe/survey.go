@@ -23,37 +23,44 @@ type survey struct {
 	capabilities observe.Capabilities
 	oneAtATime   bool // the server cannot take calls side by side
 
+	accountID     string         // the buyer's, if it is known
 	earlyAccounts *evidence.Call // see mustFindAccount
 	sideReads     sync.WaitGroup
 }
 
 // surveySeller makes the whole call sequence. Against an ordinary seller that is four
-// round trips: initialize, initialized, tools and capabilities, products.
-func (r *run) surveySeller(ctx context.Context, l *link) {
+// round trips: initialize, initialized, tools and capabilities, products. It returns the
+// survey with its session still open, or nil if no AdCP seller was found.
+func (r *run) surveySeller(ctx context.Context, l *link) *survey {
 	found := find(ctx, l, r.request.Protocol)
 	if found.storefront != nil {
 		surveyStorefront(ctx, l, found.storefront)
 	}
 	if found.session == nil {
-		return
+		return nil
 	}
-	defer found.session.Close()
 
 	s := &survey{link: l, session: found.session, request: r.request}
 	if !s.introduce(ctx, found.guessed) {
 		surveyStorefrontOfConsole(ctx, l, s.session.Endpoint())
-		return
+		s.session.Close()
+		return nil
 	}
 	if s.tools.Fault.Is(evidence.FaultSeveral) {
-		return
+		s.session.Close()
+		return nil
 	}
 	defer s.sideReads.Wait()
 	s.relistHiddenSchemas(ctx)
 	if r.request.Hygiene {
 		r.checkHygiene(ctx, s)
 	}
-	accountID := s.readAccounts(ctx)
-	s.readCatalogue(wire.InLane(ctx, wire.LaneCatalogue), accountID)
+	s.accountID = s.readAccounts(ctx)
+	s.readCatalogue(wire.InLane(ctx, wire.LaneCatalogue), s.accountID)
+	if r.request.Buys {
+		s.readBuys(ctx, r.request.BuyID)
+	}
+	return s
 }
 
 // surveyGovernor reads a governance agent's tools and capabilities, and no more.

@@ -8,6 +8,18 @@ const (
 	ModeManaged     = "seller_managed" // supersedes requires_approval from 3.2
 )
 
+// The actions that are told apart by how a request moves the budget, the dates or the packages.
+const (
+	IncreaseBudget    = "increase_budget"
+	DecreaseBudget    = "decrease_budget"
+	ReallocateBudget  = "reallocate_budget"
+	ExtendFlight      = "extend_flight"
+	ShortenFlight     = "shorten_flight"
+	UpdateFlightDates = "update_flight_dates"
+	AddPackages       = "add_packages"
+	RemovePackages    = "remove_packages"
+)
+
 // ActionKind says what an action changes, and so which limits it can carry.
 type ActionKind string
 

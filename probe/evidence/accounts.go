@@ -51,14 +51,20 @@ func (n *cursorNames) of(cursor string) string {
 	return name
 }
 
+// renameSent renames the cursor in a call's request.
+func (n *cursorNames) renameSent(c *Call) {
+	sent := c.Cursor()
+	if sent.Str != "" {
+		x := c.Exchange
+		x.RequestBody = strings.ReplaceAll(x.RequestBody, sent.Raw, `"`+n.of(sent.Str)+`"`)
+	}
+}
+
 // reduceAccounts writes a list_accounts exchange again, with only what a rule reads.
 // An error or an answer in prose may name accounts too, so only its kind is kept.
 func reduceAccounts(c *Call, cursors *cursorNames) {
 	x := c.Exchange
-	sent := c.Cursor()
-	if sent.Str != "" {
-		x.RequestBody = strings.ReplaceAll(x.RequestBody, sent.Raw, `"`+cursors.of(sent.Str)+`"`)
-	}
+	cursors.renameSent(c)
 	var list gjson.Result
 	page := c.Page(lenient.Fields{"accounts": &list})
 	switch {

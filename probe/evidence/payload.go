@@ -3,6 +3,7 @@ package evidence
 import (
 	"github.com/tidwall/gjson"
 
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/internal/lenient"
 )
 
@@ -20,23 +21,27 @@ func (c *Call) accept(p payload) {
 		c.Fault = c.proseFault(p.prose, FaultProse)
 		return
 	}
-	var data, result, products, protocol, status gjson.Result
+	listed := "products"
+	if c.Tool == adcp.GetMediaBuys {
+		listed = BuysMember
+	}
+	var data, result, items, protocol, status gjson.Result
 	lenient.Pick(p.value, lenient.Fields{
-		"data":     &data,
-		"result":   &result,
-		"products": &products,
-		"adcp":     &protocol,
-		"status":   &status,
+		"data":   &data,
+		"result": &result,
+		listed:   &items,
+		"adcp":   &protocol,
+		"status": &status,
 	})
-	if !products.Exists() && !protocol.Exists() && !isUnfinished(status.Str) {
+	if !items.Exists() && !protocol.Exists() && !isUnfinished(status.Str) {
 		if inner, key := nestedAnswer(data, result); inner.Exists() {
 			c.Wrapper = p.value
 			p.value = inner
 			p.pointer += "/" + key
-			products = lenient.Get(inner, "products")
+			items = lenient.Get(inner, listed)
 		}
 	}
-	if mayHaveFailed(status.Str, products, protocol) {
+	if mayHaveFailed(status.Str, items, protocol) {
 		c.Fault = c.payloadFault(p.value, p.pointer)
 	}
 	if c.Fault == nil {
@@ -51,7 +56,7 @@ func nestedAnswer(data, result gjson.Result) (answer gjson.Result, key string) {
 	if !data.IsObject() {
 		answer, key = result, "result"
 	}
-	for _, member := range []string{"products", "adcp", "creatives"} {
+	for _, member := range []string{"products", "adcp", "creatives", BuysMember} {
 		if lenient.Get(answer, member).Exists() {
 			return answer, key
 		}
@@ -60,9 +65,9 @@ func nestedAnswer(data, result gjson.Result) (answer gjson.Result, key string) {
 }
 
 // mayHaveFailed reports whether errors in a payload would mean that there is no answer.
-// Beside products they do not: they are warnings, or make the catalogue partial.
-func mayHaveFailed(status string, products, protocol gjson.Result) bool {
-	if lenient.Present(products) {
+// Beside products or buys they do not: they are warnings, or make the list partial.
+func mayHaveFailed(status string, items, protocol gjson.Result) bool {
+	if lenient.Present(items) {
 		return isUnfinished(status)
 	}
 	return !protocol.Exists() || status != "" && status != "completed"

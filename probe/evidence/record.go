@@ -24,6 +24,7 @@ type Subject struct {
 	Identity   Identity `json:"identity"`
 	Brief      string   `json:"brief,omitzero"` // the user's own, if any
 	Hygiene    bool     `json:"hygiene,omitzero"`
+	BuysAsked  bool     `json:"buys_asked,omitzero"`
 	Recorder   string   `json:"recorder,omitzero"` // another tool that made the recording
 }
 

@@ -16,7 +16,7 @@ func (r *Record) withholdOtherClients() {
 		var cursors cursorNames
 		onStreams := map[string]bool{}
 		for _, c := range ReadCalls(r.Exchanges, role) {
-			if !cutDown(c, &cursors) {
+			if !cutDown(c, r.Identity, &cursors) {
 				continue
 			}
 			r.changed()
@@ -31,12 +31,14 @@ func (r *Record) withholdOtherClients() {
 }
 
 // cutDown reduces or withholds a reply if it may describe other clients, and reports whether it did.
-func cutDown(c *Call, cursors *cursorNames) bool {
+func cutDown(c *Call, asked Identity, cursors *cursorNames) bool {
 	switch {
 	case c.Exchange.Withheld != nil, c.Exchange.Reduced:
 		return false
 	case c.Tool == adcp.ListAccounts:
 		reduceAccounts(c, cursors)
+	case c.Tool == adcp.GetMediaBuys:
+		reduceBuys(c, asked, cursors)
 	case c.Tool == adcp.ListCreatives:
 		withholdCreatives(c)
 	case offersAccounts(c.Fault):

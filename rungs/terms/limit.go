@@ -140,7 +140,7 @@ func ParseLimit(bound Bound, value, unit string) (Limit, bool) {
 	case ByPeriod:
 		limit.Period, ok = ParsePeriod(value, Unit(unit))
 	case ByMoment:
-		limit.Moment, ok = parseMoment(value)
+		limit.Moment, ok = ParseMoment(value)
 	case ByCount:
 		limit.Count, ok = parseCount(value)
 	case ByText:
@@ -149,8 +149,8 @@ func ParseLimit(bound Bound, value, unit string) (Limit, bool) {
 	return limit, ok
 }
 
-// parseMoment reads RFC 3339, which unlike package time allows small letters and a leap second.
-func parseMoment(text string) (time.Time, bool) {
+// ParseMoment reads RFC 3339, which unlike package time allows small letters and a leap second.
+func ParseMoment(text string) (time.Time, bool) {
 	moment, err := time.Parse(time.RFC3339, strings.Replace(strings.ToUpper(text), ":59:60", ":59:59", 1))
 	return moment, err == nil
 }
@@ -230,4 +230,24 @@ func (l Limits) String() string {
 		texts[i] = limit.String()
 	}
 	return strings.Join(texts, ", ")
+}
+
+// maxLimits bounds the limits that are kept for one action, where products give
+// them in many currencies or wordings.
+const maxLimits = 12
+
+// Tightened adds more limits, in place. Of two that have an order, it keeps the harsher.
+func (l Limits) Tightened(more Limits) Limits {
+	for _, limit := range more {
+		i := slices.IndexFunc(l, func(k Limit) bool {
+			return CompareLimits(k, limit) != Unordered
+		})
+		switch {
+		case i < 0 && len(l) < maxLimits:
+			l = append(l, limit)
+		case i >= 0 && CompareLimits(l[i], limit) == Harsher:
+			l[i] = limit
+		}
+	}
+	return l
 }

@@ -125,6 +125,15 @@ func (t Terms) entriesFor(name string) []int {
 	return positions
 }
 
+// EntriesFor returns the entries that bear on an action, as entriesFor finds them.
+func (t Terms) EntriesFor(name string) []Action {
+	var entries []Action
+	for _, i := range t.entriesFor(name) {
+		entries = append(entries, t.Actions[i])
+	}
+	return entries
+}
+
 func harsherAction(listed, promised Action) Action {
 	if !listed.Counts() {
 		return listed

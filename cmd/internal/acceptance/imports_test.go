@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"rungs/terms/..."},
 	{"rungs/answers", "rungs/negotiation"},
 	{"rungs"},
-	{"rungs/diff", "rungs/drift"},
+	{"rungs/diff", "rungs/drift", "rungs/live", "rungs/request"},
 	{"report/internal/..."},
 	{"report"},
 	{"cmd/internal/files", "cmd/internal/scored"},

@@ -8,14 +8,17 @@ import (
 	"rungcheck/probe/evidence"
 )
 
-// sellersCopy returns the result with only what it rests on: no plan figures, notes or
+// sellersCopy returns the result with only what it rests on: no buys, plan figures, notes or
 // comments, and no written terms for other products. The given result stays whole.
 func sellersCopy(result scored.Result) (scored.Result, error) {
 	options := result.Options
 	options.Answers = sellersAnswers(result)
 	options.StoredAnswers = options.Answers
 
-	record := result.Record
+	record := result.Record.WithoutBuys()
+	if options.Schemas == result.Record.Options.Schemas {
+		options.Schemas = record.Options.Schemas // which counts exchanges as the copy does
+	}
 	if !fitsExhibit(record.Options, options) {
 		saved := options
 		if record.Options.Budget == nil { // it was kept out of the evidence, and stays out

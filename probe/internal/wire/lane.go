@@ -22,6 +22,7 @@ const (
 	LaneEarlyAccounts // after the pinned read of the same list, which is then the one scored
 	LaneDocuments
 	LaneHygiene
+	LaneBuys
 	LaneClose
 )
 

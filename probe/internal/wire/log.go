@@ -31,11 +31,12 @@ func (l *Log) open(x *evidence.Exchange, lane Lane) {
 	l.unfinished.add()
 }
 
-// Close waits for the last exchanges to finish, and returns them all: the seller's
-// lane by lane, and then those of each other role.
-func (l *Log) Close() []*evidence.Exchange {
+// Take waits for the last exchanges to finish, and hands over those since it was last
+// called: the seller's lane by lane, and then those of each other role.
+func (l *Log) Take() []*evidence.Exchange {
 	l.mu.Lock()
-	entries := slices.Clone(l.entries)
+	entries := l.entries
+	l.entries = nil
 	l.mu.Unlock()
 	l.unfinished.wait()
 

@@ -22,6 +22,14 @@ type object = map[string]any
 
 // decode parses a field and validates it.
 func decode(text string, schema *jsonschema.Schema) (any, error) {
+	value, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return value, validate(schema, value)
+}
+
+func parse(text string) (any, error) {
 	if len(text) > MaxFieldBytes {
 		return nil, wording.Errorf("it is larger than the limit of %d KiB", MaxFieldBytes>>10)
 	}
@@ -30,7 +38,7 @@ func decode(text string, schema *jsonschema.Schema) (any, error) {
 	if d.outOfRange {
 		return nil, wording.Errorf("it holds a number that is out of all range")
 	}
-	return value, validate(schema, value)
+	return value, nil
 }
 
 type decoder struct{ outOfRange bool }

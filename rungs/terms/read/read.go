@@ -26,6 +26,11 @@ func Actions(text string) ([]terms.Action, terms.Presence) {
 		return nil, invalid(err)
 	}
 	entries, _ := value.([]any)
+	return readActions(entries)
+}
+
+// readActions reads a list that has been validated.
+func readActions(entries []any) ([]terms.Action, terms.Presence) {
 	if len(entries) == 0 {
 		return nil, terms.Presence{State: terms.Absent}
 	}

@@ -1,0 +1,189 @@
+package live
+
+import (
+	"slices"
+	"time"
+
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/rungs"
+	"rungcheck/version"
+	"rungcheck/wording"
+)
+
+// FormatVersion is the version of a review's JSON.
+const FormatVersion = 1
+
+// HowToSave is the advice for evidence that holds no buys.
+var HowToSave = &wording.Phrase{Plain: "check the seller again, and ask for the buys"}
+
+// ErrNotAsked is the error for a record that was made without asking for the buys.
+var ErrNotAsked = wording.Errorf("the evidence was saved without reading any buys; %s", HowToSave)
+
+// Review is the caller's buys at one seller.
+type Review struct {
+	FormatVersion int    `json:"format_version"`
+	Target        string `json:"target"`
+	Name          string `json:"name"`
+	// Status is "scored" if the buys could be read, and otherwise says why not, as a scorecard's does.
+	Status  rungs.Status   `json:"status"`
+	Problem *rungs.Problem `json:"problem,omitzero"`
+	// Partial reports that buys are or may be missing, for the reason in the first of Notes.
+	Partial bool   `json:"partial"`
+	Buys    []*Buy `json:"buys"` // those with a breach or a mismatch first, and otherwise in the seller's order
+	// Unchecked counts the buys that could not be held to what was advertised.
+	Unchecked int               `json:"unchecked"`
+	Notes     []wording.Message `json:"notes"`
+
+	ObservedAt     time.Time    `json:"observed_at"`
+	SeenAs         rungs.SeenAs `json:"seen_as"`
+	ToolVersion    string       `json:"tool_version"`
+	RubricVersion  int          `json:"rubric_version"`
+	EvidenceSHA256 string       `json:"evidence_sha256"`
+
+	noCatalogue bool
+}
+
+// ReviewOf judges the buys in a record, which may be live or saved. Signed may be nil.
+func ReviewOf(record *evidence.Record, options evidence.Options, signed Signed) (*Review, error) {
+	if !record.BuysAsked {
+		return nil, ErrNotAsked
+	}
+	seller, err := NewSeller(record, options, signed)
+	if err != nil {
+		return nil, err
+	}
+	buys := observe.RecordedBuys(record)
+	card := seller.Card
+	review := &Review{
+		FormatVersion:  FormatVersion,
+		Target:         card.Target,
+		Name:           card.Name,
+		Status:         rungs.Scored,
+		ObservedAt:     buys.At,
+		SeenAs:         card.SeenAs,
+		ToolVersion:    version.Tool(),
+		RubricVersion:  card.RubricVersion,
+		EvidenceSHA256: card.EvidenceSHA256,
+	}
+	if buys.Fault != nil {
+		review.Status, review.Problem = seller.Diagnose(buys.Fault)
+		return review, nil
+	}
+	for _, observed := range buys.List {
+		if !IsOver(observed.Status) {
+			review.Buys = append(review.Buys, seller.Buy(observed, buys))
+		}
+	}
+	slices.SortStableFunc(review.Buys, func(a, b *Buy) int { return b.urgency() - a.urgency() })
+	review.addNotes(seller, buys)
+	return review, nil
+}
+
+// IsOver reports whether a buy in this status can never run or change again.
+func IsOver(status string) bool {
+	return status == "completed" || status == "canceled" || status == "rejected"
+}
+
+func (b *Buy) urgency() int {
+	switch {
+	case len(b.Breaches) > 0:
+		return 2
+	case len(b.Mismatches) > 0:
+		return 1
+	}
+	return 0
+}
+
+// Checked reports whether the buy could be held to what is advertised for it.
+func (b *Buy) Checked() bool {
+	return !b.ActionsSeen.Missing() && !slices.ContainsFunc(b.Parts, func(p Part) bool { return !p.Listed })
+}
+
+func (r *Review) addNotes(seller *Seller, buys observe.Buys) {
+	note := func(format string, values ...any) {
+		r.Notes = append(r.Notes, wording.Sentence(wording.Say(format, values...)))
+	}
+	r.Partial = true
+	switch {
+	case !buys.Cut.IsZero():
+		note("the list may not be whole: %s", buys.Cut)
+	case buys.ID != "":
+		note("only the buy %s was read", buys.ID)
+	case len(buys.List) == 0 && r.SeenAs.Anonymous:
+		note("no credentials were sent, and a seller shows buys only to its customers: %s", rungs.AdviseToken)
+	default:
+		r.Partial = false
+	}
+	for _, buy := range r.Buys {
+		if !buy.Checked() {
+			r.Unchecked++
+		}
+	}
+	if problem := seller.Card.Problem; problem != nil && len(r.Buys) > 0 {
+		r.noCatalogue = true
+		note("the catalogue could not be read, so nothing was compared with it: %s", wording.Clause(problem.Detail))
+	} else if r.Unchecked > 0 {
+		note("%s could not be compared in full with what is advertised", wording.Count(r.Unchecked, "buy"))
+	}
+	if buys.OtherAccounts > 0 {
+		note("left out, as another account's: %s", wording.Count(buys.OtherAccounts, "buy"))
+	}
+}
+
+// Result is Failed on a mismatch or a breach, and Inconclusive if buys, or the catalogue
+// that they are held to, could not be read.
+func (r *Review) Result() rungs.Result {
+	switch {
+	case slices.ContainsFunc(r.Buys, func(b *Buy) bool { return b.urgency() > 0 }):
+		return rungs.Failed
+	case r.Problem != nil || r.Partial || r.noCatalogue:
+		return rungs.Inconclusive
+	}
+	return rungs.Passed
+}
+
+// On returns the buys that hold any of these products, or with none given all the buys.
+func (r *Review) On(products []string) []*Buy {
+	wanted := func(id string) bool { return slices.Contains(products, id) }
+	return slices.DeleteFunc(slices.Clone(r.Buys), func(b *Buy) bool {
+		return len(products) > 0 && !slices.ContainsFunc(b.Products, wanted)
+	})
+}
+
+// Diagnose says why buys could not be read, and what to try next.
+func (s *Seller) Diagnose(fault *evidence.Fault) (rungs.Status, *rungs.Problem) {
+	card := s.Card
+	neverAsked := fault.Place.In == nil
+	if card.Problem != nil && (neverAsked || fault.Kind == card.Problem.Reason) {
+		return card.Status, card.Problem
+	}
+	status := rungs.ProtocolError
+	next := wording.Say("try again later. If it lasts, tell the seller")
+	switch {
+	case fault.Is(evidence.FaultCredentials) && card.SeenAs.Anonymous:
+		status = rungs.AuthRequired
+		next = rungs.AdviseToken.With()
+	case fault.Is(evidence.FaultCredentials, evidence.FaultCaller):
+		status = rungs.AuthRequired
+		next = wording.Say("ask the seller for credentials that may read your buys")
+	case fault.Is(evidence.FaultAccount):
+		status = rungs.AuthRequired
+		next = wording.Say("ask the seller for your account's id, and give it with %s", AccountSetting)
+	case fault.Is(evidence.FaultNoTool):
+		next = wording.Say("ask the seller to offer it")
+	case fault.Is(evidence.FaultRateLimit, evidence.FaultBotFilter):
+		status = rungs.Blocked
+	case fault.Unreachable() || fault.Is(evidence.FaultServer):
+		status = rungs.Unreachable
+	}
+	return status, &rungs.Problem{
+		Reason:   fault.Kind,
+		Detail:   wording.Sentence(wording.Say("the seller did not show your buys: %s", fault.Describe())),
+		Next:     wording.Sentence(next),
+		Evidence: fault.Place.Ref(),
+	}
+}
+
+// AccountSetting names the setting for an account's id, after "with".
+var AccountSetting = &wording.Phrase{Plain: "the account"}
