@@ -29,14 +29,16 @@ func textOfHTML(t *testing.T, source string) string {
 	return text.String()
 }
 
-// readable returns a scorecard's text in each format for people.
+// readable returns a scorecard's text in each format for people. The PDF is the full one.
 func readable(t *testing.T, card *rungs.Scorecard, options Options) map[string]string {
 	t.Helper()
+	verbose := options
+	verbose.Verbose = true
 	return map[string]string{
 		"table":    docRender(t, "table", card, options),
 		"markdown": docRender(t, "markdown", card, options),
 		"html":     textOfHTML(t, docRender(t, "html", card, options)),
-		"pdf":      strings.Join(pdfPages(t, docRender(t, "pdf", card, options)), "\n"),
+		"pdf":      strings.Join(pdfPages(t, docRender(t, "pdf", card, verbose)), "\n"),
 		"fragment": textOfHTML(t, string(HTMLFragment(card, options))),
 	}
 }

@@ -88,8 +88,13 @@ func TestPDFPageOneStandsAlone(t *testing.T) {
 	for i, page := range pages {
 		docWants(t, page, fmt.Sprintf("%s|Page %d of %d", card.EvidenceSHA256, i+1, len(pages)))
 	}
-	docWants(t, strings.Join(pages[1:], "\n"),
-		"The exact payload is approved in our console.", "7,321 USD", "The method and its limits")
+	rest := strings.Join(pages[1:], "\n")
+	docWants(t, rest, "The exact payload is approved in our console.", "a seller may behave otherwise")
+	if len(pages) > 3 || strings.Contains(rest, "/allowed_actions") {
+		t.Errorf("%d pages, with the technical findings:\n%s", len(pages), rest)
+	}
+	verbose := pdfPages(t, docRender(t, "pdf", card, Options{Verbose: true}))
+	docWants(t, strings.Join(verbose[1:], "\n"), "7,321 USD", "/allowed_actions", "The method and its limits")
 }
 
 func TestLongTextIsNotCutAndLeavesTheAnswerOnPageOne(t *testing.T) {
@@ -108,12 +113,12 @@ func TestLongTextIsNotCutAndLeavesTheAnswerOnPageOne(t *testing.T) {
 	card.MissingProducts = []string{long}
 	pages := pdfPages(t, docRender(t, "pdf", card, Options{}))
 	docWants(t, pages[0], "Danger:", "Rung 2 (Propose) is the highest", "A mistake costs", card.EvidenceSHA256)
-	docWants(t, strings.Join(pages, "\n"), "the end", "The method and its limits")
+	docWants(t, strings.Join(pages, "\n"), "the end", "a seller may behave otherwise")
 }
 
-func TestPDFNamesEveryProductAndRepeatsItself(t *testing.T) {
+func TestAVerbosePDFNamesEveryProductAndRepeatsItself(t *testing.T) {
 	card := docCard(t, fixtures.Full().With(func(s *fixtures.Seller) { s.Products = fixtures.ManyProducts(500) }))
-	pdf := docRender(t, "pdf", card, Options{})
+	pdf := docRender(t, "pdf", card, Options{Verbose: true})
 	text := strings.Join(pdfPages(t, pdf), "\n")
 	for _, p := range card.Products {
 		row := fmt.Sprintf("\n%s|%s|%s|%d|", p.ID, p.Name, termsLabel(p.Group), p.Ceiling)
@@ -125,7 +130,7 @@ func TestPDFNamesEveryProductAndRepeatsItself(t *testing.T) {
 		t.Error("it is not dated by the scorecard")
 	}
 	for range 3 {
-		if docRender(t, "pdf", card, Options{}) != pdf {
+		if docRender(t, "pdf", card, Options{Verbose: true}) != pdf {
 			t.Fatal("the same scorecard gives another PDF")
 		}
 	}

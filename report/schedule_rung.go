@@ -59,10 +59,21 @@ func (s Schedule) summary() []page.Pair {
 		cost += " A buy that is booked on hold is already binding."
 	}
 	return page.Stated(
-		page.Pair{Label: "However", Text: card.Autonomy.Hold.String(), Tone: page.Bad},
+		page.Pair{Label: "However", Text: s.hold(), Tone: page.Bad},
 		page.Pair{Label: "This rests on", Text: s.basis()},
 		page.Pair{Label: "A mistake costs", Text: cost},
 	)
+}
+
+// hold says why the buyer's agent may do less than the rung allows, if that is so.
+func (s Schedule) hold() string {
+	switch {
+	case len(s.Card.Breaches) > 0:
+		return "Until the seller keeps to its written terms, a person must approve every buy and change."
+	case !s.Card.Autonomy.Hold.IsZero():
+		return "A person must approve every real buy and change."
+	}
+	return ""
 }
 
 // basis says how much of the rung is owed to the written terms.
@@ -84,7 +95,7 @@ func (s Schedule) rungAndCost() page.Section {
 		return page.Section{}
 	}
 	section := page.Section{ID: "schedule-rung", Title: "The rung, and the cost of a mistake", Pairs: page.Stated(
-		page.Pair{Label: "The agent may", Text: permissionsForCounsel(card.Autonomy.Alone)},
+		page.Pair{Label: "Buyer's agent may", Text: permissionsForCounsel(card.Autonomy.Alone)},
 		page.Pair{Label: "Only a person may", Text: permissionsForCounsel(card.Autonomy.NeedsPerson)},
 		page.Pair{Label: fmt.Sprintf("Rung %d needs", card.ReliedRung()+1), Text: s.nextRungNeeds()},
 		page.Pair{Label: "A mistake costs", Text: s.cost()},

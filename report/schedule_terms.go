@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
 	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
@@ -19,6 +19,7 @@ const maxPublishedRows = 60
 const (
 	cancellationSubject = "cost of cancelling"
 	changesSubject      = "changes to a live buy"
+	safeguardsSubject   = "safeguards"
 )
 
 // scheduledTerm is one statement, from one source.
@@ -106,7 +107,7 @@ func (t *termTable) addWritten(group int, promises terms.Promises) {
 	}
 	for _, tolerance := range promises.Tolerances {
 		subject := terms.Action{Name: tolerance.Action}.Meaning()
-		text := "Without approval: " + tolerance.Limits.String()
+		text := "Limit without approval: " + tolerance.Limits.String()
 		t.add(t.written(subject, text, tolerance.Source()), group)
 	}
 }
@@ -126,34 +127,49 @@ func (t *termTable) addPublished(position int, group *rungs.Group) {
 	for _, action := range group.Actions {
 		t.add(scheduledTerm{subject: action.Meaning(), text: actionForCounsel(action)}, position)
 	}
+	if _, listed := group.ReliedTerms().Action(terms.Cancel); !listed && len(relied.Actions) > 0 {
+		t.add(scheduledTerm{subject: terms.Cancel, text: "Not offered", isGap: true}, position)
+	}
 }
 
-// addWrittenSafeguards adds what the seller says that it supports on every buy, such as booking on hold.
-func (t *termTable) addWrittenSafeguards() {
+// writtenSafeguards returns what the seller says that it supports on every buy, such as booking on hold.
+func (t *termTable) writtenSafeguards() map[string]answers.Field {
 	if t.card.Documents == nil || t.card.Documents.Answers == nil {
-		return
+		return nil
 	}
+	return t.card.Documents.Answers.Fields
+}
+
+func (t *termTable) addWrittenSafeguards() {
 	for _, id := range rungs.ConfirmableFields() {
-		field, written := t.card.Documents.Answers.Fields[id]
-		if !written {
-			continue
+		if field, written := t.writtenSafeguards()[id]; written {
+			text := safeguardsForCounsel(field.Supported, rungs.FindRule(id))
+			t.addForAll(t.written(safeguardsSubject, text, field.Source))
 		}
-		text := "Not supported"
-		if field.Supported {
-			text = "Supported"
-		}
-		t.addForAll(t.written(strings.ToLower(rungs.FindRule(id).Title), text, field.Source))
 	}
 }
 
-// addPublishedSafeguards adds the gates above rung 1 that the seller as a whole meets.
+// addPublishedSafeguards adds the gates above rung 1 that the seller as a whole meets,
+// and those that it fails although it has written of them.
 func (t *termTable) addPublishedSafeguards() {
+	var met, denied []*rungs.Rule
 	for _, finding := range t.card.Checks {
 		rule := finding.Rule()
-		isSellersGate := rule.Kind == rungs.Gate && !rule.PerProduct() && rule.Whom() == rungs.TheSeller
-		if isSellersGate && !rule.NeededFor(1) && finding.Outcome == rungs.Met {
-			t.addForAll(scheduledTerm{subject: strings.ToLower(rule.Title), text: "Supported"})
+		if rule.Kind != rungs.Gate || rule.PerProduct() || rule.Whom() != rungs.TheSeller || rule.NeededFor(1) {
+			continue
 		}
+		_, written := t.writtenSafeguards()[rule.ID]
+		if finding.Outcome == rungs.Met {
+			met = append(met, rule)
+		} else if finding.Outcome == rungs.Unmet && written {
+			denied = append(denied, rule)
+		}
+	}
+	if len(denied) > 0 {
+		t.addForAll(scheduledTerm{subject: safeguardsSubject, text: safeguardsForCounsel(false, denied...)})
+	}
+	if len(met) > 0 {
+		t.addForAll(scheduledTerm{subject: safeguardsSubject, text: safeguardsForCounsel(true, met...)})
 	}
 }
 
@@ -194,12 +210,13 @@ func (t *termTable) ordered() []*termRow {
 // grid gives one line to the subjects that differ in nothing else, such as all the
 // changes that need no approval.
 func (t *termTable) grid() *page.Grid {
+	const maxJoinedBytes = 24 // more subjects on a line would take the other columns' room
 	type alike struct{ text, source, groups string }
 	grid := &page.Grid{Head: []string{"Term", "What applies", "Products", "Source"}, Flexible: []int{0, 1, 2, 3}}
 	lines := map[alike][]page.Cell{}
 	for _, row := range t.ordered() {
 		key := alike{row.text, row.source, fmt.Sprint(row.groups)}
-		if line := lines[key]; line != nil {
+		if line := lines[key]; line != nil && len(line[0].Text) < maxJoinedBytes {
 			line[0].Text += "; " + row.subject
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rungcheck/rungs"
 	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
@@ -89,6 +90,17 @@ func statusesForCounsel(statuses terms.Statuses) string {
 		return "only once a buy has ended"
 	}
 	return "only while a buy is " + strings.Join(allowed, " or ")
+}
+
+func safeguardsForCounsel(supported bool, rules ...*rungs.Rule) string {
+	titles := make([]string, len(rules))
+	for i, rule := range rules {
+		titles[i] = strings.ToLower(rule.Title)
+	}
+	if supported {
+		return "Supported: " + strings.Join(titles, "; ")
+	}
+	return "Not supported: " + strings.Join(titles, "; ")
 }
 
 func gapForCounsel(presence terms.Presence) string {

@@ -18,6 +18,7 @@ type view struct {
 	whole    bool // nothing is cut short
 	detailed bool // it has every finding, its evidence and every call
 	typeset  bool // it is HTML or PDF
+	handout  bool // it has only the answer and what to ask, to take to a call
 }
 
 func newView(card *rungs.Scorecard, format Format, options Options) view {
@@ -27,6 +28,7 @@ func newView(card *rungs.Scorecard, format Format, options Options) view {
 		whole:    format.whole(options),
 		detailed: options.Verbose || format.isTypeset(),
 		typeset:  format.isTypeset(),
+		handout:  format.Name == pdfFormat && !options.Verbose,
 	}
 }
 
@@ -38,6 +40,9 @@ func (v view) sawAnything() bool { return v.card.Possible != 0 }
 
 // page is the scorecard.
 func (v view) page() *page.Page {
+	if v.handout {
+		return v.typesetPage(page.Section{Notes: []string{handoutNote}})
+	}
 	if v.typeset {
 		return v.typesetPage(methodSection())
 	}
@@ -59,7 +64,7 @@ func (v view) typesetPage(closing page.Section) *page.Page {
 	p.Badge = v.badge()
 	p.Cover = page.Filled(v.staircase(), v.examined())
 	p.Sections = append(v.sections(), page.Filled(closing)...)
-	if len(v.card.Products) > foldAfter { // so that it does not bury the rest
+	if len(v.card.Products) > foldAfter && !v.handout { // so that it does not bury the rest
 		p.Sections = append(p.Sections, v.everyProduct())
 	}
 	p.Contents = true
@@ -71,6 +76,9 @@ func (v view) typesetPage(closing page.Section) *page.Page {
 
 // sections returns what follows the answer.
 func (v view) sections() []page.Section {
+	if v.handout {
+		return page.Filled(v.problem(), v.questions(), v.requests(), v.breaches(), v.warnings())
+	}
 	all := []page.Section{v.problem()}
 	if v.sawAnything() {
 		all = append(all, v.ladder())

@@ -111,6 +111,9 @@ func (v view) firstProducts() string {
 	for _, product := range products[:min(len(products), most)] {
 		ids = append(ids, product.ID)
 	}
+	if len(products) > most && v.handout {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids, ", "), len(products)-most)
+	}
 	if len(products) > most {
 		return fmt.Sprintf("%s and %d more, under %q", strings.Join(ids, ", "), len(products)-most, everyProductTitle)
 	}
@@ -134,6 +137,10 @@ func (v view) problem() page.Section {
 		Notes: []string{"What could not be seen is not counted as missing, and is no finding against the seller."},
 	}
 }
+
+// handoutNote stands in a handout for the method.
+const handoutNote = "This reads declarations at one moment, and a seller may behave otherwise. Nothing was bought " +
+	"or changed. Every product and finding is in the full report."
 
 func methodSection() page.Section {
 	return page.Section{ID: "method", Title: "The method and its limits", Pairs: []page.Pair{

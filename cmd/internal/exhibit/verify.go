@@ -106,6 +106,7 @@ func (v *Verification) reproduce(a *archive) {
 	v.otherRubric = v.Claim.RubricVersion != rungs.RubricVersion && v.Claim.couldBeOf(a.FormatVersion)
 
 	// The documents are drawn under the name of the release that made them.
+	result.Record = nil // it is no longer needed, and may be large
 	result.Card = new(*result.Card)
 	result.Card.ToolVersion = v.Claim.ToolVersion
 	result.Card.EvidenceSHA256 = v.Claim.EvidenceSHA256

@@ -112,12 +112,12 @@ func (s *Signed) notices(today *rungs.Scorecard) []wording.Message {
 	if !identity.SameAddress(s.Card.Target, today.Target) {
 		add("the exhibit is of %s, and %s is taken to be the same seller", s.Card.Target, today.Target)
 	}
-	switch {
-	case today.SeenAs.Anonymous && !s.Card.SeenAs.Anonymous:
+	if today.SeenAs.Anonymous && !s.Card.SeenAs.Anonymous {
 		add("the exhibit was made with credentials, and this probe had none, so it may have been shown less; %s",
 			GiveCredentials)
-	case today.Problem != nil:
-		add("the seller could not be scored: %s", wording.Clause(today.Problem.Next))
+	}
+	if today.Problem != nil {
+		add("to see the seller's terms, %s", wording.Clause(today.Problem.Next))
 	}
 	if today.Governance == "" && s.Card.Governance != "" {
 		add("the governance agent was not asked, since the key in its address is never stored; name it with %s",
