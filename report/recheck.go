@@ -52,7 +52,7 @@ func (n breachNotice) write() {
 	n.note.paragraph("Hello,")
 	signedOn := terms.DayOf(n.Old.Snapshots[0].ObservedAt).InWords()
 	n.note.paragraph("Your terms were recorded on %s in a rungcheck exhibit. On %s we looked again at what your "+
-		"agent publishes. Nothing was bought or changed.", signedOn, Minute(n.Today.ObservedAt))
+		"agent publishes. Nothing was bought or changed.", signedOn, dayAndTime(n.Today.ObservedAt))
 	n.writeReferences()
 	switch {
 	case len(complaints) > 0:
@@ -130,7 +130,8 @@ func (n breachNotice) writeComplaints(complaints []diff.Change) {
 		n.note.lines(fmt.Sprintf("  %d. ", i+1), "%s", subject)
 		n.detail("Products", wording.List(change.Products, maxScheduledProducts))
 		if change.Topic == diff.OfBreach {
-			n.detail("Promised", changeValue(change, change.Old)+citePromise(change.Source))
+			n.detail("Promised", changeValue(change, change.Old))
+			n.detail("Source", citeForSeller(change.Source))
 		} else {
 			n.detail("Recorded", changeValue(change, change.Old))
 		}
@@ -144,6 +145,16 @@ func (n breachNotice) writeComplaints(complaints []diff.Change) {
 	}
 	n.note.paragraph("Please restore these terms, or explain the change in writing. " +
 		"We continue to rely on the terms as agreed, and reserve our rights under the insertion order.")
+}
+
+func citeForSeller(source *terms.Source) string {
+	switch {
+	case source == nil:
+		return ""
+	case source.Date == "":
+		return source.Document
+	}
+	return source.Document + ", " + source.Date.InWords()
 }
 
 func (n breachNotice) detail(label, text string) {

@@ -10,7 +10,6 @@ import (
 
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
-	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
 
@@ -116,8 +115,7 @@ const inOrder = "As named in the insertion order"
 
 func (s Schedule) parties() page.Section {
 	card := s.Card
-	recorded := fmt.Sprintf("%s at %s, as shown to %s", terms.DayOf(card.ObservedAt).InWords(),
-		card.ObservedAt.UTC().Format("15:04 UTC"), card.SeenAs.Summary)
+	recorded := dayAndTime(card.ObservedAt) + ", as shown to " + card.SeenAs.Summary
 	return page.Section{ID: "schedule-parties", Title: "Parties and products", Pairs: page.Stated(
 		page.Pair{Label: "Buyer", Text: cmp.Or(s.Parties.Buyer, inOrder)},
 		page.Pair{Label: "Seller", Text: cmp.Or(s.Parties.Seller, inOrder)},

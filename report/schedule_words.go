@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"rungcheck/rungs"
 	"rungcheck/rungs/terms"
@@ -10,6 +11,8 @@ import (
 )
 
 // This file words terms for someone who reads contracts, and has never seen the protocol.
+
+func dayAndTime(moment time.Time) string { return moment.UTC().Format("2 January 2006 at 15:04 UTC") }
 
 func policyForCounsel(policy *terms.Policy) string {
 	fee := feeForCounsel(policy.Fee)
