@@ -94,7 +94,7 @@ func (s *Seller) Buy(observed observe.Buy, among observe.Buys) *Buy {
 	relied := b.combined(pacing, func(p Part) terms.Terms { return p.Relied })
 	b.Actions = relied.Actions
 	b.Policy = relied.Policy
-	b.Leaving = b.leaving(relied, pacing)
+	b.Leaving = b.leaving(relied, b.At)
 	s.place(b, pacing)
 	b.Hold = s.holdOn(b, among.Sandbox)
 	b.listPermissions()

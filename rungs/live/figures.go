@@ -131,19 +131,46 @@ type Leaving struct {
 	CancelNow *decimal.Decimal `json:"cancel_now,omitzero"`
 }
 
-func (b *Buy) leaving(t terms.Terms, pacing terms.Buy) Leaving {
+func (f Figures) leaving(t terms.Terms, at time.Time) Leaving {
 	switch {
-	case b.Budget == nil:
+	case f.Budget == nil:
 		return Leaving{CostGap: wording.Say("the seller does not show the buy's budget")}
-	case !b.hasFlight():
-		return Leaving{Cost: b.Budget, CostGap: wording.Say("the seller does not show the buy's dates")}
+	case !f.hasFlight():
+		return Leaving{Cost: f.Budget, CostGap: wording.Say("the seller does not show the buy's dates")}
 	}
+	pacing := f.pacing(at)
 	worked := t.CostOf(pacing)
 	leaving := Leaving{Cost: &worked.Total, CostKnown: worked.Known(), CostGap: rungs.CostOf(t, pacing).WhyUnknown()}
 	if worked.Known() {
 		leaving.CancelNow = worked.WithoutNotice
 	}
 	return leaving
+}
+
+// LeavingPackages is what it costs to cancel some of the buy's packages, each under its own product's terms.
+func (b *Buy) LeavingPackages(packages []*Package) Leaving {
+	parts := map[string]Part{}
+	for _, part := range b.Parts {
+		parts[part.ID] = part
+	}
+	var cost, now decimal.Decimal
+	sum := Leaving{Cost: &cost, CostKnown: true, CancelNow: &now}
+	for _, pkg := range packages {
+		alone := Figures{
+			Budget: pkg.Budget, Currency: pkg.Currency, Start: cmp.Or(pkg.Start, b.Start), End: cmp.Or(pkg.End, b.End),
+		}
+		leaving := alone.leaving(parts[pkg.Product].Relied, b.At)
+		if leaving.Cost == nil {
+			return leaving
+		}
+		cost = cost.Add(*leaving.Cost)
+		if leaving.CostKnown {
+			now = now.Add(*leaving.CancelNow)
+		} else {
+			sum = Leaving{Cost: &cost, CostGap: leaving.CostGap}
+		}
+	}
+	return sum
 }
 
 // InWords gives the cost: "15,000 USD", "up to 60,000 USD" or "not known".

@@ -33,7 +33,7 @@ func (s *Seller) Hold() wording.Message {
 func (s *Seller) holdOn(b *Buy, sandbox bool) wording.Message {
 	switch {
 	case len(b.Breaches) > 0:
-		return wording.Say("the seller has broken a promise: %s", wording.Clause(b.Breaches[0].Text))
+		return BrokenPromise(b.Breaches[0])
 	case !s.Hold().IsZero():
 		return s.Hold()
 	case sandbox:
@@ -50,9 +50,14 @@ func (s *Seller) holdOn(b *Buy, sandbox bool) wording.Message {
 	return wording.Message{}
 }
 
+// BrokenPromise is a clause that gives a breach as the reason for a hold.
+func BrokenPromise(breach rungs.Breach) wording.Message {
+	return wording.Say("the seller has broken a promise: %s", wording.Clause(breach.Text))
+}
+
 // BelowRung is a clause that says that something is on too low a rung, and the first reason why.
 func BelowRung(subject string, rung, needed rungs.Rung, heldBack []rungs.Finding) wording.Message {
-	below := wording.Say("%s is on rung %d, and this needs rung %d", subject, rung, needed)
+	below := wording.Say("%s is on rung %d, and an agent needs rung %d to act alone", subject, rung, needed)
 	if len(heldBack) == 0 {
 		return below
 	}
@@ -61,6 +66,25 @@ func BelowRung(subject string, rung, needed rungs.Rung, heldBack []rungs.Finding
 
 // Right returns the entry of the buy's own list that has this name.
 func (b *Buy) Right(name string) (read.Right, bool) { return findRight(b.available, name) }
+
+// Entry returns the terms for one action on one part of the buy. Where the buy's list has
+// only a coarse entry, the limits that were accepted, advertised or written for the finer
+// action hold too.
+func (b *Buy) Entry(part Part, right read.Right, name string) terms.Action {
+	entry, _ := part.Relied.Action(right.Name)
+	if right.Name == name {
+		return entry
+	}
+	entry.Name = name
+	finer := part.resolved
+	finer.Actions = []terms.Action{b.withLimits(entry, part.Advertised)}
+	own, _ := part.relied(finer, b.pacing(b.At)).Action(name)
+	own.Limits = slices.Clone(own.Limits).Tightened(entry.Limits)
+	if entry.LimitsInvalid() {
+		own.LimitsProblem = entry.LimitsProblem
+	}
+	return own
+}
 
 func findRight(rights []read.Right, name string) (read.Right, bool) {
 	i := slices.IndexFunc(rights, func(right read.Right) bool { return right.Name == name })
@@ -89,7 +113,8 @@ func (b *Buy) Obstacle(action terms.Action, part Part) wording.Message {
 	}
 	// The accepted term binds, whatever the buy's list says.
 	term, accepted := findRight(b.changeTerms, action.Name)
-	right, _ := b.Right(action.Name)
+	listed, _ := part.resolved.ActionFor(action.Name)
+	right, _ := b.Right(listed.Name)
 	limitsMayBeUnseen := part.Advertised.ActionsSeen.State == terms.NotSeen && !b.wholeCatalogue
 	switch {
 	case right.TermID != "" && right.TermID != term.TermID:

@@ -104,7 +104,7 @@ func CompareLimits(was, now Limit) Order {
 	switch {
 	case !ordered:
 		return Unordered
-	case was.Bound.isFloor():
+	case was.Bound.IsFloor():
 		return burden(growth)
 	}
 	return burden(-growth)

@@ -108,8 +108,8 @@ func (b Bound) Measure() Measure {
 	return ByText
 }
 
-// isFloor reports whether a greater value leaves the buyer less room.
-func (b Bound) isFloor() bool {
+// IsFloor reports whether a greater value leaves the buyer less room.
+func (b Bound) IsFloor() bool {
 	return b == MinResultAmount || b == MinimumNotice || b == EarliestResult || b == EarliestEffective
 }
 

@@ -44,6 +44,11 @@ const (
 
 func (c Currency) isSign() bool { return c == SomeDollar || c == YenOrYuan }
 
+// IsCode reports whether c has the form of an ISO 4217 code.
+func (c Currency) IsCode() bool {
+	return len(c) == 3 && strings.Trim(string(c), "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+}
+
 // includes reports whether c is other, or is a vaguer way to say it.
 func (c Currency) includes(other Currency) bool { return typed.CouldBe(string(c), string(other)) }
 
@@ -76,8 +81,16 @@ type Money struct {
 }
 
 // String writes the amount with its thousands marked: "48,000 GBP", "$2,500.50".
-func (m Money) String() string {
-	whole, cents, _ := strings.Cut(m.Amount.Abs().StringFixed(2), ".")
+func (m Money) String() string { return m.written(2) }
+
+// Exact is String with any fraction of a cent.
+func (m Money) Exact() string {
+	_, fraction, _ := strings.Cut(m.Amount.String(), ".")
+	return m.written(int32(max(len(fraction), 2)))
+}
+
+func (m Money) written(places int32) string {
+	whole, cents, _ := strings.Cut(m.Amount.Abs().StringFixed(places), ".")
 	for i := len(whole) - 3; i > 0; i -= 3 {
 		whole = whole[:i] + "," + whole[i:]
 	}
