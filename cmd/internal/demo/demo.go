@@ -15,9 +15,10 @@ const Token = fixtures.DemoToken
 
 // Seller is a bundled seller.
 type Seller struct {
-	Name  string
-	About string
-	build func() *fixtures.Seller
+	Name     string
+	About    string
+	build    func() *fixtures.Seller
+	governed bool
 }
 
 // Company returns what the seller calls itself.
@@ -27,7 +28,7 @@ func (s Seller) Company() string { return s.build().Name }
 func Sellers() []Seller {
 	sellers := make([]Seller, len(fixtures.Demos))
 	for i, demo := range fixtures.Demos {
-		sellers[i] = Seller{Name: demo.Name, About: demo.About, build: demo.Seller}
+		sellers[i] = Seller{Name: demo.Name, About: demo.About, build: demo.Seller, governed: demo.Governed}
 	}
 	return sellers
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,6 +25,9 @@ const (
 type Network struct {
 	open    *http.Transport // for addresses that the user named
 	guarded *http.Transport // for those that a third party supplied
+
+	standIn       http.RoundTripper // answers for the hosts under standInDomain, if there is one
+	standInDomain string
 }
 
 // New trusts the system's roots, and any further certificates in PEM form.
@@ -58,6 +62,15 @@ func WithCertificate(n *Network, certificate *tls.Certificate) *Network {
 		return certificate, nil
 	}
 	return withTLS(config)
+}
+
+// WithStandIn returns a network like n, or like the default if n is nil, in which a
+// transport of the caller's answers for every host under a domain.
+func (n *Network) WithStandIn(domain string, standIn http.RoundTripper) *Network {
+	if n == nil {
+		n = Default()
+	}
+	return &Network{open: n.open, guarded: n.guarded, standIn: standIn, standInDomain: domain}
 }
 
 func withTLS(config *tls.Config) *Network {
@@ -99,6 +112,9 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Header.Get("User-Agent") == "" {
 		request = request.Clone(request.Context())
 		request.Header.Set("User-Agent", UserAgent())
+	}
+	if t.network.standIn != nil && strings.HasSuffix(request.URL.Host, "."+t.network.standInDomain) {
+		return t.network.standIn.RoundTrip(request)
 	}
 	if t.allowPrivate {
 		return t.network.open.RoundTrip(request)
