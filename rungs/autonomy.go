@@ -37,8 +37,12 @@ const (
 
 const noSellerLimit = "the seller sets no limit, and only your own plan does"
 
-func autonomyOf(card *Scorecard) Autonomy {
-	autonomy := Autonomy{Rung: card.ReliedRung(), Hold: holdOn(card)}
+func autonomyOf(card *Scorecard) Autonomy { return card.AutonomyUnder(holdOn(card)) }
+
+// AutonomyUnder returns what the agent may do under a hold, which is a sentence that says
+// why every write needs a person. The zero message is no hold.
+func (c *Scorecard) AutonomyUnder(hold wording.Message) Autonomy {
+	autonomy := Autonomy{Rung: c.ReliedRung(), Hold: hold}
 	rung := autonomy.Rung
 	if !autonomy.Hold.IsZero() {
 		rung = min(rung, 1)
@@ -51,7 +55,7 @@ func autonomyOf(card *Scorecard) Autonomy {
 		add(true, MayRead, say("read catalogues and delivery, and draft a buy for a person to send"))
 	}
 	if rung == 2 {
-		add(true, MayPropose, say("book a buy without starting it (%s)", holdIsBinding(card)))
+		add(true, MayPropose, say("book a buy without starting it (%s)", holdIsBinding(c)))
 	}
 	switch {
 	case rung == 2:
@@ -68,8 +72,8 @@ func autonomyOf(card *Scorecard) Autonomy {
 		add(false, MayChange, say("change, pause or cancel a live buy"))
 		return autonomy
 	}
-	for _, action := range card.Groups[0].Relied().Actions {
-		if permission, ok := permissionEverywhere(card, action.Name); ok {
+	for _, action := range c.Groups[0].Relied().Actions {
+		if permission, ok := permissionEverywhere(c, action.Name); ok {
 			autonomy.add(true, permission)
 		}
 	}

@@ -31,6 +31,8 @@ type (
 	Plan = listing.Plan
 	// PlanLine is one buy from one seller.
 	PlanLine = listing.PlanLine
+	// Cells is a line of a plan as it was typed, by the heading of each column.
+	Cells = listing.Cells
 )
 
 // Merge joins the results of several sources, listing each agent once.

@@ -80,7 +80,7 @@ func (s Sources) Read(ctx context.Context, names []string) (Source, error) {
 		Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(identities, "\n")))),
 	}
 	for _, listing := range source.Sellers {
-		source.Rows = append(source.Rows, s.row(listing, folders[listing.Key()]))
+		source.Rows = append(source.Rows, s.Row(listing, folders[listing.Key()]))
 	}
 	return source, nil
 }
@@ -141,7 +141,7 @@ func (s Sources) ReadList(path string) (Source, error) {
 	}
 	source := Source{Result: result}
 	for _, listing := range result.Sellers {
-		source.Rows = append(source.Rows, s.row(listing, filepath.Dir(path)))
+		source.Rows = append(source.Rows, s.Row(listing, filepath.Dir(path)))
 	}
 	return source, nil
 }
@@ -157,9 +157,9 @@ func (s Sources) openList(path string) (discovery.Result, error) {
 	return result, nil
 }
 
-// row places a listing in its list's folder. The files that it names count as inputs,
+// Row places a listing in its list's folder. The files that it names count as inputs,
 // even if the row proves unusable.
-func (s Sources) row(listing discovery.Listing, folder string) Row {
+func (s Sources) Row(listing discovery.Listing, folder string) Row {
 	row := Row{Listing: listing, Folder: folder}
 	s.Inputs.Add(row.files()...)
 	return row

@@ -17,7 +17,12 @@ type PlanLine struct {
 	// Problem is why the line cannot be used, or nil. The listing then has only its Line,
 	// and whichever of its Name, URL, budget and currency could be read.
 	Problem *Problem
+	// Typed is what the row of such a line held, secrets and all, if it was the row's own fault.
+	Typed Cells
 }
+
+// Cells is a line as it was typed: each text by the heading that the manual gives its column.
+type Cells map[string]string
 
 // Sellers folds the lines into one listing for each seller.
 func (p Plan) Sellers() Result {

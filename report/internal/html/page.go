@@ -72,6 +72,7 @@ func (m markup) section(section page.Section) {
 	m.element("h2", "", section.Title)
 	m.element("p", "", section.Lead)
 	m.stairs(section.Stairs)
+	m.bars(section.Bars)
 	m.pairs(section.Pairs)
 	if section.Fold != "" {
 		m.raw(`<details class="fold">`)

@@ -34,6 +34,7 @@ type Section struct {
 	Title  string
 	Lead   string  // an opening paragraph
 	Stairs []Stair // a picture, drawn in HTML and PDF only
+	Bars   []Bar   // another
 	Pairs  []Pair
 	Grid   *Grid
 	Items  []Item
@@ -85,6 +86,15 @@ type Item struct {
 	Text    string
 	Details []Pair
 	Proof   []Pair // where the evidence is; HTML folds it away, with the details
+}
+
+// Bar is a bar of a chart: a whole, and the part of it that matters. Both are shares of
+// the chart's width, from 0 to 1. Its text must give the figure too.
+type Bar struct {
+	Label       string
+	Text        string
+	Whole, Part float64
+	Tone        Tone // Unsure where the part is only the most that it can be
 }
 
 // Stair is a step in a picture of a staircase, which has five.
@@ -154,7 +164,8 @@ func (g *Grid) dropColumn(column int) {
 
 // IsEmpty reports whether a section has nothing but its title.
 func (s Section) IsEmpty() bool {
-	return s.Lead == "" && len(s.Stairs)+len(s.Pairs)+len(s.Items)+len(s.Notes) == 0 && !s.Grid.HasRows()
+	parts := len(s.Stairs) + len(s.Bars) + len(s.Pairs) + len(s.Items) + len(s.Notes)
+	return s.Lead == "" && parts == 0 && !s.Grid.HasRows()
 }
 
 // Filled returns the sections that are not empty.

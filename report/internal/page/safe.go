@@ -87,6 +87,9 @@ func (s *Section) MakeSafe() {
 		stair := &s.Stairs[i]
 		clean(&stair.Name, &stair.Status, &stair.Flag, &stair.Text, &stair.Note)
 	}
+	for i := range s.Bars {
+		clean(&s.Bars[i].Label, &s.Bars[i].Text)
+	}
 	cleanPairs(s.Pairs)
 	if s.Grid != nil {
 		cleanList(s.Grid.Head)

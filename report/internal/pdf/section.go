@@ -27,6 +27,7 @@ func (d *document) section(section page.Section) {
 	if len(section.Stairs) > 0 {
 		d.stairs(section.Stairs)
 	}
+	d.bars(section.Bars)
 	d.pairs(section.Pairs)
 	if section.Grid.HasRows() {
 		d.grid(section.Grid)

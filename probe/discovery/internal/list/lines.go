@@ -51,6 +51,9 @@ func (p *planner) add(r record) {
 		})
 	}
 	p.above = &r
+	if line.Problem != nil {
+		line.Typed = r.cells()
+	}
 	if r.cell(budgetColumn).Merged && len(p.plan.Lines) > 0 {
 		p.shareBudget(line)
 		return

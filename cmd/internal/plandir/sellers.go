@@ -1,0 +1,74 @@
+package plandir
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"rungcheck/cmd/internal/files"
+	"rungcheck/probe/identity"
+)
+
+// Match finds the entry of each of a plan's sellers, or -1 for one that has none. A seller
+// keeps its files when its credentials, its name or its address change, one at a time.
+func (m *Manifest) Match(sellers []Entry) []int {
+	found := make([]int, len(sellers))
+	for i := range found {
+		found[i] = -1
+	}
+	taken := make([]bool, len(m.Sellers))
+	for _, mark := range []func(Entry) string{Entry.keyMark, Entry.fullMark, Entry.dealingMark, Entry.nameMark} {
+		free := map[string][]int{}
+		for position, entry := range m.Sellers {
+			if !taken[position] {
+				free[mark(entry)] = append(free[mark(entry)], position)
+			}
+		}
+		for i, seller := range sellers {
+			alike := free[mark(seller)]
+			if found[i] >= 0 || len(alike) == 0 || mark(seller) == "" {
+				continue
+			}
+			found[i] = alike[0]
+			taken[alike[0]] = true
+			free[mark(seller)] = alike[1:]
+		}
+	}
+	return found
+}
+
+// The marks by which a seller is known again, from the surest.
+
+func (e Entry) keyMark() string { return e.Key }
+
+func (e Entry) fullMark() string { return e.dealingMark() + "\n" + e.nameMark() }
+
+func (e Entry) dealingMark() string {
+	seller := identity.New(e.Address, e.Tenant, e.Account)
+	return strings.Join([]string{seller.Address, seller.Tenant, seller.Account}, "\n")
+}
+
+func (e Entry) nameMark() string { return foldName(e.Name) }
+
+// Place returns the files of one of a plan's sellers, and gives it a folder if it has
+// none. That is called by the seller's name in the plan or, failing that, by otherName.
+func (f *Folder) Place(sellers []Entry, which int, otherName string) (Files, error) {
+	var placed Files
+	err := f.Update(func(m *Manifest) error {
+		entry := sellers[which]
+		position := m.Match(sellers)[which]
+		if position < 0 {
+			position = len(m.Sellers)
+			m.Sellers = append(m.Sellers, Entry{Folder: f.freeName(m, cmp.Or(entry.Name, otherName))})
+		}
+		stored := &m.Sellers[position]
+		stored.Key = entry.Key
+		stored.Name = entry.Name
+		stored.Address = entry.Address
+		stored.Tenant = entry.Tenant
+		stored.Account = entry.Account
+		placed = f.Files(*stored)
+		return files.CannotWrite(placed.dir(), os.MkdirAll(placed.dir(), 0o700))
+	})
+	return placed, err
+}

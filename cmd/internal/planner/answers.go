@@ -1,0 +1,71 @@
+package planner
+
+import (
+	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/plandir"
+	"rungcheck/cmd/internal/roster"
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/identity"
+	"rungcheck/probe/observe"
+	"rungcheck/probe/redact"
+	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
+	"rungcheck/wording"
+)
+
+// answersFor returns a seller's answers, if it has any that are its own, and what is wrong
+// with them. Answers with a mistake are returned too: the rest of them still bind the seller.
+func (p *Plan) answersFor(seller *Seller, record *evidence.Record, kept *plandir.Files) (
+	text string, file *answers.File, problem wording.Message,
+) {
+	text, path, err := p.readAnswers(seller, kept)
+	if err != nil {
+		return "", nil, wording.Of(err)
+	}
+	if text == "" {
+		return "", nil, wording.Message{}
+	}
+	text = redact.URLsIn(text)
+	file, err = answers.Parse(text)
+	if err == nil {
+		err = checkOwner(file, seller, record)
+	}
+	if err != nil {
+		return "", nil, wording.Say("in %s, %s", path, err)
+	}
+	if err := rungs.CheckOptions(evidence.Options{Answers: text}); err != nil {
+		return text, file, wording.Say("in %s, %s", path, err)
+	}
+	return text, file, wording.Message{}
+}
+
+// readAnswers reads the file that the seller's lines name, or else the one in its folder.
+func (p *Plan) readAnswers(seller *Seller, kept *plandir.Files) (text, path string, err error) {
+	if kept != nil {
+		path = kept.AnswersPath()
+		text, err = kept.Answers()
+	}
+	named := seller.Path(seller.Answers)
+	if named == "" || err != nil || files.Same(named, path) {
+		return text, path, err
+	}
+	if text != "" {
+		return "", "", wording.Errorf("both %s and %s hold answers from this seller; put them all in one, "+
+			"and remove the other", named, path)
+	}
+	text, err = roster.ReadAnswers(p.inputs, named)
+	return text, named, err
+}
+
+// checkOwner accepts answers for the address in the plan, or for the one that answered.
+func checkOwner(file *answers.File, seller *Seller, record *evidence.Record) error {
+	err := file.CheckSeller(seller.Identity(), record.Target)
+	if err == nil {
+		return nil
+	}
+	probed := identity.New(record.Target, record.Identity.Tenant, record.Identity.Account)
+	if file.CheckSeller(probed, observe.Observe(record).Endpoint) == nil {
+		return nil
+	}
+	return err
+}

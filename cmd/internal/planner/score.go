@@ -1,0 +1,182 @@
+package planner
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/plandir"
+	"rungcheck/cmd/internal/vet"
+	"rungcheck/probe/evidence"
+	"rungcheck/probe/observe"
+	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
+	"rungcheck/rungs/diff"
+	"rungcheck/rungs/plan"
+	"rungcheck/wording"
+)
+
+// Assess scores the plan from what its folder holds, with no network. Given sellers, it
+// scores only those, and the others count as not checked.
+func (p *Plan) Assess(only ...*Seller) (*plan.Assessment, error) {
+	return p.newScoring().scoreSaved(func(seller *Seller) bool { return only == nil || slices.Contains(only, seller) })
+}
+
+// scoring is an assessment in the making. Sellers may be scored side by side, since each has its own lines.
+type scoring struct {
+	*Plan
+	scored []*plan.Line
+}
+
+func (p *Plan) newScoring() *scoring {
+	s := &scoring{Plan: p}
+	for _, line := range p.lines {
+		s.scored = append(s.scored, &line)
+	}
+	for _, seller := range p.Sellers {
+		shared := &plan.Seller{Key: seller.Key(), Name: vet.ListedName(seller.Listing), Address: seller.URL}
+		for _, position := range seller.lines {
+			s.scored[position].Seller = shared
+		}
+	}
+	return s
+}
+
+// scoreSaved scores some sellers from their saved evidence, and sums the plan up.
+func (s *scoring) scoreSaved(wanted func(*Seller) bool) (*plan.Assessment, error) {
+	placed, err := s.placed()
+	if err != nil {
+		return nil, err
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, seller := range s.Sellers {
+		if placed[i] == nil {
+			continue
+		}
+		s.factsOf(seller).Folder = placed[i].Within()
+		if wanted(seller) {
+			group.Go(func() error {
+				s.scoreFiles(seller, placed[i])
+				return nil
+			})
+		}
+	}
+	err = group.Wait()
+	s.nameTheUnnamed()
+	return plan.Assess(s.Manifest.Title, s.scored), err
+}
+
+func (s *scoring) factsOf(seller *Seller) *plan.Seller { return s.scored[seller.lines[0]].Seller }
+
+func (s *scoring) nameTheUnnamed() {
+	for _, line := range s.scored {
+		seller := line.Seller
+		if seller == nil {
+			continue
+		}
+		if seller.Card != nil {
+			seller.Name = cmp.Or(seller.Name, wording.Clip(seller.Card.Name, maxOwnNameBytes))
+		}
+		seller.Name = cmp.Or(seller.Name, hostOf(seller.Address))
+		line.Name = cmp.Or(line.Name, seller.Name)
+	}
+}
+
+// maxOwnNameBytes bounds the name that a seller gives itself.
+const maxOwnNameBytes = 60
+
+func (s *scoring) scoreFiles(seller *Seller, kept *plandir.Files) {
+	record, err := latestEvidence(seller, kept)
+	if err != nil {
+		s.leaveUnscored(seller, err)
+	} else if record != nil {
+		s.score(seller, record, kept)
+	}
+}
+
+// latestEvidence returns nil if the seller was never checked as its lines now describe it.
+func latestEvidence(seller *Seller, kept *plandir.Files) (*evidence.Record, error) {
+	if kept == nil || kept.Asked != seller.asked() {
+		return nil, nil
+	}
+	return kept.Evidence()
+}
+
+func (s *scoring) leaveUnscored(seller *Seller, err error) {
+	for _, position := range seller.lines {
+		s.scored[position].Problem = wording.Of(err)
+	}
+}
+
+// basis is what one seller's lines are scored from.
+type basis struct {
+	record  *evidence.Record
+	earlier *evidence.Record // of the last check before it that saw a catalogue, or nil
+	written *answers.File    // nil for none
+	problem wording.Message  // with the answers
+	signed  exhibits
+}
+
+// score scores a seller's lines. Kept is nil if the plan has no folder.
+func (s *scoring) score(seller *Seller, record *evidence.Record, kept *plandir.Files) {
+	b := basis{record: record, signed: exhibits{inputs: s.inputs}}
+	_, b.written, b.problem = s.answersFor(seller, record, kept)
+	if kept != nil {
+		b.earlier = lastWithCatalogue(kept.Earlier())
+	}
+	facts := s.factsOf(seller)
+	facts.Brand = record.Identity.Brand
+	facts.Card, _ = rungs.ScoreDraft(record, evidence.Options{Products: seller.Buy.Products}, b.written)
+	for _, position := range seller.lines {
+		line := s.scored[position]
+		if err := s.scoreLine(line, seller, &b, s.signed[position]); err != nil {
+			line.Problem = wording.Of(err)
+		}
+		facts.Card.AddBreaches(line.Breaches())
+	}
+}
+
+// lastWithCatalogue passes over outages, so that a change across one is not missed.
+func lastWithCatalogue(paths []string) *evidence.Record {
+	for _, path := range paths {
+		record, err := files.Read(path, evidence.ReadHAR)
+		if err == nil && len(observe.Observe(record).Catalogue.Products) > 0 {
+			return record
+		}
+	}
+	return nil
+}
+
+func (s *scoring) scoreLine(line *plan.Line, seller *Seller, b *basis, signedPath string) (err error) {
+	line.Problem = b.problem
+	options := evidence.Options{
+		Products: line.Products,
+		Budget:   line.PricedAt(line.Seller.Card.ObservedAt, s.unnoticedDays()),
+	}
+	signed, signedErr := b.signed.open(signedPath, seller, line.Seller.Card)
+	written := cmp.Or(b.written, signed.written)
+	line.Card, err = rungs.ScoreDraft(b.record, options, written)
+	if err != nil {
+		return err
+	}
+	if b.earlier != nil {
+		// It is scored as today's is, so that only the seller's own changes show.
+		before, err := rungs.ScoreDraft(b.earlier, options, written)
+		if err != nil {
+			return err
+		}
+		line.Since = new(diff.Scorecards(before, line.Card))
+	}
+	return cmp.Or(signedErr, signed.addBreaches(line.Card, b.record, options))
+}
+
+func (p *Plan) unnoticedDays() int {
+	if days := p.Manifest.UnnoticedDays; days != nil {
+		return *days
+	}
+	return rungs.DefaultUnnoticedDays
+}

@@ -1,0 +1,164 @@
+// Package plan sums up a media plan from the scorecards of its lines: what is at risk,
+// which request would lower that most, and what to tell a governance agent. It finds
+// facts, and package report words them. It has no network and no clock.
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"rungcheck/rungs"
+	"rungcheck/rungs/terms"
+)
+
+// Assessment is a whole plan, as last checked.
+type Assessment struct {
+	Title  string
+	Lines  []*Line // in the plan's order
+	Totals []Total // one for each currency, in the order in which the plan first has them
+	// First and Last are when the sellers were checked. They are zero if none has been.
+	First, Last time.Time
+}
+
+// Total is what is at risk in one currency.
+type Total struct {
+	Currency terms.Currency
+	Budget   decimal.Decimal
+	Cost     decimal.Decimal
+	Known    bool // every cost in it is known; if not, it is the most that they can be
+	// Incomplete says that a line which has no budget is, or may be, in this currency.
+	Incomplete bool
+	Lines      []*Line  // those with a budget, the most at risk first
+	Request    *Request // the one that would take most off; nil if none would
+}
+
+// Money returns an amount in the total's currency.
+func (t Total) Money(amount decimal.Decimal) terms.Money {
+	return terms.Money{Amount: amount, Currency: t.Currency}
+}
+
+// Assess sums the lines up. It settles the currency of those that give only a sign, or none.
+func Assess(title string, lines []*Line) *Assessment {
+	a := &Assessment{Title: title, Lines: lines}
+	settleCurrencies(lines)
+	for _, line := range lines {
+		a.addTime(line)
+		a.addRisk(line)
+	}
+	unbudgeted := a.Unbudgeted()
+	for i := range a.Totals {
+		total := &a.Totals[i]
+		slices.SortStableFunc(total.Lines, func(a, b *Line) int { return b.Risk().Amount.Cmp(a.Risk().Amount) })
+		total.Incomplete = slices.ContainsFunc(unbudgeted, func(l *Line) bool { return l.Currency.CanBe(total.Currency) })
+		total.Request = bestRequest(total.Lines)
+	}
+	return a
+}
+
+func (a *Assessment) addTime(line *Line) {
+	if line.Card == nil {
+		return
+	}
+	seen := line.Card.ObservedAt
+	if a.First.IsZero() || seen.Before(a.First) {
+		a.First = seen
+	}
+	if seen.After(a.Last) {
+		a.Last = seen
+	}
+}
+
+func (a *Assessment) addRisk(line *Line) {
+	risk := line.Risk()
+	if risk == nil {
+		return
+	}
+	i := slices.IndexFunc(a.Totals, func(t Total) bool { return t.Currency == line.Currency })
+	if i < 0 {
+		i = len(a.Totals)
+		a.Totals = append(a.Totals, Total{Currency: line.Currency, Known: true})
+	}
+	total := &a.Totals[i]
+	total.Budget = total.Budget.Add(line.Budget.Decimal)
+	total.Cost = total.Cost.Add(risk.Amount)
+	total.Known = total.Known && risk.Known
+	total.Lines = append(total.Lines, line)
+}
+
+// settleCurrencies reads a sign, or a blank, as the one currency that it can be: among
+// those of the line's products or, where those were not seen, among the plan's.
+func settleCurrencies(lines []*Line) {
+	var named []terms.Currency
+	for _, line := range lines {
+		line.Currency = line.Currency.Among(line.offeredCurrencies())
+		if line.Currency != "" && !slices.Contains(named, line.Currency) {
+			named = append(named, line.Currency)
+		}
+	}
+	for _, line := range lines {
+		if line.Budget.Valid && len(line.offeredCurrencies()) == 0 {
+			others := slices.DeleteFunc(slices.Clone(named), func(c terms.Currency) bool { return c == line.Currency })
+			line.Currency = line.Currency.Among(others)
+		}
+	}
+}
+
+func (l *Line) offeredCurrencies() []terms.Currency {
+	if l.Card == nil {
+		return nil
+	}
+	var offered []terms.Currency
+	for _, group := range l.Card.Groups {
+		offered = append(offered, group.Currencies...)
+	}
+	slices.Sort(offered)
+	return slices.Compact(offered)
+}
+
+// Where returns the lines that keep accepts, in the plan's order.
+func (a *Assessment) Where(keep func(*Line) bool) []*Line {
+	return slices.DeleteFunc(slices.Clone(a.Lines), func(line *Line) bool { return !keep(line) })
+}
+
+// Unbudgeted returns the lines that no total holds.
+func (a *Assessment) Unbudgeted() []*Line {
+	return a.Where(func(line *Line) bool { return !line.Budget.Valid })
+}
+
+// ByRisk returns every line, with the most money at risk first. Amounts in two currencies
+// have no order, so the currencies follow one another, and lines with no budget come last.
+func (a *Assessment) ByRisk() []*Line {
+	var lines []*Line
+	for _, total := range a.Totals {
+		lines = append(lines, total.Lines...)
+	}
+	unbudgeted := a.Unbudgeted()
+	slices.SortStableFunc(unbudgeted, func(a, b *Line) int { return cmp.Compare(a.Rung(), b.Rung()) })
+	return append(lines, unbudgeted...)
+}
+
+// Sellers lists each seller once, in the plan's order.
+func (a *Assessment) Sellers() []*Seller {
+	var sellers []*Seller
+	listed := map[*Seller]bool{nil: true}
+	for _, line := range a.Lines {
+		if !listed[line.Seller] {
+			listed[line.Seller] = true
+			sellers = append(sellers, line.Seller)
+		}
+	}
+	return sellers
+}
+
+// Result says how a run ends that requires a rung of every line, or none.
+func (a *Assessment) Result(required rungs.Rung) rungs.Result {
+	all := rungs.Passed
+	for _, line := range a.Lines {
+		result, _ := line.Result(required)
+		all = all.And(result)
+	}
+	return all
+}
