@@ -16,6 +16,8 @@ type agent struct {
 	origin      string // the only one that gets the credentials
 	credentials Credentials
 	listed      bool // a third party supplied the address
+
+	loginFailure error // why its sign-in gave no token
 }
 
 func newAgent(address string, listed bool, credentials Credentials) (*agent, error) {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"rungcheck/probe/internal/oauth"
 	"rungcheck/probe/redact"
@@ -14,13 +15,20 @@ import (
 // authorizer gives the headers for an agent's own origin. It tells the redactor of
 // every secret before that is first sent.
 type authorizer struct {
-	redactor *redact.Redactor
-	fixed    http.Header
-	tokens   *oauth.Source // nil without OAuth
+	redactor  *redact.Redactor
+	fixed     http.Header
+	tokens    *oauth.Source // nil without OAuth
+	transport oauth.Transport
+	failure   error // why a sign-in gave no token; nothing is then sent
+
+	// What a sign-in is found from.
+	firstAddress atomic.Pointer[url.URL]
+	challenge    atomic.Pointer[oauth.Challenge]
+	declared     string // the sign-in page in the agent's capabilities
 }
 
 func newAuthorizer(a *agent, redactor *redact.Redactor, transport oauth.Transport) *authorizer {
-	z := &authorizer{redactor: redactor, fixed: http.Header{}}
+	z := &authorizer{redactor: redactor, fixed: http.Header{}, transport: transport, failure: a.loginFailure}
 	given := a.credentials
 	redactor.AddURL(a.address.String())
 	redactor.Add(given.Secrets...)
@@ -41,7 +49,7 @@ func newAuthorizer(a *agent, redactor *redact.Redactor, transport oauth.Transpor
 	case given.OAuth != nil:
 		redactor.Add(given.OAuth.ClientSecret)
 		redactor.Add(redact.SecretsInURL(given.OAuth.TokenURL)...)
-		z.tokens = &oauth.Source{Grant: given.OAuth.grant(), Transport: transport}
+		z.tokens = &oauth.Source{Grant: given.OAuth.grant(), Finder: oauth.Finder{Transport: transport}}
 	}
 	return z
 }
@@ -67,8 +75,9 @@ func (z *authorizer) addToken(header http.Header, token string) {
 
 // Header implements wire.Authorizer.
 func (z *authorizer) Header(ctx context.Context, address *url.URL) (http.Header, error) {
+	z.firstAddress.CompareAndSwap(nil, address)
 	if z.tokens == nil {
-		return z.fixed, nil
+		return z.fixed, z.failure
 	}
 	token, err := z.tokens.Token(ctx, z.resourceOf(address))
 	if err != nil || token == "" {
@@ -81,11 +90,20 @@ func (z *authorizer) Header(ctx context.Context, address *url.URL) (http.Header,
 
 // Reconsider implements wire.Authorizer.
 func (z *authorizer) Reconsider(ctx context.Context, sent, refusal http.Header) bool {
-	if z.tokens == nil {
-		return false
+	challenge := oauth.Challenge(strings.Join(refusal.Values("Www-Authenticate"), ", "))
+	if z.bestChallenge().MetadataAddress() == "" {
+		z.challenge.Store(&challenge)
 	}
-	challenge := strings.Join(refusal.Values("Www-Authenticate"), ", ")
-	return z.tokens.Reconsider(ctx, sent.Get("X-Adcp-Auth"), challenge)
+	return z.tokens != nil && z.tokens.Reconsider(ctx, sent.Get("X-Adcp-Auth"), challenge)
+}
+
+// bestChallenge returns that of the first 401 to name the agent's metadata, or else of the last.
+func (z *authorizer) bestChallenge() oauth.Challenge {
+	challenge := z.challenge.Load()
+	if challenge == nil {
+		return ""
+	}
+	return *challenge
 }
 
 // resourceOf returns the agent's address as its issuer is told it: with no query, and

@@ -24,6 +24,7 @@ func Connect(ctx context.Context, request Request) (*evidence.Record, *Connectio
 		return nil, nil, err
 	}
 	r.mayReadBuys = true
+	r.signIn(ctx)
 	lifetime, end := context.WithCancelCause(context.WithoutCancel(ctx))
 	c := &Connection{run: r, link: r.connect(lifetime, r.seller, ""), end: end}
 

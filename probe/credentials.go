@@ -16,6 +16,7 @@ type Credentials struct {
 	Token              string // sent as a bearer token, and as x-adcp-auth
 	Username, Password string // HTTP Basic
 	OAuth              *OAuth
+	Login              *Login
 	Certificate        *tls.Certificate // a client certificate, with its key; it may go with any of the others
 	Header             http.Header      // further headers, secret unless they only name a tenant
 	Secrets            []string         // values in Header that are secret, whatever they are called or look like
@@ -41,6 +42,8 @@ func (c Credentials) kind() string {
 		return "a bearer token"
 	case c.OAuth != nil:
 		return "OAuth client credentials"
+	case c.Login != nil:
+		return "a sign-in through the browser"
 	case c.isBasic():
 		return "a user name and password"
 	case c.Certificate != nil:
@@ -64,14 +67,15 @@ func (c Credentials) hasSecretHeader() bool {
 
 func (c Credentials) check() error {
 	given := 0
-	for _, isGiven := range []bool{c.Token != "", c.isBasic(), c.OAuth != nil, c.Header.Get("Authorization") != ""} {
+	ways := []bool{c.Token != "", c.isBasic(), c.OAuth != nil, c.Login != nil, c.Header.Get("Authorization") != ""}
+	for _, isGiven := range ways {
 		if isGiven {
 			given++
 		}
 	}
 	if given > 1 {
-		return wording.Errorf(
-			"give one of a token, a user name and password, OAuth, or an Authorization header, not several")
+		return wording.Errorf("give one of a token, a user name and password, OAuth, a sign-in, " +
+			"or an Authorization header, not several")
 	}
 	if !httpguts.ValidHeaderFieldValue(c.Token) {
 		return wording.Errorf("the token holds a line break or control character; copy it again")
@@ -81,8 +85,11 @@ func (c Credentials) check() error {
 			return err
 		}
 	}
-	if c.OAuth != nil {
+	switch {
+	case c.OAuth != nil:
 		return c.OAuth.check()
+	case c.Login != nil:
+		return c.Login.check()
 	}
 	return nil
 }
@@ -105,17 +112,29 @@ func isOurHeader(name string) bool {
 }
 
 func (o *OAuth) check() error {
-	if o.TokenURL != "" {
-		address, err := ParseURL(o.TokenURL)
-		if err != nil {
-			return wording.Errorf("OAuth token URL: %s", err)
-		}
-		if !isConfidential(address) {
-			return wording.Errorf("the OAuth token URL must use HTTPS")
-		}
-	}
 	if o.ClientID == "" || o.ClientSecret == "" {
 		return wording.Errorf("OAuth needs both a client id and a client secret")
+	}
+	return o.checkTokenURL()
+}
+
+func (l *Login) check() error {
+	if l.ClientID == "" && l.ClientSecret != "" {
+		return wording.Errorf("a client secret needs its client id")
+	}
+	return l.checkTokenURL()
+}
+
+func (o *OAuth) checkTokenURL() error {
+	if o.TokenURL == "" {
+		return nil
+	}
+	address, err := ParseURL(o.TokenURL)
+	if err != nil {
+		return wording.Errorf("OAuth token URL: %s", err)
+	}
+	if !isConfidential(address) {
+		return wording.Errorf("the OAuth token URL must use HTTPS")
 	}
 	return nil
 }

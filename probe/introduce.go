@@ -49,6 +49,7 @@ func (s *survey) introduce(ctx context.Context, guessed bool) bool {
 		s.capabilities = observe.ReadCapabilities(capabilities.result)
 	}
 	s.link.allowlist.noteReleases(s.capabilities.Releases)
+	s.link.authorizer.declared = s.capabilities.AuthorizationEndpoint
 	s.earlyAccounts = accounts.result
 	return true
 }

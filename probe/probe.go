@@ -30,6 +30,7 @@ func Run(ctx context.Context, request Request) (*evidence.Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.signIn(ctx)
 	limited, stop := r.budget.Start(ctx)
 	defer stop()
 
@@ -39,7 +40,11 @@ func Run(ctx context.Context, request Request) (*evidence.Record, error) {
 		s.session.Close()
 	}
 	stop()
-	return r.record(ctx, seller)
+	record, err := r.record(ctx, seller)
+	if err == nil {
+		r.noteLogin(ctx, seller, record)
+	}
+	return record, err
 }
 
 // surveyAll surveys the seller and any governance agent, side by side. It returns the
@@ -90,8 +95,12 @@ func newRun(request Request) (*run, error) {
 	if request.Network == nil {
 		request.Network = network.Default()
 	}
-	allowed := budget.New(cmp.Or(request.Timeout, DefaultTimeout), request.Admit)
+	allowed := request.newBudget()
 	return &run{request: request, seller: seller, governor: governor, budget: allowed, mayReadBuys: request.Buys}, nil
+}
+
+func (r Request) newBudget() *budget.Budget {
+	return budget.New(cmp.Or(r.Timeout, DefaultTimeout), r.Admit)
 }
 
 // subject says who was probed, and as whom, without secrets.

@@ -33,6 +33,8 @@ var (
 	AdviseNewAccount   = &wording.Phrase{Plain: "check again with leave to open an account"}
 	AdviseCertificate  = &wording.Phrase{Plain: "check again with it and its key"}
 	AdviseTokenAddress = &wording.Phrase{Plain: "check again with that token address"}
+	AdviseLogin        = &wording.Phrase{Plain: "check again, and sign in through your browser"}
+	AdviseClientID     = &wording.Phrase{Plain: "sign in through your browser with that client id"}
 
 	AdviseScorecard = &wording.Phrase{Plain: "use one that was saved as JSON"}
 )

@@ -32,6 +32,10 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
 		const format = "the agent is at another origin, and credentials go only to the one you name. " +
 			"If you trust it, check %s itself; %s"
 		return say(format, refusedAt.URL, adviceForScheme(scheme))
+	case f.SignIn == evidence.SignInOpen:
+		return say("it offers a sign-in: %s. Or %s", AdviseLogin, AdviseToken)
+	case f.SignIn == evidence.SignInByClient:
+		return say("it offers a sign-in: %s. Or %s", askForClientID(), AdviseToken)
 	case f.Identity.Anonymous():
 		return adviceForScheme(scheme)
 	case scheme == evidence.SchemeSignature:
@@ -44,6 +48,10 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
 		return say("check that they are current and meant for this address, which asks for the %s scheme", scheme)
 	}
 	return say("check that they are current, and meant for this address")
+}
+
+func askForClientID() wording.Message {
+	return say("ask the seller for an OAuth client id, and %s", AdviseClientID)
 }
 
 func adviceForScheme(scheme string) wording.Message {
@@ -78,6 +86,15 @@ func gatewayDiagnosis(kind evidence.FaultKind) (diagnosis, bool) {
 	case evidence.FaultTokenAddress:
 		next := say("ask the seller which address issues your tokens, and %s", AdviseTokenAddress)
 		return diagnosis{AuthRequired, say("no OAuth token address could be used"), next}, true
+	case evidence.FaultLogin:
+		next := say("try again. If the seller does not let you in that way, %s", AdviseToken)
+		return diagnosis{AuthRequired, say("the sign-in did not finish"), next}, true
+	case evidence.FaultNoLogin:
+		next := say("check again without signing in. If it wants credentials, %s", AdviseToken)
+		return diagnosis{AuthRequired, say("the seller offers no sign-in that can be used"), next}, true
+	case evidence.FaultClientID:
+		summary := say("the seller's sign-in is only for programs that it knows")
+		return diagnosis{AuthRequired, summary, askForClientID()}, true
 	case evidence.FaultHost:
 		next := say("ask the seller to add this address to the host names that its server allows" + notYours)
 		return diagnosis{ProtocolError, say("the seller's server refuses its own name"), next}, true

@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/pkg/browser"
+
 	"rungcheck/cmd/internal/command"
 )
 
@@ -30,6 +32,14 @@ func main() {
 		time.Sleep(gracePeriod)
 		os.Exit(command.ExitInterrupted)
 	})
-	system := command.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
+	browser.Stdout = nil // what a browser prints is no part of our output
+	browser.Stderr = nil
+	system := command.System{
+		Stdin:       os.Stdin,
+		Stdout:      os.Stdout,
+		Stderr:      os.Stderr,
+		Getenv:      os.Getenv,
+		OpenBrowser: browser.OpenURL,
+	}
 	os.Exit(command.Run(ctx, os.Args[1:], system))
 }

@@ -47,6 +47,10 @@ const (
 	FaultHost         FaultKind = "host_rejected"     // the server does not know its own public name
 	FaultOwnAddress   FaultKind = "wrong_own_address" // its card or stream names an address with no agent
 	FaultSeveral      FaultKind = "several_agents"    // behind one gateway
+
+	FaultLogin    FaultKind = "login_failed"    // a sign-in through the browser was begun, and gave no token
+	FaultNoLogin  FaultKind = "no_login"        // the agent offers none that may be used
+	FaultClientID FaultKind = "needs_client_id" // its sign-in is only for clients that the seller has registered
 )
 
 // Values of Fault.Scheme that do not come only from a WWW-Authenticate header.
@@ -129,7 +133,12 @@ func (f *Fault) AboutTheRequest() bool {
 
 // Unreachable reports whether nothing at the address answered, so that other paths would not either.
 func (f *Fault) Unreachable() bool {
-	return f.noConnection() || f.Is(FaultOAuth, FaultTokenAddress, FaultCertificate)
+	return f.noConnection() || f.NoToken() || f.Is(FaultCertificate)
+}
+
+// NoToken reports whether a call was never sent, because no token could be had for it.
+func (f *Fault) NoToken() bool {
+	return f.Is(FaultOAuth, FaultTokenAddress, FaultLogin, FaultNoLogin, FaultClientID)
 }
 
 // NoAgent reports whether the agent may be at some other address, since it is not at this one.

@@ -26,7 +26,18 @@ type Subject struct {
 	Hygiene    bool     `json:"hygiene,omitzero"`
 	BuysAsked  bool     `json:"buys_asked,omitzero"`
 	Recorder   string   `json:"recorder,omitzero"` // another tool that made the recording
+	SignIn     SignIn   `json:"sign_in,omitzero"`
 }
+
+// SignIn is the sign-in through a browser that a seller offers, if it has refused an
+// anonymous caller and its OAuth metadata shows one that can be used.
+type SignIn string
+
+// The kinds of sign-in.
+const (
+	SignInOpen     SignIn = "open"            // any program may register as a client
+	SignInByClient SignIn = "needs_client_id" // the seller must first give out a client id
+)
 
 // Identity describes a caller.
 type Identity struct {

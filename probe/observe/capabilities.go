@@ -28,11 +28,12 @@ type Capabilities struct {
 	Experimental []string
 	Idempotent   *bool // adcp.idempotency.supported
 
-	BuyingModes        []string
-	Lifecycle          []string // the 3.2 tools that it offers
-	Proposals          bool
-	NeedsAccount       bool  // account.required_for_products
-	AnonymousDiscovery *bool // whether a stranger may read the catalogue, if it says
+	BuyingModes           []string
+	Lifecycle             []string // the 3.2 tools that it offers
+	Proposals             bool
+	NeedsAccount          bool   // account.required_for_products
+	AnonymousDiscovery    *bool  // whether a stranger may read the catalogue, if it says
+	AuthorizationEndpoint string // where it says that an operator signs in
 
 	// GovernanceAware is where it declares media_buy.governance_aware, or the specialism.
 	GovernanceAware *evidence.Place
@@ -79,6 +80,7 @@ func ReadCapabilities(c *evidence.Call) Capabilities {
 		NeedsAccount: lenient.IsTrue(lenient.Get(account, "required_for_products")),
 		Window:       c.Place.At("/governance/aggregation_window_days", window.Raw),
 	}
+	caps.AuthorizationEndpoint = lenient.Get(account, "authorization_endpoint").Str
 	if slices.Contains(caps.Specialisms, "governance-aware-seller") {
 		caps.GovernanceAware = new(c.Place.At("/specialisms", specialisms.Raw))
 	}

@@ -23,6 +23,9 @@ const (
 )
 
 func relevanceOf(f *evidence.Fault) relevance {
+	if f.NoToken() { // which follows a refusal, and says more
+		return sellerRefused
+	}
 	switch f.Kind {
 	case evidence.FaultRedirect:
 		return onlyARedirect
@@ -31,8 +34,6 @@ func relevanceOf(f *evidence.Fault) relevance {
 	case evidence.FaultArguments, evidence.FaultVersion:
 		return wrongRequest
 	case evidence.FaultCredentials, evidence.FaultAccount, evidence.FaultCaller:
-		return sellerRefused
-	case evidence.FaultOAuth, evidence.FaultTokenAddress: // which follow a refusal, and say more
 		return sellerRefused
 	default:
 		return sellerFailed

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/probe"
 	"rungcheck/report"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
@@ -23,6 +24,8 @@ type System struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
+	// OpenBrowser shows a web address. If it is nil, the address is only printed.
+	OpenBrowser func(address string) error
 }
 
 // Exit codes beside those of rungs.Result.
@@ -37,6 +40,8 @@ type app struct {
 	result rungs.Result // the exit code, unless there is an error
 	// inputs are the files that the run has read or written. No output may replace one.
 	inputs files.Inputs
+	// browser is where the person at the terminal signs in. It is nil if nobody is watching.
+	browser *probe.Browser
 }
 
 func (a *app) commands() []*cli.Command {
@@ -60,6 +65,7 @@ func (a *app) commands() []*cli.Command {
 // Run carries out a command line, without the program's name, and returns its exit code.
 func Run(ctx context.Context, args []string, system System) int {
 	a := &app{System: system}
+	a.browser = &probe.Browser{Open: a.askToSignIn}
 	a.inputs.AddStdin(system.Stdin)
 	err := a.run(ctx, args)
 	switch {

@@ -13,7 +13,7 @@ import (
 
 const governancePrefix = "governance-"
 
-// credentialUsage has the help of each setting that has a flag.
+// credentialUsage has the help of each setting's flag.
 var credentialUsage = map[auth.Setting]string{
 	auth.TokenEnv:          "send the bearer token in this environment `VARIABLE`",
 	auth.TokenFile:         "send the bearer token in this `FILE`",
@@ -21,13 +21,14 @@ var credentialUsage = map[auth.Setting]string{
 	auth.BasicPasswordEnv:  "its password, from a `VARIABLE`",
 	auth.BasicPasswordFile: "its password, from a `FILE`",
 	auth.OAuthTokenURL:     "the OAuth token `URL`, if it is not on the seller's own site",
-	auth.OAuthClientID:     "get a token as this OAuth client `ID`",
+	auth.OAuthClientID:     "get a token, or sign in, as this OAuth client `ID`",
 	auth.OAuthSecretEnv:    "the client secret, from a `VARIABLE`",
 	auth.OAuthSecretFile:   "the client secret, from a `FILE`",
 	auth.OAuthScope:        "the `SCOPES` to ask for, with spaces between",
 	auth.OAuthAudience:     "the `AUDIENCE` to ask for, if the seller gave you one",
 	auth.ClientCert:        "show the client certificate in this PEM `FILE`",
 	auth.ClientKey:         "its private key, if that is in another `FILE`",
+	auth.Login:             "sign in through your browser",
 	auth.ExtraHeader: "send a `HEADER`: 'Name: value', " +
 		"or for a secret 'Name: env:VARIABLE' or 'Name: file:PATH'",
 }
@@ -43,10 +44,13 @@ func credentialFlags(prefix string) []cli.Flag {
 	var flags []cli.Flag
 	for _, setting := range auth.Settings() {
 		name := credentialFlag(prefix, setting)
-		usage, hasFlag := credentialUsage[setting]
-		switch {
-		case !hasFlag:
-		case setting == auth.ExtraHeader:
+		usage := credentialUsage[setting]
+		switch setting {
+		case auth.Login:
+			flag := credentials.toggle(name, usage)
+			flag.Hidden = prefix != ""
+			flags = append(flags, flag)
+		case auth.ExtraHeader:
 			flag := credentials.texts(name, usage)
 			flag.Hidden = prefix != ""
 			flags = append(flags, flag)
@@ -90,4 +94,6 @@ func flagValues(c *cli.Context, name string) []string {
 	return []string{c.String(name)}
 }
 
-func (a *app) secrets() secrets.Store { return secrets.Store{Getenv: a.Getenv, Inputs: &a.inputs} }
+func (a *app) secrets() secrets.Store {
+	return secrets.Store{Getenv: a.Getenv, Inputs: &a.inputs, Browser: a.browser}
+}

@@ -32,6 +32,7 @@ func (a *app) mcp(c *cli.Context) error {
 	if c.NArg() > 0 {
 		return errors.New("mcp takes no arguments; name a seller list with --sellers FILE")
 	}
+	a.browser = nil // nobody is watching
 	request, err := a.request(c)
 	if err != nil {
 		return err

@@ -142,6 +142,7 @@ func (a *app) sweepPlan(c *cli.Context) (plan sweep.Plan, err error) {
 	if err != nil {
 		return plan, err
 	}
+	a.browser = nil // nobody is watching
 	request, err := a.request(c)
 	if err != nil {
 		return plan, err

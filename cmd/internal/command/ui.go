@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/pkg/browser"
 	"github.com/urfave/cli/v2"
 
 	"rungcheck/cmd/internal/ui"
@@ -57,9 +56,7 @@ func (a *app) ui(c *cli.Context) error {
 }
 
 func (a *app) openBrowser(address string) {
-	browser.Stdout = nil
-	browser.Stderr = nil
-	if browser.OpenURL(address) != nil {
+	if a.OpenBrowser == nil || a.OpenBrowser(address) != nil {
 		a.tell("no browser could be opened; paste the address into one")
 	}
 }

@@ -41,6 +41,8 @@ var terminal = wording.Reader{
 	rungs.AdviseNewAccount:   "add --allow-new-account to let it open an account",
 	rungs.AdviseCertificate:  "give it with --client-cert FILE and --client-key FILE",
 	rungs.AdviseTokenAddress: "give that with --oauth-token-url URL",
+	rungs.AdviseLogin:        "add --login to sign in through your browser",
+	rungs.AdviseClientID:     "add --login --oauth-client-id ID",
 	rungs.AdviseSaving:       "save the exchange with --evidence FILE.har",
 	rungs.AdvisePrivate:      "add --allow-private",
 	rungs.AdviseCA:           "name that with --ca-file",

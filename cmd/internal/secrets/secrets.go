@@ -22,6 +22,8 @@ const maxSecretBytes = 64 << 10
 type Store struct {
 	Getenv func(string) string
 	Inputs *files.Inputs
+	// Browser is where a person signs in. It is nil for work that nobody watches.
+	Browser *probe.Browser
 }
 
 // Naming says what the user calls a setting: a flag, or a column.
@@ -29,7 +31,7 @@ type Naming func(auth.Setting) string
 
 // Load reads the secrets that a spec names. No error repeats what may be a secret.
 func (s Store) Load(spec auth.Spec, name Naming) (probe.Credentials, error) {
-	if err := checkSpec(spec, name); err != nil {
+	if err := s.checkSpec(spec, name); err != nil {
 		return probe.Credentials{}, err
 	}
 	token, tokenErr := s.Read(spec.Token, name(auth.TokenEnv), name(auth.TokenFile))
@@ -45,28 +47,33 @@ func (s Store) Load(spec auth.Spec, name Naming) (probe.Credentials, error) {
 		Password:    password,
 		Certificate: certificate,
 	}
-	if usesOAuth(spec) {
-		credentials.OAuth = &probe.OAuth{
-			TokenURL:     spec.OAuthTokenURL,
-			ClientID:     spec.OAuthClientID,
-			ClientSecret: clientSecret,
-			Scopes:       strings.Fields(spec.OAuthScope),
-			Audience:     spec.OAuthAudience,
-		}
+	client := probe.OAuth{
+		TokenURL:     spec.OAuthTokenURL,
+		ClientID:     spec.OAuthClientID,
+		ClientSecret: clientSecret,
+		Scopes:       strings.Fields(spec.OAuthScope),
+		Audience:     spec.OAuthAudience,
+	}
+	switch {
+	case spec.Login:
+		credentials.Login = &probe.Login{OAuth: client, Browser: s.Browser}
+	case usesOAuth(spec):
+		credentials.OAuth = &client
 	}
 	err := s.addHeaders(&credentials, spec.Headers, name(auth.ExtraHeader))
 	return credentials, err
 }
 
 // checkSpec reports settings that do not go together.
-func checkSpec(spec auth.Spec, name Naming) error {
+func (s Store) checkSpec(spec auth.Spec, name Naming) error {
 	if strings.Contains(spec.BasicUser, ":") {
 		return wording.Errorf("%s takes only the name; give the password with %s",
 			name(auth.BasicUser), name(auth.BasicPasswordEnv))
 	}
 	switch {
-	case spec.Login:
-		return wording.Errorf("%s cannot be used yet", name(auth.Login))
+	case spec.Login && s.Browser == nil:
+		return wording.Errorf("%s needs a person at a browser, and this runs with nobody watching; "+
+			"ask for a token, and name it with %s", name(auth.Login), name(auth.TokenEnv))
 	case spec.ClientCert == "" && !spec.ClientKey.IsZero():
 		return wording.Errorf("%s is the key of a certificate; give that with %s",
 			name(auth.ClientKey), name(auth.ClientCert))

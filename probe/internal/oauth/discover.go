@@ -7,47 +7,79 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/net/publicsuffix"
 
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/identity"
+	"rungcheck/probe/internal/network"
 	"rungcheck/probe/redact"
 )
 
 const maxMetadataBytes = 1 << 20
 
-// metadata is what an agent publishes of itself as a protected resource (RFC 9728).
-type metadata struct {
+// Transport returns the way to an address. Named is true if the user gave the address,
+// and false if it was discovered.
+type Transport func(address *url.URL, named bool) http.RoundTripper
+
+// Finder reads what an agent and its issuers publish.
+type Finder struct {
+	Agent     *url.URL // with no secret in it
+	Transport Transport
+}
+
+// Metadata is what an agent publishes of itself as a protected resource (RFC 9728).
+type Metadata struct {
 	Resource string   `json:"resource"`
 	Issuers  []string `json:"authorization_servers"`
+	Scopes   []string `json:"scopes_supported"`
 }
 
-// issuerMetadata is what an authorization server publishes (RFC 8414).
-type issuerMetadata struct {
-	Issuer        string `json:"issuer"`
-	TokenEndpoint string `json:"token_endpoint"`
+// Issuer is what an authorization server publishes (RFC 8414).
+type Issuer struct {
+	Name                  string   `json:"issuer"`
+	TokenEndpoint         string   `json:"token_endpoint"`
+	AuthorizationEndpoint string   `json:"authorization_endpoint"`
+	RegistrationEndpoint  string   `json:"registration_endpoint"`
+	Grants                []string `json:"grant_types_supported"`
+	ChallengeMethods      []string `json:"code_challenge_methods_supported"`
+	ClientAuthMethods     []string `json:"token_endpoint_auth_methods_supported"`
+	NamesItself           bool     `json:"authorization_response_iss_parameter_supported"`
 }
 
-// metadataAddress returns the resource_metadata parameter of a WWW-Authenticate header.
-func metadataAddress(challenge string) string {
-	_, rest, _ := strings.Cut(challenge, "resource_metadata=")
-	if quoted, ok := strings.CutPrefix(rest, `"`); ok {
-		address, _, _ := strings.Cut(quoted, `"`)
-		return address
+// Challenge is the WWW-Authenticate header of a 401.
+type Challenge string
+
+// MetadataAddress returns where the agent says that its metadata is, or "".
+func (c Challenge) MetadataAddress() string { return c.parameter("resource_metadata") }
+
+// Scopes returns those that the agent says it needs.
+func (c Challenge) Scopes() []string { return strings.Fields(c.parameter("scope")) }
+
+func (c Challenge) parameter(name string) string {
+	for _, match := range parameterPattern().FindAllStringSubmatch(string(c), -1) {
+		if strings.EqualFold(match[1], name) {
+			return strings.Trim(match[2], `"`)
+		}
 	}
-	address, _, _ := strings.Cut(rest, ",")
-	return strings.TrimSpace(address)
+	return ""
 }
 
-// findMetadata reads the agent's metadata at the address that it named, or else at the
+var parameterPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([\w-]+)\s*=\s*("(?:\\.|[^"\\])*"|[^\s,]*)`)
+})
+
+// FindMetadata reads the agent's metadata at the address that it named, or else at the
 // well-known ones. It returns nil if there is none.
-func (s *Source) findMetadata(ctx context.Context, named string) *metadata {
-	origin := redact.OriginOf(s.agent.String())
+func (f *Finder) FindMetadata(ctx context.Context, named string) *Metadata {
+	origin := redact.OriginOf(f.Agent.String())
 	wellKnown := origin + "/.well-known/oauth-protected-resource"
-	path := strings.TrimSuffix(s.agent.EscapedPath(), "/")
+	path := strings.TrimSuffix(f.Agent.EscapedPath(), "/")
 	var addresses []string
 	switch {
 	case named != "":
@@ -58,74 +90,66 @@ func (s *Source) findMetadata(ctx context.Context, named string) *metadata {
 		addresses = []string{wellKnown}
 	}
 	for _, address := range addresses {
-		var found metadata
+		var found Metadata
 		// An agent that named another's resource would be handed a token for that one.
-		if s.read(ctx, address, &found) == nil && redact.OriginOf(found.Resource) == origin {
+		if f.read(ctx, address, &found) == nil && redact.OriginOf(found.Resource) == origin {
 			return &found
 		}
 	}
 	return nil
 }
 
-// tokenEndpoint returns the address that the user named, or else the one that the agent's
-// issuer publishes, if the secret may go there.
-func (s *Source) tokenEndpoint(ctx context.Context) (*url.URL, error) {
-	if s.TokenURL != nil {
-		return s.TokenURL, nil
-	}
-	if len(s.metadata.Issuers) == 0 {
-		return nil, noTokenAddress("its metadata names nobody who issues its tokens")
-	}
-	published, err := s.readIssuer(ctx, s.metadata.Issuers[0])
+// ReadIssuer reads what an issuer publishes, at the addresses of RFC 8414 and of OpenID.
+func (f *Finder) ReadIssuer(ctx context.Context, issuer string) (*Issuer, error) {
+	address, err := f.Parse(issuer)
 	if err != nil {
-		return nil, err
+		return nil, noTokenAddress("its metadata names no issuer that uses HTTPS")
 	}
-	endpoint, err := s.parse(published.TokenEndpoint)
+	origin := redact.OriginOf(issuer)
+	path := strings.TrimSuffix(address.EscapedPath(), "/")
+	documents := []string{
+		origin + "/.well-known/oauth-authorization-server" + path,
+		origin + "/.well-known/openid-configuration" + path,
+		origin + path + "/.well-known/openid-configuration",
+	}
+	for _, document := range slices.Compact(documents) {
+		var published Issuer
+		err := f.read(ctx, document, &published)
+		if err == nil && strings.TrimSuffix(published.Name, "/") == strings.TrimSuffix(issuer, "/") {
+			return &published, nil
+		}
+		if failure, ok := errors.AsType[*evidence.Failure](err); ok && failure.Kind == evidence.FaultGuard {
+			return nil, failure
+		}
+		if _, unanswered := errors.AsType[*url.Error](err); unanswered {
+			cause := network.Classify(ctx, err)
+			return nil, noTokenAddress("its issuer, %s, cannot be reached: %s", redact.URL(issuer), cause.Message)
+		}
+	}
+	return nil, noTokenAddress("its issuer, %s, publishes no metadata in its own name", redact.URL(issuer))
+}
+
+// TokenEndpointFor returns an issuer's token address, if a client secret may go there.
+func (f *Finder) TokenEndpointFor(issuer *Issuer) (*url.URL, error) {
+	endpoint, err := f.Parse(issuer.TokenEndpoint)
 	if err != nil {
 		return nil, noTokenAddress("its issuer publishes none that uses HTTPS")
 	}
-	if !sameSite(endpoint.Hostname(), s.agent.Hostname()) {
+	if !sameSite(endpoint.Hostname(), f.Agent.Hostname()) {
 		return nil, noTokenAddress("it names %s, which is not on its own site, so your secret was not sent there",
 			redact.URL(endpoint.String()))
 	}
 	return endpoint, nil
 }
 
-func noTokenAddress(format string, values ...any) error {
-	return evidence.Failuref(evidence.FaultTokenAddress, format, values...)
-}
-
-func (s *Source) readIssuer(ctx context.Context, issuer string) (*issuerMetadata, error) {
-	address, err := s.parse(issuer)
-	if err != nil {
-		return nil, noTokenAddress("its metadata names no issuer that uses HTTPS")
-	}
-	origin := redact.OriginOf(issuer)
-	path := strings.TrimSuffix(address.EscapedPath(), "/")
-	for _, document := range []string{
-		origin + "/.well-known/oauth-authorization-server" + path,
-		origin + path + "/.well-known/openid-configuration",
-	} {
-		var published issuerMetadata
-		err := s.read(ctx, document, &published)
-		if err == nil && strings.TrimSuffix(published.Issuer, "/") == strings.TrimSuffix(issuer, "/") {
-			return &published, nil
-		}
-		if failure, ok := errors.AsType[*evidence.Failure](err); ok && failure.Kind == evidence.FaultGuard {
-			return nil, failure
-		}
-	}
-	return nil, noTokenAddress("its issuer, %s, does not publish one", redact.URL(issuer))
-}
-
-// parse reads a discovered address. It must use HTTPS, unless it and the agent are both
+// Parse reads a discovered address. It must use HTTPS, unless it and the agent are both
 // on this computer.
-func (s *Source) parse(text string) (*url.URL, error) {
+func (f *Finder) Parse(text string) (*url.URL, error) {
 	address, err := url.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	isLocal := identity.IsLoopback(address.Hostname()) && identity.IsLoopback(s.agent.Hostname())
+	isLocal := identity.IsLoopback(address.Hostname()) && identity.IsLoopback(f.Agent.Hostname())
 	isConfidential := address.Scheme == "https" || address.Scheme == "http" && isLocal
 	if !isConfidential || address.User != nil || address.Host == "" {
 		return nil, errors.New("not an HTTPS address")
@@ -133,8 +157,8 @@ func (s *Source) parse(text string) (*url.URL, error) {
 	return address, nil
 }
 
-func (s *Source) read(ctx context.Context, text string, document any) error {
-	address, err := s.parse(text)
+func (f *Finder) read(ctx context.Context, text string, document any) error {
+	address, err := f.Parse(text)
 	if err != nil {
 		return err
 	}
@@ -143,7 +167,7 @@ func (s *Source) read(ctx context.Context, text string, document any) error {
 		return err
 	}
 	request.Header.Set("Accept", "application/json")
-	response, err := s.client(address, false).Do(request)
+	response, err := f.client(address, false).Do(request)
 	if err != nil {
 		return err
 	}
@@ -153,6 +177,13 @@ func (s *Source) read(ctx context.Context, text string, document any) error {
 	}
 	return json.UnmarshalRead(io.LimitReader(response.Body, maxMetadataBytes), document)
 }
+
+func (f *Finder) client(address *url.URL, named bool) *http.Client {
+	return &http.Client{Transport: f.Transport(address, named), CheckRedirect: RefuseRedirect}
+}
+
+// RefuseRedirect is for an http.Client, so that nothing goes to an address that was not checked.
+func RefuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
 // sameSite reports whether two hosts have one owner, as id.seller.example and
 // sales.seller.example have. The user expects a seller's secret to go to that seller,

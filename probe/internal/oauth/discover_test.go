@@ -26,7 +26,7 @@ func TestWhichHostsAreTheSellersOwnSite(t *testing.T) {
 }
 
 func TestADiscoveredAddressMustUseHTTPS(t *testing.T) {
-	source := &Source{agent: &url.URL{Scheme: "https", Host: "sales.example"}}
+	finder := &Finder{Agent: &url.URL{Scheme: "https", Host: "sales.example"}}
 	for address, want := range map[string]bool{
 		"https://id.example/token":      true,
 		"http://id.example/token":       false,
@@ -34,7 +34,7 @@ func TestADiscoveredAddressMustUseHTTPS(t *testing.T) {
 		"https://user@id.example/token": false,
 		"/token":                        false,
 	} {
-		if _, err := source.parse(address); (err == nil) != want {
+		if _, err := finder.Parse(address); (err == nil) != want {
 			t.Errorf("%s gives %v", address, err)
 		}
 	}
@@ -47,7 +47,7 @@ func TestTheMetadataThatAChallengeNames(t *testing.T) {
 		`Bearer resource_metadata=` + address + `, scope=read`:                address,
 		`Bearer realm="a"`: "",
 	} {
-		if got := metadataAddress(challenge); got != want {
+		if got := Challenge(challenge).MetadataAddress(); got != want {
 			t.Errorf("%s names %q", challenge, got)
 		}
 	}

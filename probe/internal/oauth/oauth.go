@@ -1,11 +1,11 @@
-// Package oauth gets tokens by the client credentials grant. Its exchanges are not recorded.
+// Package oauth finds who issues an agent's tokens, and gets them by the client credentials
+// grant. Its exchanges are not recorded.
 package oauth
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"strings"
 	"sync"
@@ -25,18 +25,13 @@ type Grant struct {
 	TokenURL               *url.URL // nil to find it from the agent's metadata
 }
 
-// Transport returns the way to an address. Named is true if the user gave the address,
-// and false if it was discovered.
-type Transport func(address *url.URL, named bool) http.RoundTripper
-
 // Source gives tokens for one agent. It is safe for concurrent use.
 type Source struct {
 	Grant
-	Transport Transport
+	Finder // its Agent is the first address that was called
 
 	mu           sync.Mutex
-	agent        *url.URL  // the first address that was called
-	metadata     *metadata // nil until it has been found
+	metadata     *Metadata // nil until it has been found
 	reconsidered bool
 	token        *oauth2.Token
 	resource     string // what the token was asked for
@@ -48,10 +43,10 @@ type Source struct {
 func (s *Source) Token(ctx context.Context, address *url.URL) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.agent == nil {
-		s.agent = address
+	if s.Agent == nil {
+		s.Agent = address
 		if s.TokenURL == nil {
-			s.metadata = s.findMetadata(ctx, "")
+			s.metadata = s.FindMetadata(ctx, "")
 		}
 	}
 	if s.canAsk() && s.err == nil && !s.token.Valid() {
@@ -67,7 +62,7 @@ func (s *Source) canAsk() bool { return s.TokenURL != nil || s.metadata != nil }
 
 // Reconsider is told the token, if any, that the agent refused, and the challenge of its
 // 401. It reports whether Token now has something else to say.
-func (s *Source) Reconsider(ctx context.Context, refused, challenge string) bool {
+func (s *Source) Reconsider(ctx context.Context, refused string, challenge Challenge) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.reconsidered { // perhaps for a request that ran beside this one
@@ -75,8 +70,8 @@ func (s *Source) Reconsider(ctx context.Context, refused, challenge string) bool
 	}
 	s.reconsidered = true
 
-	if named := metadataAddress(challenge); named != "" {
-		s.metadata = cmp.Or(s.findMetadata(ctx, named), s.metadata)
+	if named := challenge.MetadataAddress(); named != "" {
+		s.metadata = cmp.Or(s.FindMetadata(ctx, named), s.metadata)
 	}
 	switch {
 	case !s.canAsk():
@@ -102,13 +97,13 @@ func (s *Source) fetch(ctx context.Context) (*oauth2.Token, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.resource = s.agent.String()
+	s.resource = s.Agent.String()
 	if s.metadata != nil {
 		s.resource = s.metadata.Resource
 	}
 	token, err := s.ask(ctx, endpoint)
 	if rejectsResource(err) && s.metadata == nil {
-		s.metadata = s.findMetadata(ctx, "")
+		s.metadata = s.FindMetadata(ctx, "")
 		if s.metadata != nil && s.metadata.Resource != s.resource {
 			s.resource = s.metadata.Resource
 			token, err = s.ask(ctx, endpoint)
@@ -155,12 +150,24 @@ func (s *Source) ask(ctx context.Context, endpoint *url.URL) (*oauth2.Token, err
 	return token, err
 }
 
-// client follows no redirect, so nothing goes to an address that was not checked.
-func (s *Source) client(address *url.URL, named bool) *http.Client {
-	return &http.Client{
-		Transport:     s.Transport(address, named),
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// tokenEndpoint returns the address that the user named, or else the one that the agent's
+// issuer publishes, if the secret may go there.
+func (s *Source) tokenEndpoint(ctx context.Context) (*url.URL, error) {
+	if s.TokenURL != nil {
+		return s.TokenURL, nil
 	}
+	if len(s.metadata.Issuers) == 0 {
+		return nil, noTokenAddress("its metadata names nobody who issues its tokens")
+	}
+	published, err := s.ReadIssuer(ctx, s.metadata.Issuers[0])
+	if err != nil {
+		return nil, err
+	}
+	return s.TokenEndpointFor(published)
+}
+
+func noTokenAddress(format string, values ...any) error {
+	return evidence.Failuref(evidence.FaultTokenAddress, format, values...)
 }
 
 // refusalIn returns the issuer's answer, if an error is one.

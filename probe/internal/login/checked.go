@@ -1,0 +1,58 @@
+package login
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/go-json-experiment/json"
+
+	"rungcheck/probe/internal/oauth"
+)
+
+// checkedMetadataAddress stands for the agent's metadata. It is never dialled.
+const checkedMetadataAddress = "https://metadata.invalid/"
+
+// checkedTransport is mcp-go's way out. That library reads the metadata for itself, takes
+// any address in it, and guesses the endpoints if it finds none. So its GETs are answered
+// here from the offer that was checked, and only its POSTs leave.
+type checkedTransport struct {
+	metadata oauth.Metadata
+	issuer   oauth.Issuer
+	named    string // the token address that the user gave, if any
+	onward   oauth.Transport
+}
+
+func newCheckedTransport(offer *Offer, tokenURL *url.URL) checkedTransport {
+	t := checkedTransport{
+		metadata: oauth.Metadata{Resource: offer.resource, Issuers: []string{offer.issuer.Name}},
+		issuer:   offer.issuer,
+		onward:   offer.agent.Transport,
+	}
+	if tokenURL != nil {
+		t.named = tokenURL.String()
+		t.issuer.TokenEndpoint = t.named
+	}
+	return t
+}
+
+func (t checkedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	address := request.URL.String()
+	switch {
+	case request.Method != http.MethodGet:
+		return t.onward(request.URL, address == t.named).RoundTrip(request)
+	case address == checkedMetadataAddress:
+		return respondWith(t.metadata)
+	default:
+		return respondWith(t.issuer)
+	}
+}
+
+func respondWith(document any) (*http.Response, error) {
+	body, err := json.Marshal(document)
+	if err != nil {
+		return nil, err
+	}
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(body))}, nil
+}
