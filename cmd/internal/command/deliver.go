@@ -14,9 +14,8 @@ import (
 // One file that fails does not cost the others.
 func (a *app) deliver(out output, result scored.Result) error {
 	err := a.write(out.path, func(w io.Writer) error { return out.writeDocument(w, result) })
-	err = both(err, a.saveRecords(out, result))
 	a.judge(result.Card, out.minRung)
-	return err
+	return both(err, a.saveRecords(out, result)) // last, so that an exhibit can free the buyer's own scorecard
 }
 
 // deliverComparison writes the ranking of several sellers, and sets the exit code.
@@ -57,16 +56,20 @@ func (a *app) saveExhibit(out output, result scored.Result) error {
 	if out.exhibit == "" {
 		return nil
 	}
-	result.Parties = out.parties.Or(result.Parties)
+	sellersCopy, err := exhibit.SellersCopy(result)
+	if err != nil {
+		return err
+	}
+	sellersCopy.Parties = out.parties.Or(sellersCopy.Parties)
 	var id exhibit.ID
-	err := a.writeFile(target{out.exhibit, exhibitFile}, func(w io.Writer) (err error) {
-		id, err = exhibit.Write(w, result, out.options)
+	err = a.writeFile(target{out.exhibit, exhibitFile}, func(w io.Writer) (err error) {
+		id, err = exhibit.Write(w, sellersCopy, out.options)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	a.tellOfPrivate(out.exhibit, result, "the written terms (without your plan, notes or comments)")
+	a.tellOfPrivate(out.exhibit, sellersCopy, "the written terms (without your plan, notes or comments)")
 	a.tell("its id is %s", id)
 	a.tell("for the insertion order: %s", id.Clause())
 	return nil

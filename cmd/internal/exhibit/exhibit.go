@@ -100,7 +100,7 @@ func documents(result scored.Result, options report.Options) []member {
 // Write writes the seller's copy of a result as a ZIP file, and returns its id. Of the
 // options it uses Verbose and Font. The font goes in too, so that the PDF can be drawn again anywhere.
 func Write(w io.Writer, result scored.Result, options report.Options) (ID, error) {
-	result, err := sellersCopy(result)
+	result, err := SellersCopy(result)
 	if err != nil {
 		return "", err
 	}
@@ -113,7 +113,7 @@ func Write(w io.Writer, result scored.Result, options report.Options) (ID, error
 
 // WriteSchedule writes by itself the schedule that the result's exhibit would hold.
 func WriteSchedule(w io.Writer, result scored.Result, format report.Format, options report.Options) error {
-	result, err := sellersCopy(result)
+	result, err := SellersCopy(result)
 	if err != nil {
 		return err
 	}

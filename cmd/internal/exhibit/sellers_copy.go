@@ -8,9 +8,10 @@ import (
 	"rungcheck/probe/evidence"
 )
 
-// sellersCopy returns the result with only what it rests on: no buys, plan figures, notes or
+// SellersCopy returns the result with only what it rests on: no buys, plan figures, notes or
 // comments, and no written terms for other products. The given result stays whole.
-func sellersCopy(result scored.Result) (scored.Result, error) {
+// Write does this itself, but a caller that does it first need not hold two scorecards.
+func SellersCopy(result scored.Result) (scored.Result, error) {
 	options := result.Options
 	options.Answers = sellersAnswers(result)
 	options.StoredAnswers = options.Answers
@@ -30,8 +31,9 @@ func sellersCopy(result scored.Result) (scored.Result, error) {
 	if record == result.Record && options.Answers == result.Options.Answers {
 		return result, nil
 	}
+	parties := result.Parties // so that a large scorecard can be freed while the next is made
 	reduced, err := scored.From(record, options)
-	reduced.Parties = result.Parties
+	reduced.Parties = parties
 	return reduced, err
 }
 
