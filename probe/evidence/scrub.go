@@ -107,7 +107,8 @@ func (f *foundSecrets) add(x *Exchange, secret string) {
 	}
 }
 
-// secretsInReply finds the session id in a legacy stream's endpoint, and tokens in an error.
+// secretsInReply finds the session id in a legacy stream's endpoint, tokens in an error,
+// and OAuth tokens in any other reply.
 func (x *Exchange) secretsInReply() []string {
 	var secrets []string
 	switch {
@@ -117,7 +118,7 @@ func (x *Exchange) secretsInReply() []string {
 				return redact.SecretsInURL(event.Data)
 			}
 		}
-	case x.Status >= 400 && len(x.Body) <= maxDetail:
+	case len(x.Body) <= maxDetail && (x.Status >= 400 || x.reportsFailure()):
 		for _, value := range redact.SecretsInJSON(x.Body) {
 			secrets = append(secrets, redact.KeysInHeader(value)...) // not "token": "missing"
 		}
@@ -125,7 +126,34 @@ func (x *Exchange) secretsInReply() []string {
 			secrets = append(secrets, sessionIDsIn(x.Body)...)
 		}
 	}
-	return secrets
+	return append(secrets, oauthTokensIn(x.Body)...)
+}
+
+// reportsFailure reports whether the seller's own reply says that a task failed.
+func (x *Exchange) reportsFailure() bool {
+	c := x.Call()
+	return c.Tool != "" && c.Fault != nil
+}
+
+var oauthToken = anyOf(`^_token\\*"\s*:\s*\\*"([\w.~+/=-]{8,})`)
+
+// oauthTokensIn finds the values of members such as access_token, also in JSON inside a string.
+func oauthTokensIn(body string) []string {
+	var tokens []string
+	for len(tokens) < maxFoundSecrets {
+		at := strings.Index(body, "_token")
+		if at < 0 {
+			break
+		}
+		kind := body[strings.LastIndexByte(body[:at], '"')+1 : at]
+		if kind == "access" || kind == "refresh" || kind == "id" {
+			if match := oauthToken().FindStringSubmatch(body[at:]); match != nil {
+				tokens = append(tokens, match[1])
+			}
+		}
+		body = body[at+len("_token"):]
+	}
+	return tokens
 }
 
 // sessionIDsIn guesses at the ids in an error about a session. Release 0.1.0 hid the

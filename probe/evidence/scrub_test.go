@@ -91,6 +91,13 @@ func leaks() map[string][]*evidence.Exchange {
 			failed(302, `<a href="/in?access_token=MARKER">`, "Location", "/in?access_token=MARKER#id_token=MARKER"),
 		},
 		"a token in an error": {failed(401, `{"error":"expired","refresh_token":"MARKER-0123"}`)},
+		"a token in a link in an agent's own error": {
+			evidencetest.Task("get_products", "{}",
+				`{"adcp_error":{"code":"AUTH_REQUIRED","details":{"url":"https://id.example/?token=MARKER-0123"}}}`),
+		},
+		"a token beside the products": {
+			evidencetest.Task("get_products", "{}", `{"products":[{}],"ext":{"access_token":"MARKER-0123"}}`),
+		},
 		"a session id in an error": {
 			with(someProducts(), func(x *evidence.Exchange) { x.Header.Set("Mcp-Session-Id", "MARKER-session") }),
 			failed(404, "no session MARKER-session"),

@@ -21,6 +21,12 @@ func HasKey(address string) bool {
 	return slices.ContainsFunc(keysIn(address), func(key addressKey) bool { return !key.mayBeID })
 }
 
+// IsGuessable reports whether an address holds a secret that could be found by trying
+// every value against a digest of the address.
+func IsGuessable(address string) bool {
+	return slices.ContainsFunc(keysIn(address), func(key addressKey) bool { return IsVague(key.placeholder) })
+}
+
 // SecretsInURL returns the secrets in an address.
 func SecretsInURL(address string) []string {
 	var secrets []string
@@ -166,7 +172,9 @@ func (w *addressWalk) segment(previous, segment string) string {
 
 // namesKey reports whether a path segment says that a secret follows it.
 func namesKey(segment string) bool {
-	segment = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(segment))
+	segment = strings.ReplaceAll(strings.ToLower(segment), "-", "")
+	segment = strings.ReplaceAll(segment, "_", "")
+	segment = strings.TrimSuffix(segment, "s")
 	return slices.Contains([]string{"token", "accesstoken", "authtoken", "key", "apikey", "secret"}, segment)
 }
 

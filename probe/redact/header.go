@@ -22,8 +22,14 @@ func (r *Redactor) AddHeader(name, value string) {
 		r.Add(credential, password)
 	case strings.EqualFold(name, "Authorization") && credential != "":
 		r.Add(credential)
-	case IsSecretName(name) || couldBeKey(value, shortestKey):
+	case IsSecretName(name):
 		r.Add(value)
+	default:
+		if couldBeKey(value, shortestKey) {
+			r.addGuessed(value)
+		}
+		r.addGuessed(KeysInHeader(value)...)
+		return
 	}
 	r.Add(KeysInHeader(value)...)
 }

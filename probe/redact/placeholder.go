@@ -33,6 +33,11 @@ func IsPlaceholder(text string) bool {
 	return text != "" && leadingPlaceholder(text) == text
 }
 
+// IsVague reports whether text is a placeholder that many values share.
+func IsVague(text string) bool {
+	return IsPlaceholder(text) && len(text) < len(Redacted+"-")+fingerprintLength
+}
+
 // Unrecoverable reports whether text lost a secret that Restore cannot put back.
 func Unrecoverable(text string) bool {
 	found := false

@@ -32,6 +32,13 @@ func (r *Redactor) Add(secrets ...string) {
 	}
 }
 
+// addGuessed registers values that only their shape marks as secrets.
+func (r *Redactor) addGuessed(values ...string) {
+	for _, text := range values {
+		r.add(secret{text: text, placeholder: Redacted, ambiguous: couldBeTerm(text), guessed: true})
+	}
+}
+
 // AddURL registers the secrets in an address. Wherever a seller repeats one, it gets
 // the placeholder that it has in the address, so that Restore can put it back.
 func (r *Redactor) AddURL(address string) {
@@ -39,7 +46,12 @@ func (r *Redactor) AddURL(address string) {
 		text := unescape(key.written)
 		// A guess that is made of words may be a seller's name, and so be part of its product ids.
 		wordy := key.guessed && !looksRandom(text)
-		added := r.add(secret{text: text, placeholder: key.placeholder, ambiguous: wordy || couldBeTerm(text)})
+		added := r.add(secret{
+			text:        text,
+			placeholder: key.placeholder,
+			ambiguous:   wordy || couldBeTerm(text),
+			guessed:     key.guessed,
+		})
 		r.remember(OriginOf(address), added)
 		r.remember(OriginOf(address), []secret{{text: key.written, placeholder: key.placeholder}})
 	}
@@ -102,9 +114,11 @@ func (r *Redactor) insert(s secret) {
 	at, known := slices.BinarySearchFunc(r.secrets, s, func(a, b secret) int {
 		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text))
 	})
-	if !known {
-		r.secrets = slices.Insert(r.secrets, at, s)
+	if known {
+		r.secrets[at].guessed = r.secrets[at].guessed && s.guessed
+		return
 	}
+	r.secrets = slices.Insert(r.secrets, at, s)
 }
 
 // spellings returns the forms in which a seller may repeat a secret. One that was
@@ -166,6 +180,7 @@ func (r *Redactor) Text(text string) string {
 			if s.literal || disguised || strings.Contains(text, longestAlphanumericRun(s.text)) {
 				text = s.replaceIn(text)
 			}
+			text = s.replaceCutShortIn(text)
 		}
 	}
 	if !utf8.ValidString(text) {
@@ -176,6 +191,12 @@ func (r *Redactor) Text(text string) string {
 
 // URL returns the address without its own secrets, or any that are registered.
 func (r *Redactor) URL(address string) string { return r.Text(URL(address)) }
+
+// ProductID returns a product's id as it stands in a reply that has been redacted.
+func (r *Redactor) ProductID(id string) string {
+	const member = `"` + productIDMember + `":"`
+	return strings.TrimPrefix(r.Text(member+id), member)
+}
 
 // Restore puts the keys from an origin's own address back into a link or a cursor that
 // was read from the record, and is about to be sent to that origin.

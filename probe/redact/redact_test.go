@@ -65,11 +65,61 @@ func TestRedactionLeavesWhatIsScored(t *testing.T) {
 		"?tool=get_adcp_capabilities":   `{"tools":[{"name":"get_adcp_capabilities"}]}`,
 		"?agent=north-media-group-us":   `{"product_id":"north-media-group-us-ctv"}`,
 		"?agent=north-media-group-2027": `{"product_id":"north-media-group-2027-ctv"}`,
+		"/p/" + hexKey:                  `{"product_id":"` + hexKey + `:ctv"}`,
+		"?desk=Zq8Lm4Rv7Xy2":            `{"text":"{\"product_id\": \"ctv-Zq8Lm4Rv7Xy2\"}"}`,
 	} {
 		var r Redactor
 		r.AddURL("https://sales.example/mcp" + address)
 		if got := r.Text(reply); got != reply {
 			t.Errorf("%s gives %s", address, got)
+		}
+	}
+}
+
+func TestOnlyAGuessedSecretStaysInAProductsID(t *testing.T) {
+	var r Redactor
+	r.AddURL("https://sales.example/p/" + hexKey + "/mcp?key=Ab9Cd3Ef6Gh1")
+	r.AddHeader("X-Desk", "desk2027x")
+	r.AddHeader("X-Partner", "Zq8Lm4Rv7Xy2")
+	r.Add("Zq8Lm4Rv7Xy2") // it came from the environment
+	for id, want := range map[string]string{
+		hexKey + ":ctv":    hexKey + ":ctv",
+		"desk2027x:ctv":    "desk2027x:ctv",
+		"Ab9Cd3Ef6Gh1:ctv": "**:ctv",
+		"Zq8Lm4Rv7Xy2:ctv": "*:ctv",
+	} {
+		if got := masked(r.ProductID(id)); got != want {
+			t.Errorf("%s gives %s", id, got)
+		}
+	}
+	reply := `{"product_id":"ctv","cursor":"` + hexKey + `","message":"desk2027x"}`
+	if got := masked(r.Text(reply)); got != `{"product_id":"ctv","cursor":"**","message":"*"}` {
+		t.Errorf("elsewhere it gives %s", got)
+	}
+}
+
+func TestASecretThatASellerCutsShort(t *testing.T) {
+	for reply, want := range map[string]string{
+		"bad Zq8Lm4Rv7Xy2...":          "bad REDACTED..", // the first dot is the secret's own
+		"bad Zq8Lm4Rv7Xy2.Ab…":         "bad REDACTED…",
+		"Zq8Lm4Rv7-ctv, Zq8Lm4Rv7****": "Zq8Lm4Rv7-ctv, REDACTED****",
+	} {
+		if got := redactorOf("Zq8Lm4Rv7Xy2.Ab9Cd3Ef").Text(reply); got != want {
+			t.Errorf("%s gives %s", reply, got)
+		}
+	}
+}
+
+func TestAddressesWhoseSecretCouldBeGuessed(t *testing.T) {
+	for rest, want := range map[string]bool{
+		"/mcp?key=4711":                   true,
+		"/keys/north/mcp":                 true,
+		"/mcp?password=a-very-long-one-1": true,
+		"/token/" + hexKey:                false,
+		"/mcp?tenant=north":               false,
+	} {
+		if IsGuessable("https://sales.example"+rest) != want {
+			t.Errorf("%s: want %t", rest, want)
 		}
 	}
 }

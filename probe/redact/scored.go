@@ -28,20 +28,28 @@ type jsonContext struct {
 // isScored reports whether a stretch of the text is in the name of a member, or in
 // a value that a score rests on. Stretches must be asked about in order.
 func (c *jsonContext) isScored(start, end int) bool {
-	for ; c.read < start; c.read++ {
+	member := c.memberAt(start)
+	if endsName(c.text[end:]) {
+		return true
+	}
+	if member == "name" {
+		// A tool's name has an underscore. A product's or an agent's is only shown.
+		return strings.Contains(wordAround(c.text, start, end), "_")
+	}
+	return isScoredMember(member)
+}
+
+// memberAt returns the name of the last member that began before a position.
+func (c *jsonContext) memberAt(position int) string {
+	for ; c.read < position; c.read++ {
 		if name, ok := nameBefore(c.text, c.read); ok {
 			c.member = name
 		}
 	}
-	if endsName(c.text[end:]) {
-		return true
-	}
-	if c.member == "name" {
-		// A tool's name has an underscore. A product's or an agent's is only shown.
-		return strings.Contains(wordAround(c.text, start, end), "_")
-	}
-	return isScoredMember(c.member)
+	return c.member
 }
+
+const productIDMember = "product_id"
 
 // wordAround widens a stretch of text to the whole word that it is in.
 func wordAround(text string, start, end int) string {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +19,9 @@ type secret struct {
 	placeholder string
 	// ambiguous marks a secret that a seller's terms could hold by chance, such as 75000.
 	ambiguous bool
+	// guessed marks a value that no name calls a secret. Where the seller makes it part of a
+	// product's id, it is an id, and buys and written terms need it whole.
+	guessed bool
 	// literal marks a secret that is searched for only as it stands. A seller could
 	// choose one of its own that makes the search for escapes slow.
 	literal bool
@@ -31,6 +35,9 @@ func (s secret) replaceIn(text string) string {
 		if !s.standsAlone(text, start, end) || s.ambiguous && structure.isScored(start, end) {
 			continue
 		}
+		if s.guessed && structure.memberAt(start) == productIDMember {
+			continue
+		}
 		out.WriteString(text[copied:start])
 		out.WriteString(s.replacement(text[:start]))
 		copied = end
@@ -40,6 +47,46 @@ func (s secret) replaceIn(text string) string {
 	}
 	out.WriteString(text[copied:])
 	return out.String()
+}
+
+// replaceCutShortIn replaces the start of a secret that was cut short, as in "bad token Zq8Lm4Rv7X...".
+func (s secret) replaceCutShortIn(text string) string {
+	if s.literal || s.ambiguous || len(s.text) <= shortestKey {
+		return text
+	}
+	var out strings.Builder
+	for {
+		start := strings.Index(text, s.text[:shortestKey])
+		if start < 0 {
+			break
+		}
+		end := start + sharedLength(text[start:], s.text)
+		if startsWithEllipsis(text[end:]) {
+			out.WriteString(text[:start] + Redacted)
+		} else {
+			out.WriteString(text[:end])
+		}
+		text = text[end:]
+	}
+	if out.Len() == 0 {
+		return text
+	}
+	return out.String() + text
+}
+
+// sharedLength returns how many bytes two texts start with in common.
+func sharedLength(a, b string) int {
+	length := 0
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+func startsWithEllipsis(text string) bool {
+	// Two dots, since the first of three may also be the secret's next character.
+	marks := []string{"..", "…", `\u2026`, "**"}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(text, mark) })
 }
 
 // find returns the secret's next match from a position on, or a start of -1.
