@@ -81,7 +81,8 @@ func (s *signs) noteSign(key string, value gjson.Result) {
 		s.saysMore = s.saysMore || isYes(value)
 		s.saysNoMore = s.saysNoMore || isNo(value)
 	case "cursor", "nextcursor", "endcursor", "nexttoken", "nextpagetoken", "nextpagecursor", "continuationtoken":
-		if value.Str != s.sent {
+		// A last page may repeat the cursor that it was asked by. One that gives it as the next was not turned.
+		if value.Str != s.sent || strings.HasPrefix(key, "next") || key == "continuationtoken" {
 			s.cursor = cmp.Or(s.cursor, value.Str)
 		}
 		s.link = s.link || value.Type == gjson.Number && isYes(value)

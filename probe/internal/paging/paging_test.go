@@ -24,6 +24,7 @@ func TestEverySpellingOfMissingItems(t *testing.T) {
 		`"next_cursor":"c2"`:     next,
 		`"nextCursor":"c2"`:      next,
 		`"next_page_token":"c2"`: next,
+		`"nextCursor":"c1"`:      {More: true, Cursor: "c1"},
 		`"cursor":"c1"`:          {},
 		`"totalCount":"9"`:       {Total: 9},
 
