@@ -142,8 +142,8 @@ func (f *facts) absenceFromProduct(field string, since adcp.Line) absence {
 	capabilitiesUnread := !f.Capabilities.Read && (f.Tools.Has(adcp.GetCapabilities) || !f.Tools.Complete)
 	switch {
 	case field == policyField && f.policyNeedsBrief():
-		const format = "list_products never shows one, and get_products is asked only with %s or %s"
-		why := notSeenAs(ReasonDocument, format, wording.Brief, wording.Products)
+		const format = "list_products never shows one, and get_products is asked only if you describe the buy with %s"
+		why := notSeenAs(ReasonDocument, format, wording.Brief)
 		why.ask = sentence("confirm the notice period and the fee for cancelling")
 		return why
 	case field == policyField && f.Catalogue.Tool == adcp.ListProducts:

@@ -68,7 +68,8 @@ func (f *facts) diagnose(card *Scorecard) (Status, *Problem) {
 func (f *facts) noSuchProduct(missing []string) *Problem {
 	next := say("check the ids against the whole catalogue, by naming no product")
 	if f.Brief == "" && !f.Catalogue.Whole {
-		next = say("%s, or describe the buy with %s", next, wording.Brief)
+		// The ids may well be right: a seller answers the stock brief with only what fits it.
+		next = say("only a sample came back, so describe the buy with %s as well; or %s", wording.Brief, next)
 	}
 	return &Problem{
 		Reason:   NoSuchProduct,
@@ -187,7 +188,7 @@ func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 			say("check the token URL, client id, secret and scope with the seller"),
 		},
 		evidence.FaultBotFilter: {
-			Blocked, say("a bot filter stands in the way"),
+			Blocked, say("a bot filter or firewall stands in the way"),
 			say(`ask the seller to let the user agent "rungcheck", or your address, through`),
 		},
 		evidence.FaultRateLimit: {

@@ -22,6 +22,16 @@ var (
 		`\b(host|origin)\b.{0,80}\bnot (allowed|permitted|trusted)`,
 	)
 	wantsCertificate = anyOf(`no required ssl certificate|client cert(ificate)?\b.{0,24}\b(required|missing)`)
+	rejectsNetwork   = anyOf(
+		`\bip( address)?\b.{0,60}\b(not (allowed|permitted|authori[sz]ed|(in|on) )|denied|blocked|forbidden)`,
+		`\b(not available|unavailable|blocked|denied|restricted)\b.{0,24}\b(your|this) (country|region|location)`,
+		`\b(country|region|territory)\b.{0,24}\bnot (allowed|supported)`,
+	)
+	exceedsQuota  = anyOf(`\bout of\b.{0,24}\bquota`, `\b(quota|rate limit)\b.{0,24}\b(exceeded|reached|exhausted)`)
+	isSwitchedOff = anyOf(
+		`\b(endpoint|tunnel)\b.{0,80}\bis offline\b`,
+		`\b(deployment|web app)\b.{0,24}(paused|disabled|stopped|suspended)\b`,
+	)
 	// The second and third are what AWS says of an unknown route to a caller with a token.
 	hasNoSuchRoute = anyOf(
 		`^(?-i:Missing Authentication Token)$`,
@@ -41,6 +51,13 @@ func (c *Call) gatewayFault(fault *Fault) *Fault {
 		return c.redirectFault(fault)
 	case x.Status == http.StatusProxyAuthRequired:
 		return fault.Reinterpreted(FaultConnect, wording.Say("the proxy wants credentials"))
+	case x.Status == http.StatusUnavailableForLegalReasons,
+		x.Status == http.StatusForbidden && !asksToSignIn && rejectsNetwork().MatchString(fault.Said):
+		fault.Kind = FaultBotFilter // a firewall, which no credentials get past
+		return fault
+	case x.Status == http.StatusForbidden && exceedsQuota().MatchString(fault.Said):
+		fault.Kind = FaultRateLimit
+		return fault
 	case asksToSignIn, c.Tool != "" && !c.IsA2A(), x.Status >= 500:
 		return nil
 	case wantsCertificate().MatchString(wording.Clip(x.Body, maxDetail)):
@@ -51,6 +68,9 @@ func (c *Call) gatewayFault(fault *Fault) *Fault {
 		return fault
 	case x.Status == http.StatusForbidden && hasNoSuchRoute().MatchString(fault.Said):
 		fault.Kind = FaultNotHere
+		return fault
+	case x.Status != http.StatusUnauthorized && isSwitchedOff().MatchString(fault.Said):
+		fault.Kind = FaultServer
 		return fault
 	}
 	return nil
@@ -137,7 +157,8 @@ func isChallenge(x *Exchange) bool {
 	}
 	return isHTML(x) && lenient.ContainsAny(page,
 		"<title>just a moment", "checking your browser", "verifying your browser", "attention required",
-		"security checkpoint", "are you a robot", "not a bot", "verify you are human", "incapsula incident")
+		"security checkpoint", "are you a robot", "not a bot", "verify you are human", "incapsula incident",
+		"_incapsula_resource")
 }
 
 // IsBareRefusal reports whether the fault is a 403 that names no way to sign in.

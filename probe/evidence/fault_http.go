@@ -13,6 +13,9 @@ import (
 	"rungcheck/wording"
 )
 
+// insufficientScope is OAuth's error for a good token that may not do what was asked.
+const insufficientScope = "insufficient_scope"
+
 // httpFault classifies a reply whose status is no success.
 func (c *Call) httpFault() *Fault {
 	x := c.Exchange
@@ -31,6 +34,9 @@ func (c *Call) httpFault() *Fault {
 	}
 	fault.Status = x.Status
 	fault.Scheme = cmp.Or(challengeScheme(x.Header), fault.Scheme)
+	if fault.Code == "" && lenient.ContainsAny(x.Header.Get("Www-Authenticate"), insufficientScope) {
+		fault.Code = insufficientScope
+	}
 	wait, _ := RetryAfter(x.Header, x.Started)
 	fault.RetryAfter = max(fault.RetryAfter, wait)
 

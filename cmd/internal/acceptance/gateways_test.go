@@ -189,6 +189,28 @@ func TestAServerThatRefusesItsOwnName(t *testing.T) {
 	})
 }
 
+func TestARefusalThatNoCredentialsWouldGetPast(t *testing.T) {
+	var examples []example
+	for _, tc := range []struct {
+		status       int
+		said, reason string
+	}{
+		{403, "Your IP address is not allowed", "bot_filter"},
+		{403, "This service is not available in your country", "bot_filter"},
+		{451, "Unavailable here", "bot_filter"},
+		{403, "Out of call volume quota", "rate_limited"},
+		{402, "This deployment is disabled", "server_error"},
+		{404, "The endpoint sales.example is offline", "server_error"},
+	} {
+		examples = append(examples, example{
+			name:  tc.said,
+			trial: answering("", status(tc.status, tc.said)),
+			want:  want{"reason": tc.reason, "says": tc.said, "omits": "for a token"},
+		})
+	}
+	runExamples(t, examples)
+}
+
 func TestABotChallengeUnderAnyStatus(t *testing.T) {
 	challenges := map[string]answer{
 		"429 with a header": status(429, "", "X-Vercel-Mitigated", "challenge", "Retry-After", "1"),
@@ -196,6 +218,7 @@ func TestABotChallengeUnderAnyStatus(t *testing.T) {
 		"202 with a header": status(202, "", "X-Amzn-Waf-Action", "challenge"),
 		"405 with a header": status(405, "", "X-Amzn-Waf-Action", "captcha"),
 		"429 with a page":   status(429, "<html><title>Security Checkpoint</title></html>"),
+		"200 with a script": status(200, `<html><script src="/_Incapsula_Resource?a=1"></script></html>`),
 		"403 with JSON":     status(403, `{"url":"https://geo.captcha-delivery.com/captcha/"}`),
 	}
 	var examples []example

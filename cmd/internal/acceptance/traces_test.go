@@ -242,7 +242,7 @@ func TestTheListOfProductsReplacesTheStockBrief(t *testing.T) {
 			trial: of(noWholesale()),
 			want: want{
 				"scope": "catalogue", "#get_products": 0, "allowed_actions": "met", "cancellation_policy": "unknown",
-				"says": "only with a brief or product ids", "omits": "Publish cancellation_policy",
+				"says": "describe the buy with a brief", "omits": "Publish cancellation_policy",
 			},
 		},
 		{
