@@ -40,6 +40,9 @@ func readProvenance(r *entryReader) provenance {
 		found.lack = wording.Say("needs a source and a date")
 	case deniesWriting(name):
 		found.lack = wording.Say("is not in writing (%s); ask for it in writing", typed.Quote(name))
+	case !stated && soundsUnsettled(name):
+		found.lack = wording.Say("seems not to be agreed in writing yet (%s); "+
+			"ask for the final document or, if that is it, %s", typed.Quote(name), MarkAsWritten)
 	case !stated && soundsSpoken(name):
 		found.lack = wording.Say("seems only to have been said (%s); "+
 			"ask for it in writing or, if that is a document, %s", typed.Quote(name), MarkAsWritten)

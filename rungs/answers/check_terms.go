@@ -229,7 +229,7 @@ func readLimitInWords(r *entryReader, key Key) (string, bool) {
 }
 
 func (c *checker) checkPolicy(r *entryReader) {
-	notice, hasNotice := readFigure(r, KeyNotice, parsePeriod)
+	notice, hasNotice := readFigure(r, KeyNotice, parseNotice)
 	feeType, hasType := readChoice(r, KeyFee, "fee", terms.FeeTypes())
 	rate, hasRate := readFigure(r, KeyPercent, parseRate)
 	amount, hasAmount := readFigure(r, KeyAmount, parseMoney)
@@ -248,7 +248,18 @@ func (c *checker) checkPolicy(r *entryReader) {
 		r.note("", "cancellation terms need a notice, a type of fee, and its percent or amount")
 	default:
 		fee := terms.Fee{Type: feeType, Rate: rate, Amount: amount}
+		if notice.Equal(terms.NoTime) && !fee.Nothing() {
+			// "No notice, 25%" is a fee for leaving at any time, and not one that no notice avoids.
+			notice = terms.WholeCampaign
+		}
 		p.policy = &terms.Policy{Notice: notice, Fee: fee, Source: p.source}
 		c.keep(r, p, from)
 	}
+}
+
+func parseNotice(text string) (terms.Period, error) {
+	if noNotice().MatchString(text) {
+		return terms.NoTime, nil
+	}
+	return parsePeriod(text)
 }

@@ -103,7 +103,9 @@ func TestWhatIsNoAnswersFileIsRefused(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{head + "plan:\n\ttotal: 5", "not valid YAML"},
 		{head + "---\nplan: {total: 5}", "a second document"},
-		{"format_version: 2\nnew_key: 1", "upgrade rungcheck"},
+		{"format_version: 2\nnew_key: 1", "answers format 2, and this rungcheck reads up to 1; upgrade rungcheck"},
+		{head + "format_version: one", "write format_version: 1"},
+		{head + "format_version: 0", "write format_version: 1"},
 		{"plan: {total: 5}", "does not name its seller"},
 		{"seler: sales.example", "did you mean seller?"},
 		{"# nothing", "the file is empty"},
@@ -154,6 +156,7 @@ func TestTermsAsPeopleTypeThem(t *testing.T) {
 		{"cancellation: {notice: 14 days’ notice, fee: fixed_fee, amount: 48k GBP, " + sourced + "}", "48,000 GBP"},
 		{"cancellation: {notice: 1 month, fee: percent_remaining, percent: 25 percent, " + sourced + "}",
 			"30 days or 25%"},
+		{"cancellation: {notice: none, fee: none, " + sourced + "}", "0 days or no fee"},
 		{"actions: {action: cancel, modes: requires-approval, done_within: 48 hrs, minimum_notice: 1 day, " +
 			sourced + "}", `takes "72 hours"`},
 		{"actions: {action: pause, modes: self_serve, done_within: n/a, expires: never, " + sourced + "}",
@@ -169,6 +172,16 @@ func TestTermsAsPeopleTypeThem(t *testing.T) {
 		got := describe(checked.For("ctv_sport"))
 		if !strings.Contains(got, test.want) || len(checked.Problems) > 0 {
 			t.Errorf("%q reads as %q, want %q\n%s", test.text, got, test.want, notesOf(checked))
+		}
+	}
+}
+
+func TestAFeeWithNoNoticeAlwaysApplies(t *testing.T) {
+	for _, notice := range []string{"0 days", "0 hrs", "none", "No notice needed", "any time"} {
+		text := "cancellation: {notice: " + notice + ", fee: percent_remaining, percent: 25%, " + sourced + "}"
+		policy := check(t, sample, text).For("").Policy
+		if policy == nil || policy.String() != "always 25% of what is left" {
+			t.Errorf("%q reads as %v", notice, policy)
 		}
 	}
 }

@@ -29,7 +29,38 @@ func (c *catalogue) nearest(item string) string {
 			return known.id
 		}
 	}
-	return ""
+	return c.sharingWords(spelling, looksLikeID)
+}
+
+// maxWords is the most words in a name that is compared word by word.
+const maxWords = 8
+
+// sharingWords returns the product that a description such as "sports package" speaks of.
+// Ids have words such as ctv in common, so an id must share all of its own.
+func (c *catalogue) sharingWords(spelling string, looksLikeID bool) (id string) {
+	words := strings.SplitN(spelling, "_", maxWords)
+	needed := len(words)
+	if !looksLikeID {
+		words = slices.DeleteFunc(words, func(word string) bool { return len(word) < shortestTypo })
+		needed = 1
+	}
+	for _, known := range c.spellings {
+		shared := 0
+		for _, word := range words {
+			if hasWordOrPlural(known.spelling, strings.TrimSuffix(word, "s")) {
+				shared++
+			}
+		}
+		if shared >= needed {
+			id = known.id
+			needed = shared + 1
+		}
+	}
+	return id
+}
+
+func hasWordOrPlural(spelling, singular string) bool {
+	return strings.Contains(spelling, singular) && (hasWords(spelling, singular) || hasWords(spelling, singular+"s"))
 }
 
 // hasWords reports whether a spelling holds another as whole words.

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/shopspring/decimal"
 	"go.yaml.in/yaml/v3"
 
 	"rungcheck/rungs/terms"
 	"rungcheck/typed"
+	"rungcheck/version"
 	"rungcheck/wording"
 )
 
@@ -24,12 +25,9 @@ func Parse(text string) (*File, error) {
 	p := parser{file: &File{}}
 	p.readRoot(root)
 
-	version := p.file.only(Head)[KeyFormatVersion]
-	number, _ := terms.ParseNumber(version.Text)
-	if version.Text != "" && !number.Equal(decimal.NewFromInt(FormatVersion)) {
-		return nil, refusal(Malformed, version.Line,
-			"this rungcheck reads answers format %d, not %s; upgrade rungcheck",
-			FormatVersion, wording.Clip(version.Text, 20))
+	err = checkFormat(p.file.only(Head)[KeyFormatVersion])
+	if err != nil {
+		return nil, err
 	}
 	if p.listBytes > maxListBytes {
 		return nil, refusal(Malformed, 0, "its lists come to more than the limit of %d MiB", maxListBytes>>20)
@@ -39,6 +37,24 @@ func Parse(text string) (*File, error) {
 		return nil, err
 	}
 	return p.file, nil
+}
+
+// checkFormat refuses a file that a later release wrote. One that names no format is of this one.
+func checkFormat(format Value) error {
+	if format.Text == "" {
+		return nil
+	}
+	number, _ := terms.ParseNumber(format.Text)
+	found, err := strconv.Atoi(number.String())
+	if err != nil || found < 1 {
+		return refusal(Malformed, format.Line, "%s is no format; write %s: %d",
+			typed.Quote(format.Text), KeyFormatVersion, FormatVersion)
+	}
+	err = version.CheckFormat("answers", found, FormatVersion)
+	if err != nil {
+		return refusal(Malformed, format.Line, "%s", err)
+	}
+	return nil
 }
 
 // decodeDocument returns the one mapping that a file must be.

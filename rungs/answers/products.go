@@ -1,6 +1,7 @@
 package answers
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -96,8 +97,9 @@ func (c *catalogue) matches(text string) []string {
 }
 
 var (
-	everyProduct = pattern(`^(\*|all|any|every|everything|(all|any|every)(_other)?_(products?|inventory)|all_others)$`)
-	exclusion    = pattern(`^(all )?(\w+ )?\(?(except|excluding|but not|other than|apart from)\b|^(all but|not) `)
+	everyProduct = pattern(`^(\*|all|any|every|everything|(all|any|every)(_other)?_(products?|inventory)|` +
+		`(all_|the_|all_the_)?(others|rest|other_products)|(every|any)thing_else|default)$`)
+	exclusion = pattern(`^(all )?(\w+ )?\(?(except|excluding|but not|other than|apart from)\b|^(all but|not) `)
 )
 
 // readScope reads the products of an entry. A mistake in one of them does not void the entry for the others.
@@ -125,6 +127,10 @@ func (c *catalogue) readScope(r *entryReader) scope {
 			r.mistake(Unreadable, KeyProducts, "write all by itself, or list the products; "+
 				"for an exception, give that product an entry of its own")
 			return scope{doubtful: c.mentionedIn(items)}
+		case len(c.products) > 0 && (isPlaceholder(item) || strings.Contains(item, "*")):
+			r.mistake(Unreadable, KeyProducts, "%s does not say which products; write the id of each one, or all",
+				typed.Quote(item))
+			return scope{doubtful: slices.Collect(maps.Keys(c.ids))}
 		case !c.refuseNearMiss(r, item, &found):
 			found.add(typed.Unquote(item))
 			unseen = append(unseen, typed.Quote(item).String())

@@ -45,6 +45,7 @@ func TestAProductIsMatchedWhenThatIsUnambiguous(t *testing.T) {
 }
 
 func TestANearMissIsRefusedAndNeverFallsToTheGeneralTerm(t *testing.T) {
+	const everyID = "ctv_sport ctv_news ctv_us audio_east takeover_q1"
 	for _, test := range []struct{ typed, says, meant string }{
 		{"ctv_sports", "did you mean ctv_sport?", "ctv_sport"},
 		{"ctv_sprot", "did you mean ctv_sport?", "ctv_sport"},
@@ -53,6 +54,12 @@ func TestANearMissIsRefusedAndNeverFallsToTheGeneralTerm(t *testing.T) {
 		{"Live Sports", "did you mean ctv_sport?", "ctv_sport"},
 		{"sport", "did you mean ctv_sport?", "ctv_sport"},
 		{"Live Sport (ctv_sport)", "did you mean ctv_sport?", "ctv_sport"},
+		{"sports", "did you mean ctv_sport?", "ctv_sport"},
+		{"Sport package", "did you mean ctv_sport?", "ctv_sport"},
+		{"live sports inventory", "did you mean ctv_sport?", "ctv_sport"},
+		{"the takeovers", "did you mean takeover_q1?", "takeover_q1"},
+		{"ctv_*", "does not say which products", everyID},
+		{"TBD", "does not say which products", everyID},
 		{"run of network", "fits several products (ctv_us and audio_east)", "ctv_us audio_east"},
 		{"all except ctv_us, ctv_news", "write all by itself", "ctv_news ctv_us"},
 		{"all, ctv_us", "write all by itself", "ctv_us"},
@@ -70,6 +77,7 @@ func TestAnotherProductIsNoMistakeInASample(t *testing.T) {
 	whole.WholeCatalogue = true
 	for id, nearInWhole := range map[string]bool{
 		"takeover_q2": true, "ctv_uk": true, "audio_west": true, "ctv_sport_plus": false, "podcasts": false,
+		"sports_ctv": true,
 	} {
 		checked := check(t, sample, withException(id))
 		kept := checked.For(id).Policy.Fee.WholeBudget()
@@ -84,7 +92,7 @@ func TestAnotherProductIsNoMistakeInASample(t *testing.T) {
 }
 
 func TestAllMeansEveryProduct(t *testing.T) {
-	for _, all := range []string{"all", "[All]", "All products", `"*"`, "“all”"} {
+	for _, all := range []string{"all", "[All]", "All products", `"*"`, "“all”", "everything else", "the rest"} {
 		checked := check(t, sample, "cancellation: {notice: 1 day, fee: none, "+sourced+", products: "+all+"}")
 		if checked.For("ctv_us").Policy == nil || len(checked.Problems) > 0 {
 			t.Errorf("%s gives %s", all, notesOf(checked))

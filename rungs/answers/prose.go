@@ -20,6 +20,7 @@ var (
 		`depends|discretion)\b|[~?]`)
 	noExpiry = pattern(`^([-–—]*|n/?a|none|no|never|no (expiry|end)( date)?|open[ -]ended|indefinite(ly)?)\.?$`)
 	noWait   = pattern(`^([-–—]*|n/?a|none|no (notice|wait)|immediate(ly)?|instant(ly)?|at once|real[ -]time)\.?$`)
+	noNotice = pattern(`^(0|none|nil|(no|without) notice|immediate(ly)?|(at )?any ?time)( needed| required)?\.?$`)
 )
 
 // doesNotApply reports whether a text is one of the ways in which people leave an optional time blank.
@@ -50,15 +51,26 @@ var (
 		`( (yet|been|put|in|by|an?|any|it))* (` + documentWords + `)\b|` +
 		`n[’']t( (yet|been|put|in|it))* (writing|written)\b|` +
 		`\b(unwritten|undocumented|unconfirmed|off the record|to follow|(only said|said only|verbal(ly)? only))\b|` +
-		`\b(` + documentWords + `) (pending|to come|tb[acd]|promised|awaited)\W*$`)
+		`\b(` + documentWords + `) (pending|to come|tb[acd]|promised|awaited|requested|expected|coming)\W*$`)
+	// unsettled says that the document is still to come, or does not bind the seller.
+	unsettled = pattern(`(\b(will|going to|promised to|yet to)|[’']ll) (be )?` +
+		`(send|sent|e-?mail|write|confirm|follow|sign|put|forward|get back)|` +
+		`\b(draft|unsigned|non-?binding|subject to contract|assum\w+|guess\w*|unanswered|` +
+		`no (reply|response|answer))\b`)
 	conversation = pattern(`\b(verbal\w*|oral\w*|spoken|said|told|(tele)?phone\w*|calls?|zoom|meeting|conversation|` +
-		`in person|handshake|word of mouth|notes)\b`)
+		`in person|handshake|word of mouth|notes|says?|spoke|mentioned|discuss\w+|heard|voice ?mail|google meet|` +
+		`webex|facetime|huddle|webinar|lunch|dinner|coffee|drinks|face.to.face|from memory)\b`)
 	document = pattern(`\b(` + documentWords + `)\b`)
 )
 
 // deniesWriting reports whether a source says that there is no document.
 func deniesWriting(source string) bool {
 	return isPlaceholder(source) || denial().MatchString(numbered().ReplaceAllString(source, "0"))
+}
+
+// soundsUnsettled reports whether a source names a document that is awaited, or is only a draft.
+func soundsUnsettled(source string) bool {
+	return unsettled().MatchString(source)
 }
 
 // soundsSpoken reports whether a source names a conversation and no document.
@@ -76,6 +88,9 @@ var (
 	turnaround = pattern(`\b(review|approv|respon|repl|answer|process|confirm|turnaround|sla\b|done\b|actioned\b)\w*` +
 		`[^,;.\d]{0,30}\d+ ?(\w+ )?(minute|min|hour|hr|h|day|week)s?\b|` +
 		`\d+[ -]?(\w+ )?(minute|hour|hr|h|day|week)s?[’']? (review|approval|response|turnaround|sla)\b`)
+	// noCeiling is a least number of changes, or a bare time to wait. Neither holds a change back.
+	noCeiling = pattern(`\b(at least|min(imum)?( of)?|no (less|fewer) than) \d+ ?(\w+ )?(a|per|times|x)( an?| per)? \w+|` +
+		`^\W*((with)?in|after|takes) \d+ ?(\w+ )?(minute|hour|hr|day|week)s?\W*$`)
 	numberedBound = pattern(`(\b(up to|at most|at least|no (more|less|fewer) than|max\w*|min\w*|within|between|under|` +
 		`below|cap\w*)\b|[≤<±])\D{0,30}\d|\d ?(%|(percent|per|a|times|x|minutes?|hours?|days?|weeks?)\b)`)
 )
@@ -86,5 +101,6 @@ func statesBound(limit string) bool {
 	if noBound().MatchString(limit) {
 		return false
 	}
+	limit = noCeiling().ReplaceAllString(limit, "")
 	return numberedBound().MatchString(turnaround().ReplaceAllString(limit, ""))
 }
