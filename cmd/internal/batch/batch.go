@@ -38,6 +38,8 @@ type Batch struct {
 	Seller func(vet.Outcome) error
 	// Unusable is told of each job that gives no scorecard, such as one with another seller's answers.
 	Unusable func(vet.Job, error)
+	// Unscored, if set, is first given the evidence of such a job, where there is any.
+	Unscored func(vet.Outcome)
 	// Publisher is told of each publisher before its agents start, and of how many of them are new.
 	Publisher func(publisher vet.Publisher, added int) error
 }
@@ -91,6 +93,9 @@ func (w worker) work(ctx context.Context, job vet.Job) ending {
 	case err != nil && ctx.Err() != nil:
 		return ending{err: ctx.Err()}
 	case err != nil:
+		if w.Unscored != nil && outcome.Record != nil {
+			w.Unscored(outcome)
+		}
 		w.Unusable(job, err)
 		return ending{}
 	case outcome.Publisher != nil:

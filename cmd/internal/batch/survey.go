@@ -21,13 +21,19 @@ type position struct{ listed, agent int }
 
 // Collect vets a few jobs and returns all their outcomes. Evidence is large, so the survey
 // holds it only if there is a single seller. Otherwise each outcome is given to keep, if
-// that is not nil, and its evidence is then let go. Calls to keep do not overlap.
+// that is not nil, and its evidence is then let go. So is each that has evidence and, since
+// its answers were refused, no scorecard. Calls to keep do not overlap.
 func Collect(ctx context.Context, jobs []vet.Job, keep func(vet.Outcome)) (Survey, error) {
 	c := &collector{keep: keep, sellers: len(jobs), positions: map[string]position{}}
 	for i, job := range jobs {
 		c.positions[job.Key()] = position{listed: i}
 	}
-	err := Batch{Seller: c.addSeller, Publisher: c.addPublisher, Unusable: c.addProblem}.Run(ctx, jobs)
+	err := Batch{
+		Seller:    c.addSeller,
+		Publisher: c.addPublisher,
+		Unusable:  c.addProblem,
+		Unscored:  c.keepUnscored,
+	}.Run(ctx, jobs)
 	slices.SortFunc(c.survey.Sellers, func(a, b vet.Outcome) int {
 		first := c.positions[a.Job.Key()]
 		second := c.positions[b.Job.Key()]
@@ -56,6 +62,14 @@ func (c *collector) addSeller(outcome vet.Outcome) error {
 	}
 	c.survey.Sellers = append(c.survey.Sellers, outcome)
 	return nil
+}
+
+func (c *collector) keepUnscored(outcome vet.Outcome) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.keep != nil {
+		c.keep(outcome)
+	}
 }
 
 func (c *collector) addPublisher(publisher vet.Publisher, _ int) error {

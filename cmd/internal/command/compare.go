@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rungcheck/cmd/internal/batch"
+	"rungcheck/cmd/internal/scored"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/rungs"
 )
@@ -40,22 +41,30 @@ func (a *app) probeShortlist(c *cli.Context, sellers shortlist) error {
 	}
 	var unsaved error
 	saveRecords := func(outcome vet.Outcome) {
+		own := out.forSeller(outcome.Job.FileName())
+		if !sellers.several && outcome.Job.Given().Key() == outcome.Job.Key() {
+			own = out // the one seller that was typed, and not a publisher's agent
+		}
+		if outcome.Card == nil {
+			unsaved = cmp.Or(unsaved, a.saveWithoutAnswers(own.evidence, outcome.Result))
+			return
+		}
 		outcome.Parties.Seller = vet.ListedName(outcome.Job.Listing)
-		unsaved = cmp.Or(unsaved, a.saveRecords(out.forSeller(outcome.Job.FileName()), outcome.Result))
+		unsaved = cmp.Or(unsaved, a.saveRecords(own, outcome.Result))
 	}
 	survey, err := batch.Collect(c.Context, sellers.jobs, saveRecords)
 	if err != nil {
 		return err
 	}
 	if !sellers.several && len(survey.Publishers) == 0 && len(survey.Problems) > 0 {
-		return survey.Problems[0].Err
+		return both(survey.Problems[0].Err, unsaved)
 	}
 	a.tellOfSurvey(survey, out.minRung != 0)
 	if len(sellers.problems) > 0 || len(survey.Problems) > 0 {
 		a.lower(rungs.Inconclusive)
 	}
 	if len(survey.Sellers) == 0 {
-		return errors.New("no seller was scored")
+		return both(errors.New("no seller was scored"), unsaved)
 	}
 	// A survey of just one seller still holds its evidence.
 	if only := survey.Sellers[0]; only.Record != nil {
@@ -65,6 +74,26 @@ func (a *app) probeShortlist(c *cli.Context, sellers shortlist) error {
 		saveRecords(only)
 	}
 	return both(a.deliverComparison(out, comparedCards(survey, out)), unsaved)
+}
+
+// saveWithoutAnswers keeps the evidence of a probe whose answers were refused. It leaves them
+// out, since answers inside evidence count as accepted.
+func (a *app) saveWithoutAnswers(path string, refused scored.Result) error {
+	if path == "" {
+		return nil
+	}
+	options := refused.Record.Options
+	options.Answers = ""
+	refused.Record.SetOptions(options)
+	result, err := scored.From(refused.Record, options)
+	if err != nil {
+		return err
+	}
+	if err := a.saveEvidence(path, result); err != nil {
+		return err
+	}
+	a.tell("%s is without the answers; correct them, and add them with rungcheck score and --answers", path)
+	return nil
 }
 
 // shortlistOutput makes the last checks before any seller is asked.

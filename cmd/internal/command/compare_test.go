@@ -130,3 +130,26 @@ func TestProbeKeepsCredentialsOnThePublishersOwnOrigin(t *testing.T) {
 		t.Errorf("not scored:\n%s", screen.out)
 	}
 }
+
+func TestRefusedAnswersDoNotCostTheEvidence(t *testing.T) {
+	t.Chdir(t.TempDir())
+	seller := fixtures.Start(t, fixtures.Full()).URL
+	answers := "seller: " + seller + "\ncancellation: {notice: 60 days, fee: full_commitment, " +
+		"source: Order 7, date: 2026-01-12, products: ctv_prme}"
+	writeFile(t, "answers.yaml", answers)
+	expect(t, "probe "+seller+" --answers answers.yaml --evidence one.har", 2,
+		"did you mean ctv_prime?", "one.har is without the answers")
+	if strings.Contains(readFile(t, "one.har"), "Order 7") {
+		t.Error("the evidence holds the answers that were refused")
+	}
+
+	other := fixtures.Start(t, fixtures.Full()).URL
+	writeFile(t, "list.csv", "name,url,answers\nnorth,"+seller+",answers.yaml\nsouth,"+other+",\n")
+	expect(t, "probe --list list.csv --evidence listed.har", 3, "did you mean ctv_prime?")
+	if saved, _ := filepath.Glob("listed-*.har"); len(saved) != 2 {
+		t.Errorf("two sellers leave %v", saved)
+	}
+
+	writeFile(t, "answers.yaml", strings.Replace(answers, "ctv_prme", "ctv_prime", 1))
+	expect(t, "score one.har --answers answers.yaml --min-rung 4", 1, "costs the whole budget")
+}

@@ -23,7 +23,8 @@ type Outcome struct {
 }
 
 // Run probes the seller and scores it. Whatever the seller did is in the scorecard.
-// An error means bad input, a cancelled context, or that Save failed.
+// An error means bad input, a cancelled context, or that Save failed. Where the answers
+// are refused only after the probe, the outcome still has its Record.
 func (j Job) Run(ctx context.Context) (Outcome, error) {
 	if err := j.Check(); err != nil {
 		return Outcome{}, err
