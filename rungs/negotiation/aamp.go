@@ -87,7 +87,7 @@ func messageTraits(s *observe.Storefront) []trait {
 	return []trait{
 		{
 			id: "idempotency_keys", label: "Safe retries", place: message.Place,
-			seen: s.Described, holds: len(keyed) > 0,
+			seen: showsMessage(s) || len(keyed) > 0, holds: len(keyed) > 0,
 			yes: "An idempotency_key goes with " + wording.List(keyed, 3) + ".",
 			no:  "No idempotency_key is declared, so a retry may spend a round.",
 		},
