@@ -23,10 +23,18 @@ func (v view) documented() page.Pair {
 	if v.card.Documents == nil {
 		return page.Pair{}
 	}
+	pair := page.Pair{Label: "In writing", Text: v.card.Documents.Verdict}
 	if v.card.Documented == v.card.Ceiling && len(v.card.Documents.Gained(v.card)) == 0 {
-		return page.Pair{Label: "In writing", Text: "Your written answers do not change the rung."}
+		pair.Text = "Your written answers do not change the rung."
 	}
-	return page.Pair{Label: "In writing", Text: v.card.Documents.Verdict}
+	unused := v.card.Documents.Unused()
+	if len(unused) > 0 {
+		pair.Text += " " + v.say("Not all of the answers were used. %s", unused[0].Text)
+	}
+	if len(unused) > 1 {
+		pair.Text += " " + v.say("See below for %d more.", len(unused)-1)
+	}
+	return pair
 }
 
 func (v view) mayDoAlone() page.Pair {

@@ -82,16 +82,26 @@ func (c Cost) Stopping() wording.Message {
 	case !c.Stop.Offered:
 		return say("a live buy cannot be stopped")
 	case !c.Stop.Promised():
-		return say("stopping waits for the seller, with no promised time")
+		return say("stopping %s", timeTaken(c.Stop.Time))
 	}
-	stopping := say("stopping")
-	if !c.Stop.CancelOffered {
-		stopping = say("pausing")
+	takes := timeTaken(c.Stop.Time)
+	switch {
+	case !c.Stop.CancelOffered:
+		return say("pausing %s", takes)
+	case terms.CompareWaits(c.Stop.Time, c.Stop.CancelTime) == terms.Harsher:
+		return say("pausing %s, but cancelling %s", takes, timeTaken(c.Stop.CancelTime))
 	}
-	if c.Stop.Time.Equal(terms.NoTime) {
-		return say("%s takes effect at once", stopping)
+	return say("stopping %s", takes)
+}
+
+func timeTaken(promised terms.Period) wording.Message {
+	switch {
+	case promised.IsZero():
+		return say("waits for the seller, with no promised time")
+	case promised.Equal(terms.NoTime):
+		return say("takes effect at once")
 	}
-	return say("%s takes up to %s", stopping, c.Stop.Time)
+	return say("takes up to %s", promised)
 }
 
 // HigherThan ranks costs by amount or share, and then an unknown above a known one.
@@ -113,10 +123,17 @@ func (c Cost) slowerThan(other Cost) bool {
 	return terms.CompareWaits(other.Stop.Time, c.Stop.Time) == terms.Harsher
 }
 
+func (c Cost) slowerToCancelThan(other Cost) bool {
+	if c.Stop.CancelOffered != other.Stop.CancelOffered {
+		return other.Stop.CancelOffered
+	}
+	return terms.CompareWaits(other.Stop.CancelTime, c.Stop.CancelTime) == terms.Harsher
+}
+
 // priceMistakes gives each group its cost, and the card the highest cost with the slowest stop.
 func priceMistakes(card *Scorecard) {
 	buy := card.Buy()
-	var highest, slowest Cost
+	var highest, slowest, slowestToCancel Cost
 	for i, group := range card.Groups {
 		relied := group.ReliedTerms()
 		worked := relied.CostOf(buy)
@@ -130,9 +147,15 @@ func priceMistakes(card *Scorecard) {
 		if i == 0 || group.Cost.slowerThan(slowest) {
 			slowest = group.Cost
 		}
+		if i == 0 || group.Cost.slowerToCancelThan(slowestToCancel) {
+			slowestToCancel = group.Cost
+		}
 	}
 	if len(card.Groups) > 0 {
 		highest.Stop = slowest.Stop
+		highest.Stop.CancelOffered = slowestToCancel.Stop.CancelOffered
+		highest.Stop.CancelNotice = slowestToCancel.Stop.CancelNotice
+		highest.Stop.CancelTime = slowestToCancel.Stop.CancelTime
 		highest.Listed = slowest.Listed
 		card.Cost = &highest
 	}

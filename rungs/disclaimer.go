@@ -21,10 +21,15 @@ const (
 	negation = `(\bnot|n['’]t|\bnever|\bno longer|\byet to)`
 	fillers  = `( (yet|currently|presently|actually|really|fully|ever|be|been|being))*`
 	working  = `(honou?r(ed|s)?|implement(ed|s)?|support(ed|s)?|enforce[ds]?|respect(ed|s)?|applied|used|wired|` +
+		`use$|(check|use|read|apply|validate|verify|compare|look at|act on) (it|this)|validated|verified|compared|` +
 		`available|functional|operational|enabled|checked|processed|recogni[sz]ed|acted (up)?on|in (effect|use)|` +
 		`work(s|ing)?|do anything|have any effect|takes? effect)`
 	idle = `(unsupported|unimplemented|unused|ignored|ignores (it|this)|disregarded|discarded|no-?op|` +
-		`no effect|does nothing|(reserved|planned) for (a |the )?(future|later)|for future use|coming soon|placeholder|stubbed)`
+		`no effect|does nothing|(reserved|planned) for (a |the )?(future|later)|for future use|coming soon|` +
+		`placeholder|stubbed|todo|silently dropped|currently disabled|` +
+		`(for (backwards? )?(compatibility|information)|informational|advisory|logged) only|` +
+		`only (for (backwards? )?compatibility|logged)|` +
+		`(will|to) be (supported|implemented|honou?red|enforced) (in|from|soon|later))`
 	conditionWord = `(when|whenever|if|unless|once|while|after|until|where|except|otherwise)`
 )
 
@@ -53,6 +58,7 @@ var (
 var suspectWords = []string{
 	"not ", "n't", "n’t", "never", "no ", "no-op", "noop", "yet", "unsupported", "unimplemented", "unused", "ignore",
 	"disregard", "discard", "nothing", "reserved", "planned", "future", "soon", "placeholder", "stub",
+	"todo", "dropped", "disabled", "only", "will be", "to be",
 }
 
 // disclaimerIn returns the sentence, if any, in which a description takes its field back.
@@ -60,8 +66,9 @@ var suspectWords = []string{
 func disclaimerIn(descriptions []string) string {
 	for _, description := range descriptions {
 		for text := range strings.SplitAfterSeq(strings.Join(strings.Fields(description), " "), ". ") {
+			text = strings.TrimRight(text, ". ")
 			if isDisclaimer(strings.ToLower(text)) {
-				return wording.Clip(strings.TrimRight(text, ". "), maxQuoted)
+				return wording.Clip(text, maxQuoted)
 			}
 		}
 	}

@@ -25,6 +25,14 @@ func TestWordsThatTakeAFieldBack(t *testing.T) {
 		"Not yet honored, the buy goes live when it is created.",
 		"Ignored until the next release.",
 		"Accepted when sent, but unused.",
+		"Deprecated; do not use.",
+		"We do not check this.",
+		"TODO: implement.",
+		"Accepted for compatibility only.",
+		"Silently dropped.",
+		"For information only; last write wins.",
+		"Will be supported in Q3.",
+		"Currently disabled.",
 	} {
 		if disclaimerIn([]string{"Holds the buy.", description}) == "" {
 			t.Errorf("%q is taken at its word", description)
@@ -47,6 +55,12 @@ func TestAConditionTakesNothingBack(t *testing.T) {
 		"Ignored, unless the account is governed.",
 		"When true, the buy does not deliver.",
 		"The seller refuses the change if it does not match.",
+		"If omitted, last write wins.",
+		"Without it, the last write wins.",
+		"Omit it and last write wins.",
+		"Do not use with a proposal.",
+		"If true, delivery is disabled.",
+		"Only one plan may be named.",
 		"Deprecated. Newer buyers need not send it.",
 	} {
 		if quoted := disclaimerIn([]string{description}); quoted != "" {

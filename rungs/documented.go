@@ -30,6 +30,19 @@ func (d *Documents) Gained(card *Scorecard) []Finding {
 	})
 }
 
+// Unused returns the warnings about answers that were typed and earn nothing.
+func (d *Documents) Unused() []Warning {
+	ids := []answers.Code{
+		answers.EarnsNothing, answers.UnknownProduct, answers.Malformed, answers.Unreadable,
+		answers.Conflicting, answers.NearProduct, warningExpired,
+	}
+	return slices.DeleteFunc(slices.Clone(d.Warnings), func(w Warning) bool {
+		return !slices.Contains(ids, answers.Code(w.ID))
+	})
+}
+
+const warningExpired = "expired"
+
 // answersContext is what an answers file is checked against. The catalogue is nil before a probe.
 func answersContext(catalogue *observe.Catalogue) answers.Context {
 	context := answers.Context{Questions: len(questionRules), ToolFields: ConfirmableFields()}
@@ -85,6 +98,9 @@ func (f *facts) document(card *Scorecard, raised []Warning) {
 	further := slices.DeleteFunc(j.warnings, func(w Warning) bool { return hasWarning(raised, w) })
 	ofPlan := planWarnings(f.answers.Plan, card.Check(aggregationGate.ID))
 	card.Breaches = review.breaches.List()
+	if len(card.Breaches) == 0 {
+		further = append(further, f.lowerInWriting(card.Documented, limit)...)
+	}
 	card.Documents = &Documents{
 		Checks:   slices.DeleteFunc(j.checks, func(f Finding) bool { return f.Rule().Kind != Gate }),
 		General:  general,
@@ -92,6 +108,19 @@ func (f *facts) document(card *Scorecard, raised []Warning) {
 		Warnings: slices.Concat(problemWarnings(f.answers.Problems), review.warnings, further, ofPlan),
 		Answers:  f.answers,
 	}
+}
+
+// lowerInWriting warns that the verified rung, which heads a scorecard, is not the one to rely on.
+func (f *facts) lowerInWriting(documented, planLimit Rung) []Warning {
+	verified := planLimit
+	for _, group := range f.groups {
+		verified = min(verified, group.Ceiling)
+	}
+	if len(f.groups) == 0 || documented >= verified {
+		return nil
+	}
+	text := sentence("what is in writing is harsher than what is published, so rely on rung %d only", documented)
+	return []Warning{{ID: "lower_in_writing", Text: text, Danger: true}}
 }
 
 // promiseReview sets what was written against what is published.
@@ -112,7 +141,7 @@ func (r *promiseReview) warn(source *terms.Source, id string, clause wording.Mes
 }
 
 func (r *promiseReview) warnOfExpiry(source *terms.Source) {
-	r.warn(source, "expired", say("earns nothing: it expired on %s", source.Expires.InWords()))
+	r.warn(source, warningExpired, say("earns nothing: it expired on %s", source.Expires.InWords()))
 }
 
 func (r *promiseReview) compare(group *productGroup) {

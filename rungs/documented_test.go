@@ -66,7 +66,7 @@ func TestWrittenTermsAgainstPublishedOnes(t *testing.T) {
 		},
 		{
 			"the written cancel is the slower", listing(selfServe("cancel"), lower).withAnswers(slowCancel), 3,
-			"69,000 USD", nil, "",
+			"69,000 USD", nil, "lower_in_writing",
 		},
 		{
 			"a written fee in pounds", without("cancellation_policy").withAnswers(inPounds), 3, "up to 90,000 USD", nil,

@@ -1,6 +1,8 @@
 package rungs
 
 import (
+	"slices"
+
 	"github.com/shopspring/decimal"
 
 	"rungcheck/probe/adcp"
@@ -75,8 +77,11 @@ func judgePolicy(c productCheck, place evidence.Place) Finding {
 func judgeAgainstBuy(c productCheck, place evidence.Place) (Finding, bool) {
 	fee := c.Policy.Fee
 	if !c.FeeInCurrencyOf(c.buy, fee) {
-		const format = "the cancellation fee of %s is not in the currency of the buy, and is not converted"
-		return unknown(ReasonCurrency, place, format, fee.Amount).
+		why := say("the cancellation fee of %s is not in the currency of the buy, and is not converted", fee.Amount)
+		if c.buy.Budget != nil && slices.Contains(c.Currencies, fee.Amount.Currency) {
+			why = say("%s; the product is sold in %s, so give the budget in that", why, fee.Amount.Currency)
+		}
+		return unknown(ReasonCurrency, place, "%s", why).
 			asking("price the cancellation fee in the currency of the buy"), true
 	}
 	if c.buy.Budget == nil {

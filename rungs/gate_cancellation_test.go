@@ -37,6 +37,7 @@ func TestThePriceOfCancelling(t *testing.T) {
 			charging(fixed(5000)).and("pricing_options", []object{{"currency": "GBP"}}).withBudget("50000", "$"),
 			"unknown/other_currency", "5,000 GBP",
 		},
+		{"a budget in the wrong currency", charging(fixed(5000)).withBudget("9000", "EUR"), "unknown", "sold in USD"},
 		{"missing", without("cancellation_policy"), "unmet/absent", ""},
 		{
 			"misspelt", without("cancellation_policy").and("cancellationPolicy", campaign), "unmet/absent",
@@ -59,5 +60,12 @@ func TestASumAndAShareAreBothTheWorstTerm(t *testing.T) {
 	const want = "14 days notice, or 25% of what is left; 14 days notice, or a fee of 5,000 USD"
 	if got := card.WorstTerm(); got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnswersAreNotAdvisedForABudgetInAnotherCurrency(t *testing.T) {
+	result, why := charging(fixed(5000)).withBudget("90000", "EUR").score(t).Clears(4)
+	if result != Inconclusive || !strings.Contains(why.String(), "give the budget in that") {
+		t.Errorf("got %d: %s", result, why)
 	}
 }

@@ -2,6 +2,7 @@ package rungs
 
 import (
 	"slices"
+	"time"
 
 	"rungcheck/probe/adcp"
 	"rungcheck/rungs/terms"
@@ -39,10 +40,33 @@ func judgeExit(c productCheck) Finding {
 	}
 	stop := c.StopAt(c.buy.At)
 	finding := judgeStop(c, stop)
+	if finding.Outcome == Met {
+		finding = withDoubts(c, stop, finding)
+	}
 	raises := slices.ContainsFunc(c.Actions, func(a terms.Action) bool { return a.Free() && a.RaisesSpend() })
 	if raises && !stop.Time.Equal(terms.NoTime) {
 		return finding.warning("raise_without_stop",
 			"%s agent may raise spend without approval, but cannot stop it at once", your)
+	}
+	return finding
+}
+
+// withDoubts warns of a way out that passes today, and may fail when it is needed.
+func withDoubts(c productCheck, stop terms.Stop, finding Finding) Finding {
+	quickest, _ := c.Action(stop.By)
+	if quickest.ResponseMax.Compare(stop.Time) > 0 && quickest.ResponseMax.Compare(longestStop) > 0 {
+		const format = "a request to %s may go unanswered for %s, which the rung and the cost do not count"
+		finding = finding.danger("slow_answer_to_stop", format, stop.By, quickest.ResponseMax)
+	}
+	needed := quickest
+	if c.NeedsCancel() {
+		needed, _ = c.Action(terms.Cancel)
+	}
+	last, ends := needed.Limits.Find(terms.LatestEffective)
+	flightLeft := time.Duration(c.buy.Flight.Seconds()-c.buy.Elapsed.Seconds()) * time.Second
+	if ends && last.Moment.Before(c.buy.At.Add(flightLeft)) {
+		const format = "the right to %s ends on %s, and after that a mistake may cost all that is left"
+		finding = finding.danger("stop_ends_in_flight", format, needed.Name, terms.DayOf(last.Moment).InWords())
 	}
 	return finding
 }
@@ -58,9 +82,12 @@ func judgeStop(c productCheck, stop terms.Stop) Finding {
 		return unmet(ReasonApproval, list, "stopping a live buy waits for %s, with no promised time", sellerParty)
 	case stop.Time.Compare(longestStop) > 0:
 		const format = "stopping a live buy takes up to %s, and reviewing spend afterwards needs %s at most"
-		return unmet(ReasonTooSlow, c.placeOf(quickest), format, stop.Time, longestStop).
-			asking("let a live buy be paused or cancelled within %s", longestStop).
+		slow := unmet(ReasonTooSlow, c.placeOf(quickest), format, stop.Time, longestStop).
 			restingOn(sourcesOf(quickest)...)
+		if c.NeedsCancel() && !stop.CancelOffered { // a quicker pause would not do
+			return slow.asking("let a live buy be cancelled within %s", longestStop)
+		}
+		return slow.asking("let a live buy be paused or cancelled within %s", longestStop)
 	case c.NeedsCancel() && !stop.CancelOffered:
 		const format = "a live buy can be paused but not cancelled, so the budget stays committed%s"
 		return unmet(ReasonNoCancel, list, format, whyUnusable(c, terms.Cancel)).asking("let a live buy be cancelled")

@@ -1,6 +1,10 @@
 package rungs
 
-import "testing"
+import (
+	"testing"
+
+	"rungcheck/fixtures"
+)
 
 func TestTheWayToStop(t *testing.T) {
 	cancelWith := func(bound string, value any) trial {
@@ -34,12 +38,45 @@ func TestTheWayToStop(t *testing.T) {
 			"until 14 January 2027",
 		},
 		{"within its dates", cancelWith("earliest_effective_at", "2027-01-14T00:00:00Z"), "met", ""},
+		{
+			"its last date is within the flight", cancelWith("latest_effective_at", "2027-01-16T00:00:00Z"), "met",
+			"right to cancel ends on 16 January 2027",
+		},
+		{
+			"slow to answer", listing(with(selfServe("cancel"), "sla", object{"response_max": "P20D"})), "met",
+			"may go unanswered for 20 days",
+		},
+		{"a slow pause and no cancel", listing(onApproval("pause", "P9D")), "unmet/too_slow", "buy be cancelled within"},
 		{"notice in weeks", cancelWith("minimum_notice", duration(6, "weeks")), "unmet", `"weeks"`},
 		{
 			"raising is quicker than stopping", listing(selfServe("increase_budget"), onApproval("cancel", "P1DT2H")),
 			"met", "raise_without_stop",
 		},
 	})
+}
+
+func TestAQuickPauseDoesNotHideASlowCancel(t *testing.T) {
+	pauseAnd := func(cancel object) trial { return listing(selfServe("pause"), cancel) }
+	besideAQuickOne := func(tr trial) trial {
+		tr.seller.Products = append([]object{fixtures.FullProduct("quick", "Quick")}, tr.seller.Products...)
+		return tr
+	}
+	for _, test := range []struct {
+		trial trial
+		want  string
+	}{
+		{pauseAnd(selfServe("cancel")), "stopping takes effect at once"},
+		{pauseAnd(onApproval("cancel", "P60D")), "pausing takes effect at once, but cancelling takes up to 60 days"},
+		{
+			besideAQuickOne(pauseAnd(onApproval("cancel", ""))),
+			"pausing takes effect at once, but cancelling waits for the seller, with no promised time",
+		},
+		{besideAQuickOne(listing(selfServe("pause"))), "pausing takes effect at once"},
+	} {
+		if got := test.trial.score(t).Cost.Stopping().String(); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
 }
 
 func TestTimeLimitsOnApprovals(t *testing.T) {

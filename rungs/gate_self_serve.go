@@ -4,6 +4,7 @@ import (
 	"rungcheck/probe/adcp"
 	"rungcheck/rungs/terms"
 	"rungcheck/rungs/terms/read"
+	"rungcheck/wording"
 )
 
 var selfServeGate = &Rule{
@@ -33,7 +34,9 @@ func judgeSelfServe(c productCheck) Finding {
 	}
 	const none = "no change to the budget, dates or targeting of a live buy goes through without approval"
 	if ignored := c.Where(isIgnored); len(ignored) > 0 {
-		return unmet(ReasonApproval, c.placeOf(ignored[0]), "%s: %s", say(none), read.WhyIgnored(ignored[0]))
+		why := read.WhyIgnored(ignored[0])
+		return unmet(ReasonApproval, c.placeOf(ignored[0]), "%s: %s", say(none), why).
+			asking("%s, and correct %s: %s", wording.Clause(c.rule.Ask), actionsField, why)
 	}
 	return unmet(ReasonApproval, c.place(actionsField), none)
 }

@@ -19,6 +19,10 @@ func TestAChangeWithoutApproval(t *testing.T) {
 			"an unknown mode beside it", theAction(fixtures.Action("decrease_budget", "self_serve", "by_magic")),
 			"unmet", "",
 		},
+		{
+			"a misspelt mode", theAction(fixtures.Action("decrease_budget", "self-serve")), "unmet",
+			`correct allowed_actions: AdCP has no mode "self-serve"; write self_serve`,
+		},
 		{"not while active", theAction(with(lower(), "allowed_statuses", []string{"paused"})), "unmet", ""},
 		{"creatives do not count", theAction(selfServe("replace_creative")), "unmet", ""},
 		{"nor does reporting a problem", theAction(selfServe("report_media_buy_issue")), "unmet", ""},

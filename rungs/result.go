@@ -87,7 +87,7 @@ func (c *Scorecard) howToSettle(rung Rung) wording.Message {
 	if c.Governance == "" && needs(func(f Finding) bool { return f.Reason == ReasonGovernance }) {
 		means = append(means, wording.Governance.With())
 	}
-	if c.Documents == nil && needs(func(f Finding) bool { return f.Rule().confirmable || f.Rule().PerProduct() }) {
+	if c.Documents == nil && needs(writingCanSettle) {
 		means = append(means, wording.Answers.With())
 	}
 	switch {
@@ -97,6 +97,10 @@ func (c *Scorecard) howToSettle(rung Rung) wording.Message {
 		return blocking[0].Clause()
 	}
 	return wording.Message{}
+}
+
+func writingCanSettle(f Finding) bool {
+	return f.Reason != ReasonCurrency && (f.Rule().confirmable || f.Rule().PerProduct())
 }
 
 func (c *Scorecard) howToNarrow() wording.Message {

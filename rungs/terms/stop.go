@@ -14,6 +14,8 @@ type Stop struct {
 	CancelOffered bool `json:"cancel_offered"`
 	// CancelNotice is the minimum notice on the cancel action itself.
 	CancelNotice Period `json:"cancel_notice,omitzero"`
+	// CancelTime is how long cancelling is promised to take, and zero if no time is promised.
+	CancelTime Period `json:"cancel_time,omitzero"`
 }
 
 // Promised reports whether the time to stop is known.
@@ -65,6 +67,7 @@ func (t Terms) StopAt(moment time.Time) Stop {
 		notice, _ := cancel.Limits.Find(MinimumNotice)
 		stop.CancelOffered = true
 		stop.CancelNotice = notice.Period
+		stop.CancelTime = cancel.Takes()
 	}
 	return stop
 }
