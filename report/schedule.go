@@ -116,6 +116,7 @@ const inOrder = "As named in the insertion order"
 func (s Schedule) parties() page.Section {
 	card := s.Card
 	recorded := dayAndTime(card.ObservedAt) + ", as shown to " + card.SeenAs.Summary
+	missing := wording.List(card.MissingProducts, maxScheduledProducts)
 	return page.Section{ID: "schedule-parties", Title: "Parties and products", Pairs: page.Stated(
 		page.Pair{Label: "Buyer", Text: cmp.Or(s.Parties.Buyer, inOrder)},
 		page.Pair{Label: "Seller", Text: cmp.Or(s.Parties.Seller, inOrder)},
@@ -123,7 +124,7 @@ func (s Schedule) parties() page.Section {
 		page.Pair{Label: "Seller's agent", Text: card.Target},
 		page.Pair{Label: "Recorded", Text: recorded},
 		page.Pair{Label: "Products", Text: s.products()},
-		page.Pair{Label: "Not returned", Text: wording.List(card.MissingProducts, maxScheduledProducts), Tone: page.Bad},
+		page.Pair{Label: "Not returned", Text: missing, Tone: page.Bad},
 	)}
 }
 

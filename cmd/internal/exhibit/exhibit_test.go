@@ -145,7 +145,8 @@ func TestAnIDIsReadAsPeoplePasteIt(t *testing.T) {
 			t.Errorf("%q gives %q, %v", pasted, got, err)
 		}
 	}
-	for _, wrong := range []string{"", id[:12], id[:12] + "…", id[1:], id + "0", "O" + id[1:], id[:9] + "x" + id[9:]} {
+	malformed := []string{"", id[:12], id[:12] + "…", id[1:], id + "0", "O" + id[1:], id[:9] + "x" + id[9:]}
+	for _, wrong := range malformed {
 		if got, err := ParseID(wrong); err == nil {
 			t.Errorf("%q gives %q", wrong, got)
 		}

@@ -149,6 +149,7 @@ func TestWhatIsNoExhibitIsAnError(t *testing.T) {
 	archive := zip.NewWriter(&bomb)
 	must(archive.CreateRaw(&zip.FileHeader{Name: evidenceName, Method: zip.Deflate, UncompressedSize64: 1 << 40}))
 	must(0, archive.Close())
+	laterScorecard := unpack(data).edit(cardName, `"format_version": 1`, `"format_version": 2`)
 	for want, data := range map[string][]byte{
 		"cut short":               data[:len(data)/2],
 		"not a ZIP":               nil,
@@ -156,7 +157,7 @@ func TestWhatIsNoExhibitIsAnError(t *testing.T) {
 		"more than 64 files":      crowd.pack(),
 		"limit of 384 MiB":        bomb.Bytes(),
 		"exhibit format 3":        unpack(data).edit(manifestName, ":2", ":3").mended().pack(),
-		"scorecard format 2":      unpack(data).edit(cardName, `"format_version": 1`, `"format_version": 2`).mended().pack(),
+		"scorecard format 2":      laterScorecard.mended().pack(),
 	} {
 		if _, err := verify(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

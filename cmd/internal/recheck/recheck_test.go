@@ -138,12 +138,14 @@ func TestAnExhibitsAddressesAreAThirdPartys(t *testing.T) {
 	sellerCalls := len(seller.Calls())
 	governorCalls := len(governor.Calls())
 
-	if got := again(t, signed, probe.Request{}); got.Today.Status != rungs.Blocked || got.Result() != rungs.Inconclusive {
+	got := again(t, signed, probe.Request{})
+	if got.Today.Status != rungs.Blocked || got.Result() != rungs.Inconclusive {
 		t.Errorf("a private address from an exhibit is %s", got.Today.Status)
 	}
 	token := probe.Credentials{Token: fixtures.DemoToken}
 	for _, request := range []probe.Request{
 		{Credentials: token, AllowPrivate: true},
+		{Credentials: probe.Credentials{Login: &probe.Login{}}, AllowPrivate: true},
 		{URL: seller.URL, GovernanceCredentials: token, AllowPrivate: true},
 	} {
 		if _, err := signed.Job(request); err == nil || !strings.Contains(err.Error(), "an address that you give") {
