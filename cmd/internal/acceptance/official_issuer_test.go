@@ -129,3 +129,16 @@ func TestTokensFromARealAuthorizationServer(t *testing.T) {
 		})
 	}
 }
+
+func TestARealAuthorizationServerRegistersAClientWithNoScopes(t *testing.T) {
+	request := probe.Request{AllowPrivate: true}
+	request.URL = fixtures.Start(t, protected(wellKnownMetadata, official.StartIssuer(t).URL)).URL
+	signIn, err := probe.StartLogin(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	person(t, false)(signIn)
+	if _, err := signIn.Wait(t.Context()); err == nil || !strings.Contains(err.Error(), "declined") {
+		t.Errorf("got %v", err)
+	}
+}

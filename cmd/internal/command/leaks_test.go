@@ -33,8 +33,7 @@ const (
 )
 
 // leakySeller repeats whatever it was sent, and tells of its other clients.
-func leakySeller(t *testing.T) *fixtures.Server {
-	t.Helper()
+func leakySeller() *fixtures.Seller {
 	seller := fixtures.Full()
 	seller.Name = leakySellerName
 	seller.Intercept = func(w http.ResponseWriter, c *fixtures.Call) bool {
@@ -64,7 +63,7 @@ func leakySeller(t *testing.T) *fixtures.Server {
 		}
 		return true
 	}
-	return fixtures.Start(t, seller)
+	return seller
 }
 
 func respond(w http.ResponseWriter, c *fixtures.Call, payload fixtures.Object) {
@@ -103,7 +102,7 @@ type leakTrial struct {
 
 func newLeakTrial(t *testing.T) *leakTrial {
 	t.Helper()
-	seller := leakySeller(t)
+	seller := fixtures.Start(t, leakySeller())
 	governor := fixtures.Start(t, fixtures.Governor(30).With(func(s *fixtures.Seller) {
 		s.Intercept = func(_ http.ResponseWriter, c *fixtures.Call) bool {
 			c.URL.Path = "/mcp"
@@ -156,6 +155,7 @@ func (l *leakTrial) try(line string) (string, int) {
 	l.t.Helper()
 	var screen strings.Builder
 	system := command.System{Stdin: strings.NewReader(""), Stdout: &screen, Stderr: &screen, Getenv: l.getenv}
+	system.OpenBrowser = l.visit
 	code := command.Run(l.t.Context(), strings.Fields(os.Expand(line, l.getenv)), system)
 	l.search(line, []byte(screen.String()))
 	return screen.String(), code
