@@ -24,6 +24,9 @@ func (e unreachedError) Error() string {
 // lookForLogin calls an agent until it has shown how to sign in.
 func (r *run) lookForLogin(ctx context.Context, l *link) (*login.Offer, error) {
 	found := find(ctx, l, r.request.Protocol)
+	if found.storefront != nil {
+		return r.findOffer(ctx, l)
+	}
 	if found.session == nil {
 		return r.offerAtTheDoor(ctx, l)
 	}

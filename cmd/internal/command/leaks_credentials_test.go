@@ -153,3 +153,22 @@ func TestWorkThatNobodyWatchesRefusesASignIn(t *testing.T) {
 		t.Error("the issuer was called")
 	}
 }
+
+func TestSeveralSellersEachHaveASignInButShareNoClient(t *testing.T) {
+	trial := newLeakTrial(t)
+	issuer := fixtures.Issuer{Token: issuedToken}.Start(t)
+	both := "probe --allow-private --min-rung 4 --login " + behindIssuer(t, issuer) + " " + behindIssuer(t, issuer)
+	if screen, code := trial.try(both); code != 0 || strings.Count(screen, "/authorize?") != 2 {
+		t.Errorf("exit %d:\n%s", code, screen)
+	}
+	trial.input("list.csv", "url\n$SELLER\n")
+	for line, want := range map[string]string{
+		both + " --oauth-client-id buyer":         "for one seller only",
+		"probe --login --list $IN/list.csv":       "in the column login",
+		"probe $SELLER --login --token-env TOKEN": "not several",
+	} {
+		if screen, code := trial.try(line); code != command.ExitUsage || !strings.Contains(screen, want) {
+			t.Errorf("%s: exit %d: %s", line, code, screen)
+		}
+	}
+}

@@ -14,6 +14,7 @@ type Personal string
 // The personal settings.
 const (
 	PersonalCredentials Personal = "token_env"
+	PersonalLogin       Personal = "login"
 	PersonalAccount     Personal = "account"
 	PersonalAnswers     Personal = "answers"
 )
@@ -23,6 +24,8 @@ func (p Personal) Rule() string {
 	switch p {
 	case PersonalCredentials:
 		return "credentials are for one seller only, and are never sent to several hosts"
+	case PersonalLogin:
+		return "a sign-in is for one seller only"
 	case PersonalAccount:
 		return "an account is for one seller only"
 	default:
@@ -34,9 +37,15 @@ func (p Personal) Rule() string {
 // may go to several at one origin. Nil stands for sellers that are not yet known.
 func Unshareable(request probe.Request, options evidence.Options, sellers []discovery.Listing) Personal {
 	credentials := request.Credentials
+	signsIn := credentials.Login != nil
+	if signsIn && credentials.Login.ClientID == "" {
+		credentials.Login = nil // each seller has a sign-in of its own, so nothing is shared
+	}
 	switch {
 	case len(sellers) == 1:
 		return ""
+	case sellers == nil && signsIn:
+		return PersonalLogin
 	case sellers == nil && (credentials.Secret() || len(credentials.Header) > 0):
 		return PersonalCredentials
 	case credentials.Secret() && countOrigins(sellers) > 1:

@@ -40,6 +40,8 @@ func newCheckedTransport(offer *Offer, tokenURL *url.URL) checkedTransport {
 func (t checkedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	address := request.URL.String()
 	switch {
+	case request.Header.Get("Content-Type") == "application/json":
+		return t.register(request)
 	case request.Method != http.MethodGet:
 		return t.onward(request.URL, address == t.named).RoundTrip(request)
 	case address == checkedMetadataAddress:
@@ -47,6 +49,31 @@ func (t checkedTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	default:
 		return respondWith(t.issuer)
 	}
+}
+
+// register sends mcp-go's registration without two things that an issuer may refuse: an
+// empty scope, and the grant for refresh tokens, which one probe does not need.
+func (t checkedTransport) register(request *http.Request) (*http.Response, error) {
+	defer request.Body.Close()
+	var client map[string]any
+	if err := json.UnmarshalRead(request.Body, &client); err != nil {
+		return nil, err
+	}
+	client["grant_types"] = []string{"authorization_code"}
+	if client["scope"] == "" {
+		delete(client, "scope")
+	}
+	body, err := json.Marshal(client)
+	if err != nil {
+		return nil, err
+	}
+	tidied, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(),
+		bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	tidied.Header = request.Header
+	return t.onward(request.URL, false).RoundTrip(tidied)
 }
 
 func respondWith(document any) (*http.Response, error) {
