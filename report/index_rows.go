@@ -86,13 +86,24 @@ func NewIndexRows(w io.Writer) *IndexRows {
 	return &IndexRows{out: w, compressor: compressor}
 }
 
-// Add writes a seller's row and its scorecard.
-func (r *IndexRows) Add(card *rungs.Scorecard, listing Listing) error {
+// IndexRow is a seller's row and its scorecard, ready to be written.
+type IndexRow struct {
+	seller indexSeller
+	bytes  int
+}
+
+// NewIndexRow draws a seller for the index. That is most of the work, and many may do it at once.
+func NewIndexRow(card *rungs.Scorecard, listing Listing) IndexRow {
 	scorecard := string(fragment(indexScorecard(card, listing)))
 	seller := newIndexSeller(card, listing)
 	seller.sections = strings.SplitAfter(scorecard, "</section>")
-	r.sellers = append(r.sellers, seller)
-	r.bytes += len(scorecard)
+	return IndexRow{seller: seller, bytes: len(scorecard)}
+}
+
+// Add writes a row.
+func (r *IndexRows) Add(row IndexRow) error {
+	r.sellers = append(r.sellers, row.seller)
+	r.bytes += row.bytes
 	if len(r.sellers) < sellersInBatch && r.bytes < maxBatchBytes {
 		return nil
 	}

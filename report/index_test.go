@@ -47,7 +47,8 @@ func indexData(t testing.TB, cards ...*rungs.Scorecard) string {
 	var data strings.Builder
 	rows := NewIndexRows(&data)
 	for i, card := range cards {
-		if err := rows.Add(card, Listing{Evidence: fmt.Sprintf("evidence/seller-%d.har", i), Line: i + 1}); err != nil {
+		listing := Listing{Evidence: fmt.Sprintf("evidence/seller-%d.har", i), Line: i + 1}
+		if err := rows.Add(NewIndexRow(card, listing)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -117,7 +118,7 @@ func BenchmarkIndex(b *testing.B) {
 	rows := NewIndexRows(&data)
 	sellers := 0
 	for b.Loop() {
-		if err := rows.Add(cards[sellers%len(cards)], Listing{}); err != nil {
+		if err := rows.Add(NewIndexRow(cards[sellers%len(cards)], Listing{})); err != nil {
 			b.Fatal(err)
 		}
 		sellers++

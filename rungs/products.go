@@ -49,7 +49,7 @@ type grouper struct {
 	noActions, noPolicy absence
 
 	known     map[groupKey]*productGroup
-	byActions map[string]*productGroup // groups mostly differ in their policies alone
+	catalogue *read.Catalogue
 	bytes     int
 }
 
@@ -61,7 +61,7 @@ func (f *facts) groupProducts(products []*observe.Product) []*productGroup {
 		noActions: f.absenceFromProduct(actionsField, allowedActionsGate.Since),
 		noPolicy:  f.absenceFromProduct(policyField, cancellationGate.Since),
 		known:     map[groupKey]*productGroup{},
-		byActions: map[string]*productGroup{},
+		catalogue: read.NewCatalogue(),
 	}
 	membership := make([]*productGroup, 0, len(products))
 	for _, product := range products {
@@ -106,19 +106,13 @@ func (g *grouper) groupOf(product *observe.Product) *productGroup {
 	}
 	group := g.readGroup(product, currencies)
 	g.known[key] = group
-	g.byActions[product.Actions] = group
 	g.groups = append(g.groups, group)
 	return group
 }
 
 func (g *grouper) readGroup(product *observe.Product, currencies []terms.Currency) *productGroup {
 	group := &Group{DeliveryType: product.DeliveryType, Currencies: currencies}
-	if same := g.byActions[product.Actions]; same != nil {
-		group.Actions = same.Actions
-		group.ActionsSeen = same.ActionsSeen
-	} else {
-		group.Actions, group.ActionsSeen = read.Actions(product.Actions)
-	}
+	group.Actions, group.ActionsSeen = g.catalogue.Actions(product.Actions)
 	group.Policy, group.PolicySeen = read.Policy(product.Policy, currencies)
 	if group.ActionsSeen.Missing() {
 		group.ActionsSeen.State = g.noActions.state()

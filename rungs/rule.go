@@ -3,6 +3,7 @@ package rungs
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"rungcheck/probe/adcp"
 	"rungcheck/wording"
@@ -92,6 +93,10 @@ type Rule struct {
 	product func(productCheck) Finding
 	// aamp replaces seller for an AAMP seller. Without it, that protocol has no place for the rule.
 	aamp func(sellerCheck) Finding
+
+	// A large catalogue has thousands of findings that begin alike, so they share their subject.
+	subjectOnce sync.Once
+	subjectText wording.Message
 }
 
 // PerProduct reports whether the rule is judged for each product.
@@ -110,10 +115,14 @@ func (r *Rule) noun() string { return strings.ToLower(r.Title) }
 
 // subject begins a finding: "the list of allowed changes (allowed_actions)".
 func (r *Rule) subject() wording.Message {
-	if r.wireName == "" {
-		return say("the %s", r.noun())
-	}
-	return say("the %s (%s)", r.noun(), r.wireName)
+	r.subjectOnce.Do(func() {
+		if r.wireName == "" {
+			r.subjectText = say("the %s", r.noun())
+		} else {
+			r.subjectText = say("the %s (%s)", r.noun(), r.wireName)
+		}
+	})
+	return r.subjectText
 }
 
 // FindRule returns the rule with this id, or nil.

@@ -31,6 +31,9 @@ func (e *messageError) Error() string    { return e.message.String() }
 func (e *messageError) Message() Message { return e.message }
 
 func (e *messageError) Unwrap() []error {
+	if e.message.IsZero() {
+		return nil
+	}
 	var causes []error
 	for _, value := range e.message.values {
 		if cause, ok := value.(error); ok {

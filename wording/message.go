@@ -15,16 +15,25 @@ import (
 // Write a message as a clause, with no capital and no full stop, so that it can
 // stand inside another. Sentence makes it stand alone.
 type Message struct {
-	phrase   *Phrase // if set, the reader supplies the format
-	format   string
-	values   []any
+	*content // nil if it says nothing
 	sentence bool
+}
+
+// content is kept apart because a large scorecard has room for hundreds of thousands
+// of messages, and most of them say nothing. It never changes once it is made.
+type content struct {
+	phrase *Phrase // if set, the reader supplies the format
+	format string
+	values []any
 }
 
 // Say returns a message with a format as in package fmt. A value that is a Message,
 // a *Phrase or an error is worded for the same reader as the message itself.
 func Say(format string, values ...any) Message {
-	return Message{format: format, values: values}
+	if format == "" {
+		return Message{}
+	}
+	return Message{content: &content{format: format, values: values}}
 }
 
 // Verbatim returns a message that is the same text for every reader.
@@ -60,13 +69,16 @@ func Join(separator string, messages ...Message) Message {
 }
 
 // IsZero reports whether the message says nothing.
-func (m Message) IsZero() bool { return m.phrase == nil && m.format == "" }
+func (m Message) IsZero() bool { return m.content == nil }
 
 // String words the message plainly, as for a document that anyone may read.
 func (m Message) String() string { return Plain.Word(m) }
 
 // MarshalText stores the message in its plain words.
 func (m Message) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// AppendText is MarshalText without the copy.
+func (m Message) AppendText(to []byte) ([]byte, error) { return append(to, m.String()...), nil }
 
 // UnmarshalText reads a stored message, which keeps the words that it was stored in.
 func (m *Message) UnmarshalText(text []byte) error {
@@ -82,7 +94,9 @@ type Phrase struct {
 }
 
 // With returns the phrase as a message, with the values that its format takes.
-func (p *Phrase) With(values ...any) Message { return Message{phrase: p, values: values} }
+func (p *Phrase) With(values ...any) Message {
+	return Message{content: &content{phrase: p, values: values}}
+}
 
 // Reader holds one audience's formats for the phrases that it words in its own way.
 type Reader map[*Phrase]string
@@ -95,21 +109,33 @@ var Plain Reader
 func (r Reader) Word(m Message) string { return r.word(m, false) }
 
 func (r Reader) word(m Message, capital bool) string {
+	if m.IsZero() {
+		return ""
+	}
 	format := r.formatOf(m)
 	capital = capital || m.sentence
 	if capital {
 		format = Capitalise(format)
 	}
-	values := make([]any, len(m.values))
-	for i, value := range m.values {
-		startsText := i == 0 && len(format) > 0 && format[0] == '%'
-		values[i] = r.wordValue(value, capital && startsText)
-	}
-	text := fmt.Sprintf(format, values...)
+	text := r.fill(format, m.values, capital)
 	if m.sentence && !strings.HasSuffix(text, "?") {
 		text += "."
 	}
 	return text
+}
+
+// fill puts the values into a format. The capital goes to a value that starts the text.
+func (r Reader) fill(format string, values []any, capital bool) string {
+	if len(values) == 0 && !strings.Contains(format, "%") {
+		return format
+	}
+	const usualMost = 8
+	worded := make([]any, 0, usualMost)
+	for i, value := range values {
+		startsText := i == 0 && strings.HasPrefix(format, "%")
+		worded = append(worded, r.wordValue(value, capital && startsText))
+	}
+	return fmt.Sprintf(format, worded...)
 }
 
 func (r Reader) formatOf(m Message) string {
@@ -137,8 +163,9 @@ func (r Reader) wordValue(value any, capital bool) any {
 // Capitalise gives text a capital first letter.
 func Capitalise(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
+	capital := unicode.ToUpper(first)
+	if capital == first {
+		return text
 	}
-	return string(unicode.ToUpper(first)) + text[size:]
+	return string(capital) + text[size:]
 }

@@ -87,7 +87,23 @@ func ReadHAR(reader io.Reader) (*Record, error) {
 	record.digest = hex.EncodeToString(sum[:])
 	record.Scrub() // an earlier release may have kept more
 	record.Options.StoredAnswers = record.Options.Answers
+	if len(record.file) > largeFileBytes {
+		record.releaseFile(log.Creator.Version)
+	}
 	return record, nil
+}
+
+// largeFileBytes is the size from which a file's memory matters more than the time to write it again.
+const largeFileBytes = 16 << 20
+
+// releaseFile lets go of the file if the record writes the very same bytes, so that
+// the replies are not held twice.
+func (r *Record) releaseFile(writtenBy string) {
+	rewritten := Record{Subject: r.Subject, Options: r.Options, Exchanges: r.Exchanges, writtenBy: writtenBy}
+	if rewritten.Digest() == r.digest {
+		r.file = nil
+		r.writtenBy = writtenBy
+	}
 }
 
 func parseHAR(data []byte) (*harLog, error) {

@@ -10,6 +10,7 @@ import (
 
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/internal/evidencetest"
+	"rungcheck/version"
 )
 
 func someProducts() *evidence.Exchange {
@@ -21,6 +22,22 @@ func TestACleanFileKeepsItsBytesAndItsDigest(t *testing.T) {
 	record := evidencetest.Read(t, file)
 	if record.Digest() != fmt.Sprintf("%x", sha256.Sum256([]byte(file))) || evidencetest.HAR(t, record) != file {
 		t.Error("the file was written anew")
+	}
+}
+
+func TestALargeFileKeepsItsBytesWhoeverWroteIt(t *testing.T) {
+	products := `{"products":[],"padding":"` + strings.Repeat("x", 17<<20) + `"}`
+	ours := evidencetest.HAR(t, evidencetest.Record(evidencetest.Task("get_products", "{}", products)))
+	earlier := strings.Replace(ours, `"version":"`+version.Tool(), `"version":"0.0.1`, 1)
+	for name, file := range map[string]string{"an earlier release": earlier, "an editor": ours + "\n"} {
+		record := evidencetest.Read(t, file)
+		if file == ours || evidencetest.HAR(t, record) != file {
+			t.Errorf("the file of %s was written anew", name)
+		}
+		record.SetOptions(evidence.Options{})
+		if evidencetest.HAR(t, record) != ours {
+			t.Errorf("once it is changed, the file of %s is not written as ours", name)
+		}
 	}
 }
 

@@ -60,7 +60,7 @@ func (r *Record) encode(w io.Writer) error {
 	}()
 	log := harLog{
 		Version:   "1.2",
-		Creator:   harCreator{Name: "rungcheck", Version: version.Tool()},
+		Creator:   harCreator{Name: "rungcheck", Version: cmp.Or(r.writtenBy, version.Tool())},
 		Rungcheck: &harExtras{FormatVersion: FormatVersion, Subject: r.Subject, Options: r.Options},
 	}
 	_, _ = out.WriteString(`{"log":`)

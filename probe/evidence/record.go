@@ -13,8 +13,9 @@ type Record struct {
 	Options   Options
 	Exchanges []*Exchange
 
-	file   []byte // the HAR that a record of ours was read from, while it still matches
-	digest string
+	file      []byte // the HAR that a record of ours was read from, while it still matches
+	writtenBy string // the release that wrote a large file, which is then not held
+	digest    string
 }
 
 // Subject says who was probed, and as whom.
@@ -147,5 +148,6 @@ func (r *Record) remove(unwanted func(*Exchange) bool) {
 // changed notes that the record no longer matches its file or its digest.
 func (r *Record) changed() {
 	r.file = nil
+	r.writtenBy = ""
 	r.digest = ""
 }

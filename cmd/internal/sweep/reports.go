@@ -12,6 +12,7 @@ import (
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/report"
+	"rungcheck/rungs"
 )
 
 // reports gathers the rows of the summary and the index in temporary files as sellers
@@ -59,16 +60,27 @@ func newReports(dir string) (r *reports, err error) {
 	return r, files.CannotWrite(r.summaryPath, r.spoolRow(summaryRow{line: headerLine}))
 }
 
-func (r *reports) add(e entry) error {
+// reported is a seller as the reports show it. It is made before the sweep's lock is taken.
+type reported struct {
+	card  *rungs.Scorecard // under the name that the list gives it
+	line  int
+	index report.IndexRow
+}
+
+func reportedOf(e entry) reported {
 	named := *e.Scorecard
 	named.Name = cmp.Or(e.Listing.Name, e.Name)
-	if err := r.summary.Add(&named); err != nil {
+	return reported{card: &named, line: e.Listing.Line, index: report.NewIndexRow(&named, e.Listing)}
+}
+
+func (r *reports) add(seller reported) error {
+	if err := r.summary.Add(seller.card); err != nil {
 		return err
 	}
-	if err := r.spoolRow(summaryRow{line: e.Listing.Line, target: e.Target}); err != nil {
+	if err := r.spoolRow(summaryRow{line: seller.line, target: seller.card.Target}); err != nil {
 		return files.CannotWrite(r.summaryPath, err)
 	}
-	return files.CannotWrite(r.indexPath, r.index.Add(&named, e.Listing))
+	return files.CannotWrite(r.indexPath, r.index.Add(seller.index))
 }
 
 // spoolRow moves what the summary has just written into the temporary file.

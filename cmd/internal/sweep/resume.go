@@ -62,7 +62,7 @@ func (r *recollection) keepSeller(line []byte) bool {
 	}
 	r.done[e.Listing.Key] = true
 	r.inUse[filepath.Base(e.Listing.Evidence)] = true
-	r.err = cmp.Or(r.err, r.count(e))
+	r.err = cmp.Or(r.err, r.count(e, reportedOf(e)))
 	return true
 }
 

@@ -21,15 +21,16 @@ func (s *Sweep) saveSeller(outcome vet.Outcome) error {
 	e := entry{Scorecard: outcome.Card}
 	e.Listing = listingOf(outcome)
 	e.Stamp = s.stamper.stamp(outcome.Job.Given(), cutShort(outcome))
+	seller := reportedOf(e)
 	return s.appendLine(s.scorecards, e, func() error {
 		s.waiting--
-		return s.count(e)
+		return s.count(e, seller)
 	})
 }
 
-func (s *Sweep) count(e entry) error {
+func (s *Sweep) count(e entry, seller reported) error {
 	s.tally.addSeller(e.Scorecard)
-	return s.reports.add(e)
+	return s.reports.add(seller)
 }
 
 // dropUnusable counts a job that gave no scorecard, and removes the evidence just saved for it.

@@ -37,7 +37,7 @@ func readActions(entries []any) ([]terms.Action, terms.Presence) {
 	actions := make([]terms.Action, 0, len(entries))
 	for _, entry := range entries {
 		action := readAction(asObject(entry))
-		if slices.ContainsFunc(actions, func(a terms.Action) bool { return a.Name == action.Name }) {
+		if hasAction(actions, action.Name) {
 			return nil, invalid(wording.Errorf("it lists %s twice", action.Name))
 		}
 		if err := checkEntryKeys(action.Name, asObject(entry)); err != nil {
@@ -78,11 +78,19 @@ func checkEntryKeys(action string, entry object) error {
 	if entry["review_sla"] != nil {
 		return wording.Errorf("the entry for %s has review_sla, which AdCP forbids there; write sla", action)
 	}
-	for _, wanted := range []string{"allowed_statuses", "sla", "constraints"} {
+	narrowing := []string{"allowed_statuses", "sla", "constraints"}
+	var extra []string
+	for key := range entry {
+		if key != "action" && key != "modes" && !slices.Contains(narrowing, key) {
+			extra = append(extra, key)
+		}
+	}
+	slices.Sort(extra)
+	for _, wanted := range narrowing {
 		if entry[wanted] != nil {
 			continue
 		}
-		for _, key := range sortedKeys(entry) {
+		for _, key := range extra {
 			if misspells(key, wanted) {
 				return wording.Errorf("the entry for %s has the key %q; write %s", action, key, wanted)
 			}
