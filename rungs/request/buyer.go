@@ -41,18 +41,18 @@ func (b Buyer) over(plan answers.Plan) Buyer {
 	return b
 }
 
-// LineFor returns the line that a buy of a product belongs to, or nil if the plan has none.
+// LineFor returns the position of the line that a buy of a product belongs to, or -1.
 // Of several, it prefers one that names the product, then one whose dates hold the buy's
 // start, and then the smallest budget.
-func (b Buyer) LineFor(product string, start time.Time) *Line {
-	var best *Line
+func (b Buyer) LineFor(product string, start time.Time) int {
+	best := -1
 	for i := range b.Lines {
 		line := &b.Lines[i]
 		if len(line.Products) > 0 && !slices.Contains(line.Products, product) {
 			continue
 		}
-		if best == nil || cmp.Or(line.fit(start)-best.fit(start), best.compareBudget(line)) > 0 {
-			best = line
+		if best < 0 || cmp.Or(line.fit(start)-b.Lines[best].fit(start), b.Lines[best].compareBudget(line)) > 0 {
+			best = i
 		}
 	}
 	return best
@@ -121,13 +121,13 @@ func (j *judge) checkLines(action *Action, s spend) {
 	if len(s.shares) == 0 {
 		s.shares = []share{{}}
 	}
-	var lines []*Line
-	sums := map[*Line]*decimal.Decimal{}
+	var lines []int
+	sums := map[int]*decimal.Decimal{}
 	for _, part := range s.shares {
 		line := j.buyer.LineFor(part.product, s.start)
 		sum, seen := sums[line]
 		switch {
-		case line == nil:
+		case line < 0:
 			j.object(action, NotInPlan, "your plan does not have the product %q with this seller", part.product)
 		case !seen:
 			lines = append(lines, line)
@@ -142,10 +142,10 @@ func (j *judge) checkLines(action *Action, s spend) {
 		sums[lines[0]] = s.total
 	}
 	for _, line := range lines {
-		if line.Budget != nil {
-			j.apply(action, j.buyersLimit(LimitBudget, "your budget", line.Budget, sums[line]))
+		if budget := j.buyer.Lines[line].Budget; budget != nil {
+			j.apply(action, j.buyersLimit(LimitBudget, "your budget", budget, sums[line]))
 		} else if s.isNew {
-			j.object(action, NoLimit, "you have given no budget, so no buy may be made without a person; give %s",
+			j.object(action, NoLimit, "you have given no budget, so no buy may be made without a person; give one with %s",
 				GiveBudget)
 		}
 	}

@@ -240,7 +240,7 @@ func compareTightness(a, b Limit) int {
 }
 
 func (l Limit) used() decimal.Decimal {
-	if l.Unit == unitTime || l.Asked == nil {
+	if l.Unit == UnitTime || l.Asked == nil {
 		return decimal.Zero
 	}
 	larger := decimal.Max(l.Allowed, *l.Asked)

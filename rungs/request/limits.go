@@ -11,10 +11,10 @@ import (
 
 // The units of a limit, beside currencies.
 const (
-	unitPercent  = "percent"
-	unitSeconds  = "seconds"
-	unitPackages = "packages"
-	unitTime     = "unix_time"
+	UnitPercent  = "percent"
+	UnitSeconds  = "seconds"
+	UnitPackages = "packages"
+	UnitTime     = "unix_time"
 )
 
 // apply adds a limit to an action, and asks for a person if the request passes it.
@@ -42,7 +42,7 @@ func (c *change) measure(limit terms.Limit, action *Action, taken *step) Limit {
 		comparison = -comparison
 	}
 	measured.Within = comparison <= 0
-	if measured.Unit == unitPercent {
+	if measured.Unit == UnitPercent {
 		measured.Asked = roundedUp(measured.Asked)
 	}
 	measured.Text = wording.Say("%s is %s the limit in %s (%s)",
@@ -60,19 +60,19 @@ func withinOrPast(within bool) string {
 func (c *change) valueOf(limit terms.Limit) (decimal.Decimal, string) {
 	switch limit.Bound.Measure() {
 	case terms.ByRate:
-		return limit.Rate.Percent(), unitPercent
+		return limit.Rate.Percent(), UnitPercent
 	case terms.ByMoney:
 		return limit.Money.Amount, string(limit.Money.Currency.Among([]terms.Currency{c.Currency}))
 	case terms.ByMoment:
-		return unixTime(limit.Moment), unitTime
+		return unixTime(limit.Moment), UnitTime
 	case terms.ByCount:
-		return decimal.NewFromInt(limit.Count), unitPackages
+		return decimal.NewFromInt(limit.Count), UnitPackages
 	}
 	start, end := c.buy.Flight()
 	if limit.Period.Unit() == terms.Campaign && limit.Bound == terms.MaxChange {
-		return between(start, end), unitSeconds
+		return between(start, end), UnitSeconds
 	}
-	return decimal.NewFromInt(limit.Period.Seconds()), unitSeconds
+	return decimal.NewFromInt(limit.Period.Seconds()), UnitSeconds
 }
 
 func unixTime(moment time.Time) decimal.Decimal { return between(time.Unix(0, 0), moment) }

@@ -137,7 +137,7 @@ var mayNameFlags = []string{"cmd/internal/command", "cmd/internal/bench/...", "f
 const exhibitReadme = "rungcheck/cmd/internal/exhibit/readme.go"
 
 func TestFlagsAreNamedOnlyByTheCommandLine(t *testing.T) {
-	const commands = "probe|demo|score|answers|verify|sweep|diff|history|ui|mcp|rules|completion"
+	const commands = "probe|demo|score|answers|verify|buys|check|sweep|diff|history|ui|mcp|rules|completion"
 	commandLine := regexp.MustCompile("(^|[\\s\"`])--[a-z]+[a-z-]*\\b([^:]|$)|rungcheck (" + commands + `)\b`)
 	for _, p := range listPackages(t) {
 		if matches(p.ImportPath, mayNameFlags...) {

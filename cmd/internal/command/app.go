@@ -52,6 +52,8 @@ func (a *app) commands() []*cli.Command {
 		a.answersCommand(),
 		a.verifyCommand(),
 		a.recheckCommand(),
+		a.buysCommand(),
+		a.checkCommand(),
 		a.sweepCommand(),
 		a.diffCommand(),
 		a.historyCommand(),

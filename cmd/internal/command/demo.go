@@ -25,8 +25,10 @@ func (a *app) demoCommand() *cli.Command {
 Examples:
   rungcheck demo
   rungcheck demo rung-4 --budget 50000
+  rungcheck demo --buys
   rungcheck demo --serve`,
 		Flags: slices.Concat(askingFlags(), sellerScoringFlags(), scorecardFlags(), []cli.Flag{
+			general.toggle("buys", "show the seller's live buys, as rungcheck buys does"),
 			general.toggle("serve", "leave the sellers running, to try other commands on"),
 		}),
 		Action: a.demo,
@@ -44,17 +46,33 @@ func (a *app) demo(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	running, stop, err := demo.Start(cmp.Or(c.Args().First(), demo.Names()[0]))
+	name := demo.Names()[0]
+	if c.Bool("buys") {
+		name = "trading"
+	}
+	running, stop, err := demo.Start(cmp.Or(c.Args().First(), name))
 	if err != nil {
 		return err
 	}
 	defer stop()
+	if c.Bool("buys") {
+		return a.demoBuys(c, running.URL)
+	}
 	request.Governance = running.Governance
 	sellers, err := a.typedSellers(c, request, []string{running.URL})
 	if err != nil {
 		return err
 	}
 	return a.probeShortlist(c, sellers)
+}
+
+func (a *app) demoBuys(c *cli.Context, address string) error {
+	for _, name := range []string{"min-rung", "schemas", "budget", "product", "exhibit"} {
+		if c.IsSet(name) {
+			return fmt.Errorf("--%s is for a scorecard, so it does not go with --buys", name)
+		}
+	}
+	return a.reviewBuys(c, address)
 }
 
 func (a *app) serveDemos(c *cli.Context) error {

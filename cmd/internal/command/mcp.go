@@ -2,7 +2,6 @@ package command
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,15 +14,16 @@ func (a *app) mcpCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "mcp",
 		Usage: "let a buying agent ask before it spends, as an MCP server",
-		Description: `Serves MCP on standard input and output, with the tools score_seller,
-check_product and explain_rule. A model chooses the addresses, so private ones
-are refused without --allow-private, and credentials come only from --sellers.
+		Description: `Serves MCP on standard input and output, with the tools check_action,
+check_product, score_seller and explain_rule. A model chooses the addresses, so
+private ones are refused without --allow-private. Credentials and the limits on
+spending come only from --sellers.
 
 Examples:
   rungcheck mcp
   rungcheck mcp --sellers /home/me/sellers.csv`,
 		Flags: append(networkFlags(),
-			general.text("sellers", "take credentials, brands, buys and answers from the seller list in this `FILE`")),
+			general.text("sellers", "take credentials, budgets and answers from the plan or seller list in this `FILE`")),
 		Action: a.mcp,
 	}
 }
@@ -42,7 +42,7 @@ func (a *app) mcp(c *cli.Context) error {
 		Operator: terminal,
 	}
 	if c.IsSet("sellers") {
-		config.Sellers, err = a.operatorsSellers(c.String("sellers"), config.Defaults)
+		config.Sellers, config.Plan, err = a.operatorsSellers(c.String("sellers"), config.Defaults)
 		if err != nil {
 			return err
 		}
@@ -55,17 +55,22 @@ func (a *app) mcp(c *cli.Context) error {
 
 // operatorsSellers reads a list in which every row must work: a row that was skipped
 // would have its seller probed as a stranger, with nobody watching.
-func (a *app) operatorsSellers(path string, defaults roster.Defaults) ([]roster.Row, error) {
-	sources := a.sources()
-	sources.Stdin = strings.NewReader("") // the real one is the client's
-	list, err := sources.ReadList(path)
+func (a *app) operatorsSellers(path string, defaults roster.Defaults) ([]roster.Row, mcpserver.Plan, error) {
+	if path == "-" {
+		return nil, nil, errors.New("--sellers takes a file, since standard input is the client's")
+	}
+	list, lines, err := a.sources().ReadLines(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	_, unusable := defaults.Jobs(list.Rows)
 	if problems := listProblems(list, unusable); len(problems) > 0 {
 		a.tellEach(problems)
-		return nil, wording.Errorf("cannot use %s; correct the rows above", path)
+		return nil, nil, wording.Errorf("cannot use %s; correct the rows above", path)
 	}
-	return list.Rows, nil
+	plan, err := mcpserver.OpenPlan(list.Rows, lines, defaults)
+	if err != nil {
+		return nil, nil, wording.Errorf("cannot use %s: %s", path, err)
+	}
+	return list.Rows, plan, nil
 }

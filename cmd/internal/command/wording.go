@@ -9,6 +9,8 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
+	"rungcheck/rungs/live"
+	"rungcheck/rungs/request"
 	"rungcheck/wording"
 )
 
@@ -68,6 +70,12 @@ var terminal = wording.Reader{
 	saved.AsOneSeller:     "--same-seller",
 	saved.UseHistory:      "use history for",
 	saved.MakeSweep:       "make one with: rungcheck sweep SOURCE --out %s",
+
+	// Advice on live buys, and on one request.
+	live.HowToSave:        "save it with `rungcheck buys URL --evidence FILE.har`",
+	live.AccountSetting:   "--account",
+	request.GiveThreshold: "--threshold, or in the plan of --answers",
+	request.GiveBudget:    "--budget",
 
 	// What a buying agent passes on to whoever starts the MCP server.
 	mcpserver.AllowPrivate: "--allow-private",

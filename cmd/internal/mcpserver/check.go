@@ -20,7 +20,8 @@ func checkTool() mcp.Tool {
 		name:  "check_product",
 		title: "Does a product clear a rung?",
 		description: "Says whether one product of a seller clears a rung of autonomy: yes, no or inconclusive. " +
-			`It buys nothing. Act only on "yes". After "no", "inconclusive" or an error, ask a person.`,
+			"It buys nothing, and helps to choose what to buy. " +
+			`Even "yes" is no permission to send a request: before every write, call check_action.`,
 		reachesSellers: true,
 	}
 	product := textArgument("product_id", "The seller's id for the product.", mcp.Required(), mcp.MinLength(1))
@@ -31,21 +32,35 @@ func checkTool() mcp.Tool {
 }
 
 func (c Config) check(ctx context.Context, arguments checkArguments) (checkResult, error) {
-	outcome, err := c.vetSeller(ctx, arguments.sellerArguments, []string{arguments.Product})
+	outcome, plan, err := c.vetSeller(ctx, arguments.sellerArguments, []string{arguments.Product})
 	if err != nil {
 		return checkResult{}, err
 	}
 	card := outcome.Card
 	rung := rungs.Rung(arguments.Rung)
 	cleared, why := card.Clears(rung)
+	answer, meaning := answerFor(cleared, rung)
+	if rung > 1 && cleared != rungs.Failed {
+		objects, err := objection(outcome, plan, arguments.Product)
+		if err != nil {
+			return checkResult{}, err
+		}
+		if !objects.IsZero() {
+			cleared = rungs.Failed
+			why = objects
+			answer = "no"
+			meaning = "Do not act at this rung: the buyer's plan, or a broken promise, stands against it. Ask a person."
+		}
+	}
 	result := checkResult{
+		Answer:    answer,
+		Meaning:   meaning,
 		Clears:    cleared == rungs.Passed,
 		Rung:      int(rung),
 		Basis:     "verified",
 		Standing:  c.standingOf(outcome),
 		Untrusted: checkText{Reason: safeMessage(why), SellerText: textOf(outcome)},
 	}
-	result.Answer, result.Meaning = answerFor(cleared, rung)
 	if card.Documents != nil {
 		result.Basis = "documented"
 	}
@@ -58,7 +73,8 @@ func (c Config) check(ctx context.Context, arguments checkArguments) (checkResul
 func answerFor(cleared rungs.Result, rung rungs.Rung) (answer, meaning string) {
 	switch cleared {
 	case rungs.Passed:
-		return "yes", "By the seller's declarations, the agent may " + rung.May() + "."
+		return "yes", "By the seller's declarations, the product is fit for an agent to " + rung.May() + ". " +
+			"That is no permission to send a request: before every write, call check_action."
 	case rungs.Failed:
 		return "no", "Do not act at this rung: the seller does not offer what it needs. Ask a person."
 	default:

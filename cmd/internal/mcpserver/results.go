@@ -59,7 +59,7 @@ type product struct {
 }
 
 type checkResult struct {
-	Answer  string `json:"answer" jsonschema:"enum=yes,enum=no,enum=inconclusive" jsonschema_description:"Only yes is permission. inconclusive means that it could not be established: act as for no."`
+	Answer  string `json:"answer" jsonschema:"enum=yes,enum=no,enum=inconclusive" jsonschema_description:"yes means that the rung holds; only check_action gives permission to write. inconclusive means that it could not be established: act as for no."`
 	Clears  bool   `json:"clears" jsonschema_description:"True only when the answer is yes."`
 	Meaning string `json:"meaning" jsonschema_description:"What to do about the answer."`
 	Rung    int    `json:"rung" jsonschema_description:"The rung that was asked about."`

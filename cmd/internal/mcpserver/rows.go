@@ -36,6 +36,7 @@ func (c Config) row(given sellerArguments) (roster.Row, error) {
 		row.Protocol = ""
 		row.Answers = ""
 		row.Buy = discovery.Buy{}
+		row.Line = 0 // and so no part of the plan
 	}
 	row.Brand = cmp.Or(row.Brand, given.Brand)
 	row.Operator = cmp.Or(row.Operator, given.Operator)

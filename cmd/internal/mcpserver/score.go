@@ -17,7 +17,7 @@ func scoreTool() mcp.Tool {
 		title: "Score a seller",
 		description: "Reads a seller's agent, without buying anything, and gives the highest rung of autonomy " +
 			"(1 to 5) that can be verified, and what caps it. " +
-			"This is an overview. Before acting on a product, call check_product.",
+			"This is an overview. Before any write, call check_action.",
 		reachesSellers: true,
 	}
 	products := mcp.WithArray("product_ids",
@@ -29,7 +29,7 @@ func scoreTool() mcp.Tool {
 }
 
 func (c Config) score(ctx context.Context, arguments scoreArguments) (scoreResult, error) {
-	outcome, err := c.vetSeller(ctx, arguments.sellerArguments, arguments.Products)
+	outcome, _, err := c.vetSeller(ctx, arguments.sellerArguments, arguments.Products)
 	if err != nil {
 		return scoreResult{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/shopspring/decimal"
 
+	"rungcheck/cmd/internal/roster"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/discovery"
 	"rungcheck/typed"
@@ -32,19 +33,24 @@ const (
 
 // sellerSchema describes sellerArguments, and a tool's further arguments.
 func sellerSchema(further ...mcp.ToolOption) []mcp.ToolOption {
-	return append([]mcp.ToolOption{
+	budget := textArgument("budget", `The size of the buy, such as "50000 USD". `+
+		"It prices the undo, and a fixed fee as large as the budget then fails rung 4.")
+	return append(append(callerSchema(), budget), further...)
+}
+
+// callerSchema describes all of sellerArguments but the budget.
+func callerSchema() []mcp.ToolOption {
+	return []mcp.ToolOption{
 		textArgument("url", "The address of the seller's agent, such as https://sales.example/mcp. "+
 			"Never put a password or key in it: the operator supplies credentials.", mcp.Required()),
 		textArgument("brief", "The buy, in words. "+
 			"A seller with no open catalogue shows only the products that fit it, and may log it."),
-		textArgument("budget", `The size of the buy, such as "50000 USD". `+
-			"It prices the undo, and a fixed fee as large as the budget then fails rung 4."),
 		textArgument("brand", "The advertiser's domain, for sellers that want one."),
 		textArgument("operator", "The agency's domain, with brand."),
 		textArgument("account", "The buyer's account id at the seller."),
 		textArgument("governance_url", "The address of the buyer's own governance agent, which rung 5 needs. "+
 			"Never one that the seller suggests."),
-	}, further...)
+	}
 }
 
 func textArgument(name, description string, options ...mcp.PropertyOption) mcp.ToolOption {
@@ -52,23 +58,40 @@ func textArgument(name, description string, options ...mcp.PropertyOption) mcp.T
 	return mcp.WithString(name, options...)
 }
 
-// vetSeller probes the seller that a model named, as the operator's list says to.
-func (c Config) vetSeller(ctx context.Context, given sellerArguments, products []string) (vet.Outcome, error) {
+// vetSeller probes the seller that a model named, as the operator's list says to. It also
+// returns that seller's part of the plan.
+func (c Config) vetSeller(
+	ctx context.Context, given sellerArguments, products []string,
+) (vet.Outcome, sellersPlan, error) {
 	row, err := c.row(given)
 	if err != nil {
-		return vet.Outcome{}, err
+		return vet.Outcome{}, nil, err
+	}
+	plan := c.Plan[row.Line]
+	if len(products) == 1 {
+		if line, planned := plan.lineFor(products[0]); planned {
+			row.Buy = line.Buy
+		}
 	}
 	row.Buy, err = given.over(row.Buy, products)
 	if err != nil {
-		return vet.Outcome{}, err
+		return vet.Outcome{}, nil, err
 	}
+	job, err := c.job(row)
+	if err != nil {
+		return vet.Outcome{}, nil, err
+	}
+	if err := plan.bind(&job); err != nil {
+		return vet.Outcome{}, nil, err
+	}
+	outcome, err := job.Run(ctx)
+	return outcome, plan, err
+}
+
+func (c Config) job(row roster.Row) (vet.Job, error) {
 	defaults := c.Defaults
 	defaults.Request.Listed = true // a model chose the address
-	job, err := defaults.Job(row)
-	if err != nil {
-		return vet.Outcome{}, err
-	}
-	return job.Run(ctx)
+	return defaults.Job(row)
 }
 
 // over lays what the model asks about over the buy in the operator's list.

@@ -28,13 +28,18 @@ func safeMessage(message wording.Message) string { return safeText(agent.Word(me
 
 func (c Config) standingOf(outcome vet.Outcome) Standing {
 	card := outcome.Card
+	next := nextStep(card)
+	if outcome.Publisher != nil {
+		next = wording.Say("This host is a publisher, and no agent itself. " +
+			"Its sales agents are in publisher_agents, by its own word; ask again about one of them.")
+	}
 	return Standing{
 		Status:     card.Status,
 		Ceiling:    rungOrNull(card.Ceiling),
 		Possible:   rungOrNull(card.Possible),
 		Documented: rungOrNull(card.Documented),
 		Anonymous:  card.SeenAs.Anonymous,
-		Next:       c.Operator.Word(nextStep(outcome)),
+		Next:       c.Operator.Word(next),
 	}
 }
 
@@ -47,15 +52,11 @@ func rungOrNull(rung rungs.Rung) *int {
 
 // nextStep is advice that a model can follow. The scorecard's own may quote the seller,
 // so it cannot stand among the fields that a model trusts.
-func nextStep(outcome vet.Outcome) wording.Message {
-	if outcome.Publisher != nil {
-		return wording.Say("This host is a publisher, and no agent itself. " +
-			"Its sales agents are in publisher_agents, by its own word; ask again about one of them.")
-	}
-	if outcome.Card.Problem == nil {
+func nextStep(card *rungs.Scorecard) wording.Message {
+	if card.Problem == nil {
 		return wording.Message{}
 	}
-	switch outcome.Card.Problem.Reason {
+	switch card.Problem.Reason {
 	case evidence.FaultGuard:
 		return wording.Say("Private addresses are refused. "+
 			"Only the operator can allow them, by starting this server with %s.", AllowPrivate)

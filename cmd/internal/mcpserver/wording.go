@@ -2,6 +2,8 @@ package mcpserver
 
 import (
 	"rungcheck/rungs"
+	"rungcheck/rungs/live"
+	"rungcheck/rungs/request"
 	"rungcheck/wording"
 )
 
@@ -22,6 +24,9 @@ var agent = wording.Reader{
 	wording.Products:   "product ids",
 
 	// Advice that a finding may give.
-	rungs.AdviseAccount: "say whom you buy for, with brand and operator, or account",
-	rungs.AdviseToken:   "ask the operator to put a token for it in the server's seller list",
+	rungs.AdviseAccount:   "say whom you buy for, with brand and operator, or account",
+	live.AccountSetting:   "the account argument",
+	request.GiveThreshold: "the plan in the answers file of the operator's seller list",
+	request.GiveBudget:    "a budget in the operator's seller list",
+	rungs.AdviseToken:     "ask the operator to put a token for it in the server's seller list",
 }

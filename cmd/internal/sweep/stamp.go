@@ -6,17 +6,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/vet"
-	"rungcheck/probe"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 	"rungcheck/version"
@@ -61,31 +58,13 @@ func (s stamper) stamp(job vet.Job, countTimeout bool) stamp {
 	if countTimeout {
 		timeout = job.Request.Timeout.String()
 	}
-	request := job.Request
-	request.Timeout = 0
-	request.Network = nil
-	request.Admit = nil
-	certificates := [][][]byte{takeCertificate(&request.Credentials), takeCertificate(&request.GovernanceCredentials)}
-	listing := job.Listing
-	listing.Line = 0
-	asked := []any{version.Tool(), s.inputsDigest, listing, request, certificates, timeout, job.Options}
 	mac := hmac.New(sha256.New, s.key)
-	err := json.MarshalWrite(mac, asked,
-		json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+	fmt.Fprintf(mac, "%q %q %q\n", version.Tool(), s.inputsDigest, timeout)
+	err := job.WriteAsked(mac)
 	if err != nil {
 		return stamp{Row: job.Key()} // which fits no job
 	}
 	return stamp{Row: job.Key(), MAC: hex.EncodeToString(mac.Sum(nil)[:16])}
-}
-
-// takeCertificate removes a client certificate, whose key has no JSON form, and returns its chain.
-func takeCertificate(credentials *probe.Credentials) [][]byte {
-	certificate := credentials.Certificate
-	if certificate == nil {
-		return nil
-	}
-	credentials.Certificate = nil
-	return certificate.Certificate
 }
 
 // fits reports whether a result with this stamp is one that the job would give.
