@@ -300,16 +300,17 @@ func TestHygiene(t *testing.T) {
 
 func TestEveryDemoSeller(t *testing.T) {
 	ceilings := map[string]int{
-		"mixed":  1,
-		"rung-1": 1,
-		"rung-2": 2,
-		"rung-3": 3,
-		"rung-4": 4,
-		"rung-5": 5,
-		"hidden": 1,
-		"locked": 0,
-		"a2a":    1,
-		"aamp":   1,
+		"mixed":   1,
+		"rung-1":  1,
+		"rung-2":  2,
+		"rung-3":  3,
+		"rung-4":  4,
+		"rung-5":  5,
+		"trading": 4,
+		"hidden":  1,
+		"locked":  0,
+		"a2a":     1,
+		"aamp":    1,
 	}
 	var examples []example
 	for _, demo := range fixtures.Demos {

@@ -31,7 +31,7 @@ func TestSweepEvidenceGivesTheSameScorecards(t *testing.T) {
 		list += fixtures.Start(t, demo.Seller()).URL + "\n"
 	}
 	shell{stdin: list + list}.run(t, "sweep", "-", "--out", dir, "--allow-private", "--budget", "50000").
-		want(t, 0, "1 wanting credentials", "10 duplicates")
+		want(t, 0, "1 wanting credentials", "11 duplicates")
 	for target, line := range finishedSweep(t, dir, len(fixtures.Demos)) {
 		var again rungs.Scorecard
 		rescored := shell{}.run(t, "score", filepath.Join(dir, line.Listing.Evidence), "--format", "json")
@@ -46,14 +46,14 @@ func TestSweepEvidenceGivesTheSameScorecards(t *testing.T) {
 	// The seller that hides its schemas, the one on A2A and the one on AAMP could not be seen.
 	want := report.FieldTally{
 		Name:    "paused",
-		Sellers: map[report.Showing]int{report.Published: 6, report.Absent: 1, report.Unseen: 3},
+		Sellers: map[report.Showing]int{report.Published: 7, report.Absent: 1, report.Unseen: 3},
 	}
 	if diff := cmp.Diff(want, m.Found.Fields[5]); diff != "" {
 		t.Error(diff)
 	}
 	want = report.FieldTally{
 		Name:    "cancellation_policy",
-		Sellers: map[report.Showing]int{report.Published: 5, report.InPart: 2, report.Absent: 2, report.Unseen: 1},
+		Sellers: map[report.Showing]int{report.Published: 6, report.InPart: 2, report.Absent: 2, report.Unseen: 1},
 	}
 	if diff := cmp.Diff(want, m.Found.Fields[2]); diff != "" {
 		t.Error(diff)

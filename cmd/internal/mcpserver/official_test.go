@@ -35,9 +35,9 @@ func TestOfficialClientListsAndCallsTheTools(t *testing.T) {
 		t.Fatalf("%v: %s", err, &stderr)
 	}
 	for path, want := range map[string]string{
-		"tools.#.name":                     `["check_product","explain_rule","score_seller"]`,
-		"tools.#.annotations.readOnlyHint": `[true,true,true]`,
-		"tools.#.outputSchema.type":        `["object","object","object"]`,
+		"tools.#.name":                     `["check_action","check_product","explain_rule","score_seller"]`,
+		"tools.#.annotations.readOnlyHint": `[true,true,true,true]`,
+		"tools.#.outputSchema.type":        `["object","object","object","object"]`,
 		"score.structuredContent.[status,ceiling,products_at_rung]": `["scored",1,[1,0,0,1,0]]`,
 		"checks.#.structuredContent.answer":                         `["yes","no","inconclusive","inconclusive"]`,
 		"rule.structuredContent.rungs":                              `[3]`,

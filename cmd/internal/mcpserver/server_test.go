@@ -17,7 +17,7 @@ const token = "operators-token-5501"
 
 func TestToolsAreDescribedTruly(t *testing.T) {
 	c := connect(t, nil)
-	if got := c.tools.Get("#.name").Raw; got != `["check_product","explain_rule","score_seller"]` {
+	if got := c.tools.Get("#.name").Raw; got != `["check_action","check_product","explain_rule","score_seller"]` {
 		t.Fatalf("tools: %s", got)
 	}
 	for _, tool := range c.tools.Array() {
@@ -27,7 +27,7 @@ func TestToolsAreDescribedTruly(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", tool.Get("name"), got, want)
 		}
 	}
-	got := c.tools.Get("0.outputSchema.properties.possible.description").Str
+	got := c.tools.Get("1.outputSchema.properties.possible.description").Str
 	if !strings.Contains(got, "never permission") {
 		t.Errorf("possible is described as %q", got)
 	}
