@@ -38,7 +38,7 @@ func HTMLBuysFragment(review *live.Review, options Options) template.HTML {
 }
 
 const (
-	eachBuyTitle  = "Each buy"
+	eachBuyTitle = "Each buy"
 	// A terminal shows this many buys in its table, and this many in full.
 	buysInTable = 40
 	buysInFull  = 5
