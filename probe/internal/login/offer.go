@@ -125,7 +125,7 @@ func withoutQuery(address string) string {
 func (a Agent) ownIssuer(ctx context.Context) (oauth.Issuer, error) {
 	issuer, err := a.ReadIssuer(ctx, redact.OriginOf(a.Agent.String()))
 	if err != nil {
-		return oauth.Issuer{}, noOffer("it publishes no OAuth metadata for this address")
+		return oauth.Issuer{}, noOffer("it publishes no OAuth metadata to say where to sign in")
 	}
 	return *issuer, a.checkIssuer(ctx, issuer)
 }
