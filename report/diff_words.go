@@ -109,6 +109,8 @@ func changedTerm(change diff.Change) string {
 		return "cancellation fee"
 	case terms.OfNotice:
 		return "notice to cancel"
+	case terms.OfDelivery:
+		return "type of delivery, which decides whether a pause ends what you owe"
 	case terms.OfModes:
 		return "approval to " + action
 	case terms.OfStatuses:

@@ -99,3 +99,12 @@ func TestPartialCatalogues(t *testing.T) {
 			"lost:scope"},
 	})
 }
+
+func TestAProductThatBecomesGuaranteed(t *testing.T) {
+	auction := priced("a", 0.25)
+	auction["delivery_type"] = "non_guaranteed"
+	check(t, []example{
+		{"guaranteed now", products(auction), products(priced("a", 0.25)), "worse:delivery_type"},
+		{"guaranteed no longer", products(priced("a", 0.25)), products(auction), "better:delivery_type"},
+	})
+}

@@ -110,7 +110,7 @@ func TestChangesInStopping(t *testing.T) {
 			all(withdraw("pause"), onApproval("cancel", "P20D")), "worse:ceiling worse:completion_max worse:cost"},
 		{"the last day to cancel passed", lastDay, all(lastDay, inYear(2099)), "worse:cost"},
 		{"a pause no longer ends the buy", all(pauseOnly, field("delivery_type", "non_guaranteed")), pauseOnly,
-			"worse:ceiling worse:cost worse:exit"},
+			"worse:ceiling worse:cost worse:delivery_type worse:exit"},
 	})
 }
 

@@ -17,6 +17,7 @@ const (
 	OfPolicy     Aspect = "cancellation_policy" // whether there is a policy
 	OfFee        Aspect = "cancellation_fee"
 	OfNotice     Aspect = "notice_period"
+	OfDelivery   Aspect = "delivery_type" // whether a pause ends the commitment
 )
 
 // Difference is one way in which terms differ from earlier ones.
@@ -39,6 +40,7 @@ type Value struct {
 	Limits   Limits   `json:"limits,omitempty"`
 	Policy   *Policy  `json:"cancellation_policy,omitzero"`
 	Fee      *Fee     `json:"fee,omitzero"`
+	Delivery string   `json:"delivery_type,omitzero"`
 }
 
 // String describes the value in a few words.
@@ -64,6 +66,8 @@ func (v Value) String() string {
 		return v.Policy.String()
 	case v.Fee != nil:
 		return v.Fee.String()
+	case v.Delivery != "":
+		return v.Delivery
 	}
 	return v.Period.String()
 }
@@ -88,7 +92,22 @@ func (d *differences) add(difference Difference) {
 
 // Compare returns every way in which terms differ from earlier ones.
 func Compare(was, now Terms) []Difference {
-	return slices.Concat(CompareLists(was, now), ComparePolicies(was, now))
+	return slices.Concat(CompareLists(was, now), ComparePolicies(was, now), compareDeliveries(was, now))
+}
+
+// compareDeliveries finds it harsher when a pause no longer ends the buyer's commitment.
+func compareDeliveries(was, now Terms) []Difference {
+	var found differences
+	order := lost(!was.NeedsCancel(), !now.NeedsCancel())
+	found.add(Difference{Aspect: OfDelivery, Order: order, Was: deliveryValue(was), Now: deliveryValue(now)})
+	return found
+}
+
+func deliveryValue(t Terms) Value {
+	if t.NeedsCancel() {
+		return Value{State: Stated, Delivery: Guaranteed}
+	}
+	return Value{State: Stated, Delivery: NonGuaranteed}
 }
 
 // compareStates orders a field that at most one side states. What was not seen may be
