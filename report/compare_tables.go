@@ -154,5 +154,8 @@ func (c comparison) fieldHeading(field rungs.Field) string {
 	if field.Name == "readOnlyHint" {
 		return "readOnly Hint"
 	}
+	if field.Name == "plan_id" { // it fits on one line, where a space would show
+		return field.Name
+	}
 	return strings.ReplaceAll(field.Name, "_", "_ ")
 }

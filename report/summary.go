@@ -76,7 +76,9 @@ func heldBackBy(card *rungs.Scorecard) string {
 	for _, id := range card.CappedBy[:min(len(card.CappedBy), mostNamed)] {
 		finding := card.Check(id)
 		title := strings.ToLower(finding.Rule().Title)
-		if finding.Outcome == rungs.Unknown {
+		if finding.Rule().Whom() != rungs.TheSeller {
+			title += " (on your side)"
+		} else if finding.Outcome == rungs.Unknown {
 			title += " (" + finding.Outcome.InWords() + ")"
 		}
 		titles = append(titles, title)

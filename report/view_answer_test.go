@@ -22,3 +22,8 @@ func TestWhatTheAnswersChangeOrLoseIsOnTheFirstScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestAComparisonDoesNotBlameASellerForTheBuyersGovernance(t *testing.T) {
+	card := docCard(t, fixtures.Full())
+	docWants(t, compared(t, "markdown", card, card), "running total of spend (on your side)")
+}

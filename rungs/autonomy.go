@@ -1,8 +1,6 @@
 package rungs
 
 import (
-	"slices"
-
 	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
@@ -112,16 +110,19 @@ func permissionEverywhere(card *Scorecard, name string) (Permission, bool) {
 		if !listed || !takenAlone(action, card.Buy()) {
 			return Permission{}, false
 		}
-		combined.Limits = tightest(combined.Limits, action.Limits)
+		combined.Limits = combined.Limits.Tightened(action.Limits)
 		unlimited = unlimited || raisesWithoutLimit(action)
 	}
 	permission := Permission{Action: name, Limits: combined.Limits, Text: wording.Verbatim(combined.Meaning())}
 	if len(combined.Limits) > 0 {
 		permission.Text = say("%s (%s)", permission.Text, combined.Limits)
 	}
-	if unlimited && raisesWithoutLimit(combined) {
+	switch {
+	case unlimited && raisesWithoutLimit(combined):
 		permission.Unlimited = true
 		permission.Text = say("%s (%s)", permission.Text, noSellerLimit)
+	case unlimited:
+		permission.Text = say("%s, though on some products the seller sets no limit", permission.Text)
 	}
 	return permission, true
 }
@@ -139,24 +140,4 @@ func takenAlone(action terms.Action, buy terms.Buy) bool {
 		return action.Instant() && action.UsableAt(buy.At) && action.AllowedWhile(terms.Paused)
 	}
 	return action.Instant() && action.UsableAt(buy.At) && action.Live()
-}
-
-// maxLimits bounds the limits that are kept for one action, where products give
-// them in many currencies or wordings.
-const maxLimits = 12
-
-// tightest adds limits to those kept. Of two that have an order, it keeps the harsher.
-func tightest(kept, limits terms.Limits) terms.Limits {
-	for _, limit := range limits {
-		i := slices.IndexFunc(kept, func(k terms.Limit) bool {
-			return terms.CompareLimits(k, limit) != terms.Unordered
-		})
-		switch {
-		case i < 0 && len(kept) < maxLimits:
-			kept = append(kept, limit)
-		case i >= 0 && terms.CompareLimits(kept[i], limit) == terms.Harsher:
-			kept[i] = limit
-		}
-	}
-	return kept
 }

@@ -28,6 +28,7 @@ func expiring(entry, day string) string {
 func TestWrittenTermsAgainstPublishedOnes(t *testing.T) {
 	lower := selfServe("decrease_budget")
 	slowCancel := "actions: [{action: cancel, modes: requires_approval, done_within: 20 days, " + signed + "}]"
+	half := func(given string) string { return "cancellation: [{" + given + ", " + signed + "}]" }
 	inPounds := "cancellation: [{notice: 14 days, fee: fixed_fee, amount: 48000 GBP, " + signed + "}]"
 	for _, test := range []struct {
 		name       string
@@ -67,6 +68,20 @@ func TestWrittenTermsAgainstPublishedOnes(t *testing.T) {
 		{
 			"the written cancel is the slower", listing(selfServe("cancel"), lower).withAnswers(slowCancel), 3,
 			"69,000 USD", nil, "lower_in_writing",
+		},
+		{
+			"the written cancel needs notice", without().withAnswers(strings.Replace(writtenCancel, "{",
+				"{minimum_notice: 30 days, ", 1)), 3, "90,000 USD", nil, "lower_in_writing",
+		},
+		{"a harsh fee and no notice", without().withAnswers(half("fee: full_commitment")), 3, "51,000 USD", nil, ""},
+		{"a mild fee and no notice", without().withAnswers(half("fee: none")), 4, "29,250 USD", nil, ""},
+		{
+			"a long notice and no fee", charging(percent(0.9)).withAnswers(half("notice: 60 days")), 4, "81,900 USD",
+			nil, "",
+		},
+		{
+			"half a policy fills no gap", without("cancellation_policy").withAnswers(half("percent: 5%")), 3,
+			"up to 90,000 USD", nil, "",
 		},
 		{
 			"a written fee in pounds", without("cancellation_policy").withAnswers(inPounds), 3, "up to 90,000 USD", nil,

@@ -113,7 +113,11 @@ func (c *Checked) For(productID string) terms.Promises {
 		case Tolerances:
 			found.Tolerances = append(found.Tolerances, p.tolerance)
 		case Cancellation:
-			found.Policy = p.policy
+			if p.floor {
+				found.Floors = append(found.Floors, p.policy)
+			} else {
+				found.Policy = p.policy
+			}
 		}
 	}
 	return found

@@ -39,6 +39,7 @@ type promise struct {
 	action    terms.Action
 	tolerance terms.Tolerance
 	policy    *terms.Policy
+	floor     bool // the policy is unfinished, and counts only where it is the harsher
 
 	topic  topic
 	scope  scope
@@ -246,6 +247,11 @@ func (c *checker) checkPolicy(r *entryReader) {
 	case r.void || !hasNotice && !hasType && !hasRate && !hasAmount:
 	case !hasNotice || !hasType || needsRate && !hasRate || needsAmount && !hasAmount:
 		r.note("", "cancellation terms need a notice, a type of fee, and its percent or amount")
+		p.policy = &terms.Policy{Notice: terms.NoTime, Fee: statedFee(feeType, rate, amount), Source: p.source}
+		if hasNotice {
+			p.policy.Notice = notice
+		}
+		c.keepAsFloor(r, p, from)
 	default:
 		fee := terms.Fee{Type: feeType, Rate: rate, Amount: amount}
 		if notice.Equal(terms.NoTime) && !fee.Nothing() {
@@ -254,6 +260,28 @@ func (c *checker) checkPolicy(r *entryReader) {
 		}
 		p.policy = &terms.Policy{Notice: notice, Fee: fee, Source: p.source}
 		c.keep(r, p, from)
+	}
+}
+
+// statedFee returns as much of a fee as an unfinished entry gives, and else no fee.
+func statedFee(feeType terms.FeeType, rate terms.Rate, amount terms.Money) terms.Fee {
+	switch {
+	case feeType == terms.FeeFull:
+		return terms.Fee{Type: terms.FeeFull}
+	case rate.Percent().IsPositive():
+		return terms.Fee{Type: terms.FeePercent, Rate: rate}
+	case amount.Amount.IsPositive():
+		return terms.Fee{Type: terms.FeeFixed, Amount: amount}
+	}
+	return terms.Fee{Type: terms.FeeNone}
+}
+
+// keepAsFloor adds an unfinished policy that is in writing. Leaving a blank must not hide a harsh term.
+func (c *checker) keepAsFloor(r *entryReader, p *promise, from provenance) {
+	if from.lack.IsZero() {
+		p.floor = true
+		c.places[p.source] = r.at("")
+		c.promises = append(c.promises, p)
 	}
 }
 

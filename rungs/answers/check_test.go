@@ -52,6 +52,9 @@ func describe(promises terms.Promises) string {
 	if policy != nil {
 		parts = append(parts, fmt.Sprintf("%s or %s", policy.Notice, policy.Fee))
 	}
+	for _, floor := range promises.Floors {
+		parts = append(parts, fmt.Sprintf("at least %s or %s", floor.Notice, floor.Fee))
+	}
 	return strings.Join(parts, "; ")
 }
 
@@ -186,6 +189,25 @@ func TestAFeeWithNoNoticeAlwaysApplies(t *testing.T) {
 	}
 }
 
+func TestAnUnfinishedPolicyIsAFloorInTheSellersCopyToo(t *testing.T) {
+	for given, want := range map[string]string{
+		"fee: full_commitment":            "at least 0 days or the whole budget",
+		"notice: TBD, percent: 90%":       "at least 0 days or 90% of what is left",
+		"notice: 60 days, fee: fixed_fee": "at least 60 days or no fee",
+	} {
+		checked := check(t, sample, "cancellation: {"+given+", "+sourced+"}")
+		copied, err := Parse(checked.SellersCopy([]string{"ctv_us"}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := describe(checked.For("ctv_us"))
+		inCopy := describe(Check(copied, sample).For("ctv_us"))
+		if got != want || inCopy != want {
+			t.Errorf("%s reads as %q, and in the copy as %q", given, got, inCopy)
+		}
+	}
+}
+
 func TestAFilePastedFromAnEmailOrAChat(t *testing.T) {
 	const text = head + "cancellation:\n  - notice: 14 days\n    fee: none\n    source: IO 7\n    date: 2027-01-05\n"
 	for _, pasted := range []string{strings.ReplaceAll(text, " ", "\u00a0"), "```yaml\n" + text + "```\n"} {
@@ -230,7 +252,9 @@ func TestWhatEarnsNothingSaysWhy(t *testing.T) {
 		{"cancellation: {notice: 14 days, fee: fixed_fee, " + sourced + "}", "its percent or amount"},
 	} {
 		checked := check(t, sample, test.text)
-		if !checked.For("").IsZero() || checked.Err() != nil || !strings.Contains(notesOf(checked), test.want) {
+		earned := checked.For("")
+		earned.Floors = nil // they can only make terms harsher
+		if !earned.IsZero() || checked.Err() != nil || !strings.Contains(notesOf(checked), test.want) {
 			t.Errorf("%q gives %q and %q, want %q", test.text, describe(checked.For("")), notesOf(checked), test.want)
 		}
 	}

@@ -11,6 +11,9 @@ type Promises struct {
 	Actions    []Action    `json:"actions,omitempty"`
 	Tolerances []Tolerance `json:"tolerances,omitempty"`
 	Policy     *Policy     `json:"cancellation_policy,omitzero"`
+	// Floors are policies of which only the notice or the fee was given, with the mildest
+	// value for the other. They can make a policy harsher, and never supply one.
+	Floors []*Policy `json:"cancellation_floors,omitempty"`
 }
 
 // Tolerance is how far an action goes through without approval.
@@ -29,7 +32,7 @@ func (t Tolerance) Source() *Source {
 
 // IsZero reports whether nothing was promised.
 func (p Promises) IsZero() bool {
-	return len(p.Actions) == 0 && len(p.Tolerances) == 0 && p.Policy == nil
+	return len(p.Actions) == 0 && len(p.Tolerances) == 0 && p.Policy == nil && len(p.Floors) == 0
 }
 
 // InForceAt returns the promises that had not expired at a moment, and the sources of those that had.
@@ -53,6 +56,11 @@ func (p Promises) InForceAt(moment time.Time) (inForce Promises, expired []*Sour
 	}
 	if p.Policy != nil && holds(p.Policy.Source) {
 		inForce.Policy = p.Policy
+	}
+	for _, floor := range p.Floors {
+		if holds(floor.Source) {
+			inForce.Floors = append(inForce.Floors, floor)
+		}
 	}
 	return inForce, expired
 }
@@ -80,6 +88,11 @@ func (t Terms) With(promises Promises, buy Buy) Terms {
 	case t.PolicySeen.Missing():
 		t.Policy = promises.Policy
 		t.PolicySeen = Presence{State: Stated}
+	}
+	for _, floor := range promises.Floors {
+		if t.Policy != nil {
+			t.Policy = t.HarsherPolicy(buy, t.Policy, floor)
+		}
 	}
 	return t
 }
@@ -139,6 +152,9 @@ func harsherAction(listed, promised Action) Action {
 		return listed
 	}
 	harsher := listed
+	if !listed.LimitsInvalid() {
+		harsher.Limits = harsherLimits(listed, promised.Limits)
+	}
 	wait := listed.CompletionMax
 	if wait.IsZero() && listed.Instant() {
 		wait = NoTime
