@@ -8,6 +8,7 @@ import (
 
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/plaintext"
 	"rungcheck/probe/evidence"
@@ -88,6 +89,10 @@ func (a *app) checkTarget(to target) error {
 	}
 	if dir := sweepdir.Holding(to.path); dir != "" {
 		return wording.Errorf("cannot write %s: that would overwrite part of the sweep in %s; choose another name",
+			to.path, dir)
+	}
+	if dir := plandir.Holding(to.path); dir != "" {
+		return wording.Errorf("cannot write %s: that is one of the plan's own files in %s; choose another name",
 			to.path, dir)
 	}
 	if a.inputs.Holds(to.path) {

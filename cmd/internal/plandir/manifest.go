@@ -13,6 +13,7 @@ import (
 	"rungcheck/plaintext"
 	"rungcheck/probe/discovery"
 	"rungcheck/probe/redact"
+	"rungcheck/report"
 	"rungcheck/version"
 	"rungcheck/wording"
 )
@@ -47,6 +48,8 @@ type Line struct {
 	// Unread is why its row could not be read, which the cells may no longer show.
 	// Clear it when a person has edited the line.
 	Unread wording.Message `json:"unread,omitzero"`
+	// Parties are those that the seller's exhibit names. Its first line gives them.
+	Parties report.Parties `json:"parties,omitzero"`
 }
 
 // Entry says which seller a folder belongs to.
@@ -96,6 +99,9 @@ func (m *Manifest) Settle() error {
 	for i := range m.Lines {
 		line := &m.Lines[i]
 		line.Cells = discovery.WithoutSecrets(line.Cells)
+		for _, party := range []*string{&line.Parties.Buyer, &line.Parties.Seller, &line.Parties.Reference} {
+			*party = redact.URLsIn(*party)
+		}
 		if taken[line.ID] {
 			line.ID = newID()
 		}

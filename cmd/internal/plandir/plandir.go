@@ -143,17 +143,19 @@ func (f *Folder) ReplaceLines(title string, lines []Line) (kept string, err erro
 	return kept, err
 }
 
-// keepIDs gives each new line the id of an old one with the same cells, and counts the old that are left.
+// keepIDs gives each new line the id and the parties of an old one with the same cells,
+// and counts the old that are left.
 func keepIDs(old, next []Line) (lost int) {
-	ids := map[string][]string{}
+	alike := map[string][]Line{}
 	for _, line := range old {
-		ids[line.content()] = append(ids[line.content()], line.ID)
+		alike[line.content()] = append(alike[line.content()], line)
 	}
 	lost = len(old)
 	for i, line := range next {
-		if same := ids[line.content()]; len(same) > 0 {
-			next[i].ID = same[0]
-			ids[line.content()] = same[1:]
+		if same := alike[line.content()]; len(same) > 0 {
+			next[i].ID = same[0].ID
+			next[i].Parties = same[0].Parties
+			alike[line.content()] = same[1:]
 			lost--
 		}
 	}

@@ -39,6 +39,8 @@ type Checking struct {
 	// Started and Finished, if set, are told of each seller. The error is why it gave no evidence.
 	Started  func(*Seller)
 	Finished func(*Seller, error)
+	// Publisher, if set, is told of a seller whose address is a site that names several agents.
+	Publisher func(*Seller, vet.Publisher)
 }
 
 // Access is how to reach one seller, in place of what its lines say. Any of it may be missing.
@@ -172,6 +174,9 @@ func (c *check) foundPublisher(publisher vet.Publisher, _ int) error {
 	if len(publisher.Agents) == 1 {
 		c.agents = append(c.agents, publisher.Agents[0])
 		return nil
+	}
+	if c.Publisher != nil {
+		c.Publisher(c.sellerOf(publisher.Job), publisher)
 	}
 	const mostNamed = 5
 	addresses := make([]string, len(publisher.Agents))

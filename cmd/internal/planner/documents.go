@@ -39,19 +39,18 @@ func (p *Plan) Result(seller *Seller) (scored.Result, error) {
 		return scored.Result{}, wording.Errorf("%s", problem)
 	}
 	result, err := scored.From(record, evidence.Options{Products: seller.Buy.Products, Answers: text})
-	result.Parties.Seller = vet.ListedName(seller.Listing)
+	result.Parties = p.Manifest.Lines[seller.lines[0]].Parties.Or(report.Parties{Seller: vet.ListedName(seller.Listing)})
 	return result, err
 }
 
 // SaveExhibit puts a seller's exhibit in its folder, under a name that replaces no other,
-// and returns its path. The parties' seller is the plan's name for it.
+// and returns its path. The parties that are given replace those in the plan.
 func (p *Plan) SaveExhibit(seller *Seller, parties report.Parties, options report.Options) (string, exhibit.ID, error) {
 	result, err := p.Result(seller)
 	if err != nil {
 		return "", "", err
 	}
-	parties.Seller = result.Parties.Seller
-	result.Parties = parties
+	result.Parties = parties.Or(result.Parties)
 	var archive strings.Builder
 	id, err := exhibit.Write(&archive, result, options)
 	if err != nil {

@@ -38,6 +38,10 @@ func columnsFor(rows []map[column]table.Cell) []column {
 		nameColumn, urlColumn, productsColumn, budgetColumn, currencyColumn, startColumn, endColumn,
 		accountColumn, tokenColumn,
 	}
+	if len(rows) == 0 { // a template also shows the columns that a plan is most likely to need later
+		return append(columns, headerColumn, column(auth.BasicUser), column(auth.BasicPasswordEnv),
+			column(auth.OAuthClientID), column(auth.OAuthSecretEnv), column(auth.OAuthTokenURL), signedColumn)
+	}
 	optional := []column{
 		daysColumn, briefColumn, signedColumn, answersColumn,
 		protocolColumn, tenantColumn, brandColumn, operatorColumn, governanceColumn,
