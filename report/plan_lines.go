@@ -78,6 +78,8 @@ func (v planView) eachLine() page.Section {
 
 func (v planView) verdict(line *plan.Line) string {
 	switch {
+	case line.Doubt() == plan.Sample, line.Doubt() == plan.Partial: // a verdict leads with the other doubts itself
+		return v.sentence("%s", line.Doubt().Reason()) + " " + line.Card.Verdict
 	case line.Card != nil:
 		return line.Card.Verdict
 	case line.Problem.IsZero():

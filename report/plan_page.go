@@ -100,10 +100,10 @@ func (v planView) alerts() []page.Item {
 	return slices.Concat(breaches, worse, dangers)
 }
 
-// worseAlert gives a line's most pressing change, unless a broken promise already leads for it.
+// worseAlert gives a line's most pressing change.
 func (v planView) worseAlert(line *plan.Line) []page.Item {
 	changes := line.Worse()
-	if len(changes) == 0 || len(line.Breaches()) > 0 {
+	if len(changes) == 0 {
 		return nil
 	}
 	label, tone := worseLabel(line)

@@ -117,7 +117,8 @@ func (a *app) deliverPlan(c *cli.Context, work planWork, assessed report.Plan) e
 }
 
 func (a *app) keepPlan(work planWork, assessed report.Plan) error {
-	err := both(work.SaveForCalls(assessed.Assessment, report.Options{Reader: terminal}), work.SaveReport(assessed))
+	options := report.Options{Reader: planReader()}
+	err := both(work.SaveForCalls(assessed.Assessment, options), work.SaveReport(assessed))
 	if err == nil {
 		a.tell("the report, and each seller's evidence, note and answers file, are in %s", work.folder.Dir)
 	}
@@ -160,11 +161,11 @@ func (a *app) judgePlan(assessment *plan.Assessment, out output) {
 		result, why := line.Result(out.minRung)
 		a.lower(result)
 		if !line.Problem.IsZero() && !onScreen {
-			a.tell("line %d: %s", line.Number, line.Problem)
+			a.tell("line %d: %s", line.Number, planReader().Word(line.Problem))
 		}
 		isSaid := onScreen && out.minRung == 0 || result == rungs.Inconclusive && !line.Problem.IsZero()
 		if result != rungs.Passed && !isSaid {
-			a.tell("line %d, %s: %s", line.Number, line.Name, why)
+			a.tell("line %d, %s: %s", line.Number, line.Name, planReader().Word(why))
 		}
 	}
 }

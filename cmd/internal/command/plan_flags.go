@@ -114,6 +114,7 @@ func (a *app) planOutput(c *cli.Context) (out output, err error) {
 	if err != nil {
 		return out, err
 	}
+	out.options.Reader = planReader()
 	if out.format.Name == "json" {
 		out.options.Reader = wording.Plain
 	}
