@@ -3,6 +3,7 @@ package planner
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
@@ -38,7 +39,7 @@ func withPathsMoved(listing discovery.Listing, from, to string) discovery.Listin
 	from, _ = files.Place(from)
 	to, _ = files.Place(to)
 	for _, path := range paths {
-		if *path == "" || filepath.IsAbs(*path) || redact.URLsIn(*path) != *path {
+		if *path == "" || filepath.IsAbs(*path) || strings.Contains(*path, "://") {
 			continue
 		}
 		*path = filepath.Join(from, *path)

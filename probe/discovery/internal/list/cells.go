@@ -108,6 +108,8 @@ func withoutSecret(kind column, text string) string {
 	switch {
 	case kind == urlColumn || kind == governanceColumn || kind == column(auth.OAuthTokenURL):
 		return withoutKeys(text, isValid)
+	case isValid && holdsPaths(kind) && !strings.Contains(text, "://") && !strings.Contains(text, "?"):
+		return text // ../secrets/acme.txt would look like an address with a key in it
 	case isValid:
 		return redact.URLsIn(text)
 	case slices.Contains(auth.Settings(), auth.Setting(kind)):
@@ -116,6 +118,10 @@ func withoutSecret(kind column, text string) string {
 		return redact.Redacted
 	}
 	return redact.URLsIn(text)
+}
+
+func holdsPaths(kind column) bool {
+	return kind == answersColumn || kind == signedColumn || kind == headerColumn || namesFile(auth.Setting(kind))
 }
 
 // withoutKeys hides the secrets in what was typed for an address, which may have words around it.
