@@ -60,7 +60,7 @@ func (v planView) page() *page.Page {
 	p := &page.Page{
 		Kind:     "Media plan: what is at risk",
 		Title:    cmp.Or(v.Title, "Media plan"),
-		Alerts:   firstAlerts(v.alerts(), leadingAlerts, eachLineTitle),
+		Alerts:   v.alerts(),
 		Headline: v.headline(),
 		Answer:   v.answer(),
 		Date:     v.Last,
@@ -97,7 +97,9 @@ func (v planView) alerts() []page.Item {
 		add(&worse, line, v.worseAlert(line))
 		add(&dangers, line, card.dangerAlerts())
 	}
-	return slices.Concat(breaches, worse, dangers)
+	// Each kind is cut by itself, so that old breaches never hide what is new.
+	first := func(alerts []page.Item) []page.Item { return firstAlerts(alerts, leadingAlerts, eachLineTitle) }
+	return slices.Concat(first(breaches), first(worse), first(dangers))
 }
 
 // worseAlert gives a line's most pressing change.
@@ -175,6 +177,10 @@ func (v planView) askFirst() page.Pair {
 	for _, total := range v.Totals {
 		if total.Request != nil {
 			pair.Bullets = append(pair.Bullets, requestInWords(total))
+		}
+		if line := total.LargestInDoubt(); line != nil {
+			const format = "Seeing the terms for %s could take off the most: until then, all its %s counts."
+			pair.Bullets = append(pair.Bullets, fmt.Sprintf(format, v.labels[line], budgetOf(line)))
 		}
 	}
 	switch {

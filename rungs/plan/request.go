@@ -16,6 +16,16 @@ type Request struct {
 	Saves decimal.Decimal
 }
 
+// LargestInDoubt returns the largest line that counts in full, if it is more than the best
+// request would save. What seeing its terms would save cannot be worked out.
+func (t Total) LargestInDoubt() *Line {
+	i := slices.IndexFunc(t.Lines, func(line *Line) bool { return line.Doubt() != "" })
+	if i < 0 || t.Request != nil && t.Request.Saves.GreaterThanOrEqual(t.Lines[i].Budget.Decimal) {
+		return nil
+	}
+	return t.Lines[i]
+}
+
 // Concession is a way out of a buy that a seller might grant.
 type Concession struct {
 	Cancel bool          // the agent may cancel a live buy at once

@@ -55,20 +55,36 @@ func (e Entry) nameMark() string { return foldName(e.Name) }
 func (f *Folder) Place(sellers []Entry, which int, otherName string) (Files, error) {
 	var placed Files
 	err := f.Update(func(m *Manifest) error {
-		entry := sellers[which]
-		position := m.Match(sellers)[which]
-		if position < 0 {
-			position = len(m.Sellers)
-			m.Sellers = append(m.Sellers, Entry{Folder: f.freeName(m, cmp.Or(entry.Name, otherName))})
-		}
-		stored := &m.Sellers[position]
-		stored.Key = entry.Key
-		stored.Name = entry.Name
-		stored.Address = entry.Address
-		stored.Tenant = entry.Tenant
-		stored.Account = entry.Account
-		placed = f.Files(*stored)
+		placed = f.Files(f.enter(m, sellers[which], m.Match(sellers)[which], otherName))
 		return files.CannotWrite(placed.dir(), os.MkdirAll(placed.dir(), 0o700))
 	})
 	return placed, err
+}
+
+// NameFolders settles, in the plan's order, the folder of each wanted seller that has a
+// name. Of two with one name, the first then gets the plain one, whichever answers sooner.
+func (f *Folder) NameFolders(sellers []Entry, wanted func(which int) bool) error {
+	return f.Update(func(m *Manifest) error {
+		for i, position := range m.Match(sellers) {
+			if wanted(i) && sellers[i].Name != "" {
+				f.enter(m, sellers[i], position, "")
+			}
+		}
+		return nil
+	})
+}
+
+// enter brings the entry at a position up to date, or with -1 adds one, and returns it.
+func (f *Folder) enter(m *Manifest, seller Entry, position int, otherName string) Entry {
+	if position < 0 {
+		position = len(m.Sellers)
+		m.Sellers = append(m.Sellers, Entry{Folder: f.freeName(m, cmp.Or(seller.Name, otherName))})
+	}
+	stored := &m.Sellers[position]
+	stored.Key = seller.Key
+	stored.Name = seller.Name
+	stored.Address = seller.Address
+	stored.Tenant = seller.Tenant
+	stored.Account = seller.Account
+	return *stored
 }

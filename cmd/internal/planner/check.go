@@ -54,14 +54,17 @@ type Access struct {
 // whole plan. A seller that cannot be probed is a problem of its lines. An error means that
 // the context was cancelled or the folder failed; the evidence so far is kept even then.
 func (p *Plan) Check(ctx context.Context, checking Checking) (*plan.Assessment, error) {
+	c := &check{Checking: checking, scoring: p.newScoring(), sellers: map[string]*Seller{}}
 	if p.folder != nil {
 		release, err := p.folder.Reserve()
 		if err != nil {
 			return nil, err
 		}
 		defer release()
+		if err := p.folder.NameFolders(p.entries(), func(i int) bool { return c.wants(p.Sellers[i]) }); err != nil {
+			return nil, err
+		}
 	}
-	c := &check{Checking: checking, scoring: p.newScoring(), sellers: map[string]*Seller{}}
 	if err := c.run(ctx, c.jobs()); err != nil {
 		return nil, err
 	}

@@ -57,7 +57,9 @@ func (s *scoring) scoreSaved(wanted func(*Seller) bool) (*plan.Assessment, error
 		if placed[i] == nil {
 			continue
 		}
-		s.factsOf(seller).Folder = placed[i].Within()
+		if placed[i].Asked != "" { // or it has only a name for its folder
+			s.factsOf(seller).Folder = placed[i].Within()
+		}
 		if wanted(seller) {
 			group.Go(func() error {
 				s.scoreFiles(seller, placed[i])
