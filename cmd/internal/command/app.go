@@ -48,6 +48,7 @@ func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.probeCommand(),
 		a.demoCommand(),
+		a.planCommand(),
 		a.scoreCommand(),
 		a.answersCommand(),
 		a.verifyCommand(),

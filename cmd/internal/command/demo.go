@@ -26,7 +26,9 @@ Examples:
   rungcheck demo
   rungcheck demo rung-4 --budget 50000
   rungcheck demo --buys
-  rungcheck demo --serve`,
+  rungcheck demo --serve
+
+For a whole invented media plan: rungcheck plan --demo`,
 		Flags: slices.Concat(askingFlags(), sellerScoringFlags(), scorecardFlags(), []cli.Flag{
 			general.toggle("buys", "show the seller's live buys, as rungcheck buys does"),
 			general.toggle("serve", "leave the sellers running, to try other commands on"),

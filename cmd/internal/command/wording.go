@@ -3,6 +3,7 @@ package command
 import (
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/mcpserver"
+	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/recheck"
 	"rungcheck/cmd/internal/saved"
 	"rungcheck/cmd/internal/sweep"
@@ -57,6 +58,8 @@ var terminal = wording.Reader{
 	exhibit.MakeOne:       "make an exhibit with --exhibit FILE.zip",
 	exhibit.SeeChanges:    "see `rungcheck verify`",
 	exhibit.GiveID:        "give the one in the contract with --id",
+	plandir.AnotherFolder: "name another folder with --out",
+	plandir.MakeOne:       "make one with: rungcheck plan FILE --out FOLDER",
 	sweep.AnotherFolder:   "name another folder with --out",
 	sweep.Setting:         "--%s %s",
 
