@@ -46,6 +46,7 @@ var parts = []part{
 	{"trips", (*bench).roundTrips},
 	{"sweep", (*bench).sweepBesidePeers},
 	{"scale", (*bench).sweepAtScale},
+	{"plan", (*bench).wholePlan},
 	{"commands", (*bench).commands},
 }
 
