@@ -175,7 +175,7 @@ func TestAWrittenListReadsBack(t *testing.T) {
 func TestABlankTemplateHasOnlyHeadings(t *testing.T) {
 	var file strings.Builder
 	err := WriteList(&file, table.CSV, nil)
-	if err != nil || file.String() != "name,url,products,budget,currency,start,end,account,token_env," +
+	if err != nil || file.String() != "name,url,products,budget,currency,start,end,account,token_env,"+
 		"header,basic_user,basic_password_env,oauth_client_id,oauth_secret_env,oauth_token_url,signed\n" {
 		t.Errorf("got %q, %v", file.String(), err)
 	}
