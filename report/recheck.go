@@ -47,7 +47,8 @@ type breachNotice struct {
 }
 
 func (n breachNotice) write() {
-	complaints := n.complaints()
+	complaints := n.worseIn(diff.OfBreach, diff.OfTerm, diff.OfWithdrawal, diff.OfMislabels, diff.OfCheck)
+	queries := n.worseIn(diff.OfHarsherProduct, diff.OfWrittenTerm)
 	fmt.Fprintln(n.note.out, "Subject: "+n.subject(complaints))
 	n.note.paragraph("Hello,")
 	signedOn := terms.DayOf(n.Old.Snapshots[0].ObservedAt).InWords()
@@ -58,31 +59,37 @@ func (n breachNotice) write() {
 	case len(complaints) > 0:
 		n.writeComplaints(complaints)
 	case n.Today.Status != rungs.Scored:
-		n.note.paragraph("We could not see your terms, so this is no notice of a breach. %s",
+		n.note.paragraph("We could not see your terms at your agent, so this is no notice of a breach. %s",
 			obstacleFor(n.Today.Status))
 	case n.Count(diff.LostVisibility) > 0 || len(n.Today.MissingProducts) > 0:
 		n.note.paragraph("We could not see all that the exhibit records, so this is no notice of a breach. " +
 			"Please confirm in writing that those terms still hold.")
+	case n.Result() == rungs.Failed:
+		n.note.paragraph("This is no notice of a breach, but we can rely on less than we could then. " +
+			"Please confirm in writing which terms apply now, and to which products.")
 	default:
 		n.note.paragraph("We found no term that is harsher than the exhibit records. You need do nothing.")
+	}
+	if len(queries) > 0 {
+		n.note.paragraph("NEW PRODUCTS, AND WRITTEN TERMS THAT HAVE ENDED OR CHANGED")
+		n.writeChanges(queries)
 	}
 	n.note.paragraph(`To see what we saw, give the exhibit and your agent's address to the "recheck" command of ` +
 		"rungcheck, an open-source tool that only reads.")
 	n.note.paragraph("Thank you.")
 }
 
-// complaints returns what got worse in the seller's own terms. The rungs and the cost only follow from those.
-func (n breachNotice) complaints() (complaints []diff.Change) {
-	topics := []diff.Topic{diff.OfBreach, diff.OfTerm, diff.OfWithdrawal, diff.OfMislabels, diff.OfCheck}
+// worseIn returns what got worse on the seller's own side, in some topics.
+func (n breachNotice) worseIn(topics ...diff.Topic) (worse []diff.Change) {
 	for _, seller := range n.Sellers {
 		for _, change := range seller.Changes {
 			isOwnSide := change.Rule != "" && rungs.FindRule(change.Rule).Whom() != rungs.TheSeller
 			if change.Kind == diff.Worse && slices.Contains(topics, change.Topic) && !isOwnSide {
-				complaints = append(complaints, change)
+				worse = append(worse, change)
 			}
 		}
 	}
-	return complaints
+	return worse
 }
 
 func (n breachNotice) subject(complaints []diff.Change) string {
@@ -115,7 +122,13 @@ func (n breachNotice) writeReferences() {
 
 func (n breachNotice) writeComplaints(complaints []diff.Change) {
 	n.note.paragraph("WHAT DIFFERS")
-	shown := complaints[:min(len(complaints), maxPublishedRows)]
+	n.writeChanges(complaints)
+	n.note.paragraph("Please restore these terms, or explain the change in writing. " +
+		"We continue to rely on the terms as agreed, and reserve our rights under the insertion order.")
+}
+
+func (n breachNotice) writeChanges(changes []diff.Change) {
+	shown := changes[:min(len(changes), maxPublishedRows)]
 	for i, change := range shown {
 		subject := topicTitle(change.Topic)
 		switch {
@@ -129,22 +142,27 @@ func (n breachNotice) writeComplaints(complaints []diff.Change) {
 		fmt.Fprintln(n.note.out)
 		n.note.lines(fmt.Sprintf("  %d. ", i+1), "%s", subject)
 		n.detail("Products", wording.List(change.Products, maxScheduledProducts))
-		if change.Topic == diff.OfBreach {
+		switch change.Topic {
+		case diff.OfBreach, diff.OfWrittenTerm:
 			n.detail("Promised", changeValue(change, change.Old))
 			n.detail("Source", citeForSeller(change.Source))
-		} else {
+		case diff.OfHarsherProduct:
+			n.detail("Others", changeValue(change, change.Old))
+		default:
 			n.detail("Recorded", changeValue(change, change.Old))
 		}
 		n.detail("Now", changeValue(change, change.New))
 		if change.Unordered {
 			n.detail("Note", "This is harsher for some buys, and may not be for all.")
 		}
+		old, _ := change.Old.(diff.Term)
+		if change.Topic == diff.OfTerm && change.Aspect == terms.OfAction && old.State == terms.Absent {
+			n.detail("Note", "Its limits are not given, or cannot be read.")
+		}
 	}
-	if more := len(complaints) - len(shown); more > 0 {
+	if more := len(changes) - len(shown); more > 0 {
 		n.note.paragraph("There are %d more, which we can send.", more)
 	}
-	n.note.paragraph("Please restore these terms, or explain the change in writing. " +
-		"We continue to rely on the terms as agreed, and reserve our rights under the insertion order.")
 }
 
 func citeForSeller(source *terms.Source) string {

@@ -29,6 +29,7 @@ func (c *comparison) compareCatalogues() {
 	c.reportCame(p.came)
 	c.findHarsherProducts(p)
 	c.findBreachesAmong(p.came)
+	c.compareDocumented(p)
 }
 
 // narrowed reports whether the lower side was shown less of the catalogue, though it asked for no less.
@@ -94,10 +95,10 @@ func (c *comparison) reportWent(went []product) {
 	}
 }
 
-// names reports whether the buyer named a product, for the probe or in a written term.
+// names reports whether the buyer named a product, for the probe, in a written term or in a contract.
 func (s *Snapshot) names(p product) bool {
 	_, chosen := slices.BinarySearch(s.choices.Products, p.id)
-	return chosen || p.group.named
+	return chosen || p.group.named || s.signed
 }
 
 func (c *comparison) reportCame(came []product) {

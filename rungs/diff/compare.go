@@ -14,7 +14,6 @@ func Snapshots(old, new *Snapshot) SellerDiff {
 	switch {
 	case old.scored() && new.scored():
 		c.compareCatalogues()
-		c.compareDocumented()
 	case new.scored():
 		c.findBreachesAmong(new.products)
 	}

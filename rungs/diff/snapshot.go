@@ -53,6 +53,7 @@ type Snapshot struct {
 	findings   findings // of the rules that judge the seller as a whole
 	products   []product
 	written    *written // nil if nothing was given in writing
+	signed     bool     // a contract rests on it
 
 	// How the seller was measured.
 	rubric     int
@@ -136,6 +137,14 @@ func Take(card *rungs.Scorecard) *Snapshot {
 			s.findings = append(s.findings, unique.Make(findingOf(finding)))
 		}
 	}
+	return s
+}
+
+// TakeSigned reduces the scorecard of an exhibit. A contract covers each of its products,
+// so none can go as mere churn.
+func TakeSigned(card *rungs.Scorecard) *Snapshot {
+	s := Take(card)
+	s.signed = true
 	return s
 }
 

@@ -11,7 +11,9 @@ import (
 func (c *comparison) carriesWriting() bool { return c.old.written != nil && c.new.written == nil }
 
 func (c *comparison) promisesNow(pair *pair) terms.Promises {
-	if c.carriesWriting() {
+	// A signed term for one product stays with it when the seller gives it a new id.
+	renamed := c.old.signed && pair.old.named && !pair.new.named
+	if c.carriesWriting() || renamed {
 		return pair.old.promises.unpack()
 	}
 	return pair.new.promises.unpack()
@@ -62,10 +64,16 @@ func (c *comparison) newBreaches(was, now offer, published []Change) []Change {
 	return fresh
 }
 
-// findBreachesAmong reports the breaches on new products that have no old ones to be compared with.
-func (c *comparison) findBreachesAmong(products []product) {
+// newOffer is the terms of some products that have no old ones to be compared with.
+type newOffer struct {
+	offer
+	products []string
+}
+
+// offersAmong gives new products the written terms that apply to them. Without any, it returns nothing.
+func (c *comparison) offersAmong(products []product) []newOffer {
 	if c.old.written == nil && c.new.written == nil {
-		return
+		return nil
 	}
 	type alike struct {
 		group *group
@@ -77,13 +85,22 @@ func (c *comparison) findBreachesAmong(products []product) {
 		}
 		return alike{group: p.group}
 	})
-	for _, key := range keys {
+	offers := make([]newOffer, len(keys))
+	for i, key := range keys {
 		promises := key.group.promises.unpack()
 		if c.carriesWriting() {
 			promises = c.old.written.promisesFor(key.named)
 		}
-		for _, breach := range c.offerOf(c.new, key.group, promises).breaches() {
-			c.add(breach, idsOf(members[key])...)
+		offers[i] = newOffer{offer: c.offerOf(c.new, key.group, promises), products: idsOf(members[key])}
+	}
+	return offers
+}
+
+// findBreachesAmong reports the breaches on new products.
+func (c *comparison) findBreachesAmong(products []product) {
+	for _, now := range c.offersAmong(products) {
+		for _, breach := range now.breaches() {
+			c.add(breach, now.products...)
 		}
 	}
 }
@@ -195,19 +212,4 @@ func (o offer) publishes(d terms.Difference) bool {
 		return listed && !action.NeedsLimits()
 	}
 	return listed
-}
-
-// compareDocumented reports the rung that counts the written answers. It takes its kind
-// from the changes in the terms; with none, it was the buyer's own plan or answers that changed.
-func (c *comparison) compareDocumented() {
-	old, new := c.old.documented, c.new.documented
-	if old == new || old == 0 || new == 0 {
-		return
-	}
-	m := c.direction(new > old)
-	kind, explained := mostPressing(c.changes, m.bySeller(), m.byVisibility())
-	if !explained {
-		kind = ChangedMeasure
-	}
-	c.add(Change{Kind: kind, Topic: OfDocumented, Old: onRung(old), New: onRung(new)})
 }

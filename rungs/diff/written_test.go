@@ -3,6 +3,7 @@ package diff_test
 import (
 	"testing"
 
+	"rungcheck/fixtures"
 	"rungcheck/rungs"
 	"rungcheck/rungs/diff"
 )
@@ -26,12 +27,13 @@ func TestTheOldWrittenTermsApplyToTheNewSide(t *testing.T) {
 			"gained:cancellation_policy gained:ceiling worse:breach worse:cost"},
 		{"a fee published that has no order", signedAt25, fee(fixed(5000)),
 			"gained:cancellation_policy gained:ceiling worse:breach? worse:cost"},
-		{"a garbled policy published", signedAt25, notice(2, "weeks"), "worse:breach worse:cost"},
+		{"a garbled policy published", signedAt25, notice(2, "weeks"), "worse:breach worse:cost worse:documented"},
 		{"a new product breaks a general term", all(products(bare("ctv_prime")), signedFee("25%")), withNewProduct,
 			"churn:products worse:breach"},
 		{"the catalogue only came into view", all(locked, signedFee("10%")), nil, "gained:ceiling worse:breach"},
 		{"a confirmed field is missing", confirmed, without("revision"), "gained:ceiling gained:governance_surface " +
-			"gained:idempotency gained:paused gained:required_fields gained:revision gained:surface worse:breach"},
+			"gained:idempotency gained:paused gained:required_fields gained:revision gained:surface worse:breach " +
+			"worse:documented"},
 	})
 }
 
@@ -62,7 +64,7 @@ func TestChangesInTheWrittenTermsThemselves(t *testing.T) {
 			"worse:cost worse:documented worse:written_term"},
 		{"a term that is also published went", all(signedFee("25%"), signedToCancel), signedToCancel,
 			"measure:written_term"},
-		{"a term expired", expiring, all(noPolicy, inYear(2099)), "worse:cost worse:written_term"},
+		{"a term expired", expiring, all(noPolicy, inYear(2099)), "worse:cost worse:documented worse:written_term"},
 	})
 }
 
@@ -77,4 +79,30 @@ func TestABreachLeadsAndExplainsTheDocumentedRung(t *testing.T) {
 	if changes.Has(diff.ChangedMeasure) || changes.Has(diff.Better) {
 		t.Errorf("the seller is excused or praised: %s", summary(changes.Changes))
 	}
+}
+
+func TestTheDocumentedRungFallsThoughNoTermGotWorse(t *testing.T) {
+	const source = ", source: IO 4711, date: 2020-01-12}\n"
+	forOneProduct := func(s *scene) {
+		s.options.Answers = "actions:\n" +
+			"  - {action: cancel, modes: self_serve, products: [a]" + source +
+			"  - {action: decrease_budget, modes: self_serve, products: [a]" + source +
+			"cancellation:\n  - {notice: 14 days, fee: none, products: [a]" + source
+	}
+	one := products(bare("a"))
+	two := products(bare("a"), bare("b"))
+	unbounded := all(products(bare("a")), field("allowed_actions", []object{
+		fixtures.Action("cancel", "self_serve"),
+		fixtures.Action("decrease_budget", "self_serve"),
+		fixtures.Action("increase_budget", "conditional_self_serve"),
+	}))
+	const listed = "gained:allowed_actions gained:ceiling worse:documented worse:tolerances"
+	check(t, []example{
+		{"nothing changed", all(one, forOneProduct), one, ""},
+		{"a product is not covered", all(one, forOneProduct), two, "churn:products worse:documented"},
+		{"nor with the same answers", all(one, forOneProduct), all(two, forOneProduct),
+			"churn:products worse:documented"},
+		{"a new list has a change without limits", all(one, forOneProduct), unbounded, listed},
+		{"as with the same answers", all(one, forOneProduct), all(unbounded, forOneProduct), listed},
+	})
 }

@@ -16,8 +16,8 @@ import (
 // harsher than it was published at signing is a breach, as is any written term that is
 // broken today, even if it was so at signing too.
 func (s *Signed) Compare(today *rungs.Scorecard) report.Recheck {
-	old := diff.Side{Name: "the exhibit " + string(s.ID), Snapshots: s.snapshots(s.Card)}
-	now := diff.Side{Name: "this probe", Snapshots: s.snapshots(today)}
+	old := diff.Side{Name: "the exhibit " + string(s.ID), Snapshots: s.named(diff.TakeSigned(s.Card))}
+	now := diff.Side{Name: "this probe", Snapshots: s.named(diff.Take(today))}
 	changes := diff.ComparePaired(old, now, []int{0})
 
 	seller := diff.SellerDiff{Seller: now.Snapshots[0].Seller, Old: &old.Snapshots[0].Reading}
@@ -42,8 +42,8 @@ func (s *Signed) Compare(today *rungs.Scorecard) report.Recheck {
 	}
 }
 
-func (s *Signed) snapshots(card *rungs.Scorecard) []*diff.Snapshot {
-	snapshot := diff.Take(card)
+// named returns one side of the comparison, under the seller's name in the contract.
+func (s *Signed) named(snapshot *diff.Snapshot) []*diff.Snapshot {
 	snapshot.Name = cmp.Or(s.Parties.Seller, snapshot.Name)
 	return []*diff.Snapshot{snapshot}
 }

@@ -207,3 +207,49 @@ func TestPromisesHoldOtherTermsToTheExhibit(t *testing.T) {
 		t.Errorf("a product that is not covered has %+v and %+v", published, written)
 	}
 }
+
+func TestTheNoticeNeverExcusesWhatTheRecheckFails(t *testing.T) {
+	selling := func(rates map[string]float64) *fixtures.Seller {
+		seller := fixtures.Full()
+		seller.Products = nil
+		for id, rate := range rates {
+			product := charging(rate).Products[0]
+			product["product_id"] = id
+			product["name"] = strings.TrimSuffix(id, "_renewed")
+			if rate == 0 {
+				delete(product, "cancellation_policy")
+			}
+			seller.Products = append(seller.Products, product)
+		}
+		return seller
+	}
+	type rates = map[string]float64
+	const newsFee = "cancellation: [{notice: 14 days, fee: percent_remaining, percent: 10%, products: [news], " +
+		"source: Rider, date: 2020-01-12}]"
+	for name, c := range map[string]struct {
+		was, now rates
+		answers  string
+		want     rungs.Result
+		says     string
+	}{
+		"withdrawn": {rates{"news": 0.1, "sport": 0.5}, rates{"sport": 0.5}, "", rungs.Failed, "not offered"},
+		"replaced at a higher fee": {
+			rates{"news": 0.1, "sport": 0.5}, rates{"bulletin": 0.4, "sport": 0.5}, "", rungs.Failed, "not offered",
+		},
+		"a harsher one added":  {rates{"news": 0.1}, rates{"news": 0.1, "sport": 0.5}, "", rungs.Failed, "50%"},
+		"a milder one added":   {rates{"news": 0.5}, rates{"news": 0.5, "sport": 0.1}, "", rungs.Passed, "do nothing"},
+		"a new id, as written": {rates{"news": 0}, rates{"news_renewed": 0.1}, newsFee, rungs.Passed, "do nothing"},
+		"a new id, and harsher than written": {
+			rates{"news": 0}, rates{"news_renewed": 0.5}, newsFee, rungs.Failed, "Notice of breach",
+		},
+	} {
+		got := again(t, sign(t, at(t, selling(c.was)), evidence.Options{Answers: c.answers}), at(t, selling(c.now)))
+		var email bytes.Buffer
+		must(0, report.Format{Name: "email"}.WriteRecheck(&email, got, report.Options{}))
+		text := strings.Join(strings.Fields(email.String()), " ")
+		excused := strings.Contains(text, "do nothing")
+		if got.Result() != c.want || !strings.Contains(text, c.says) || excused != (c.want == rungs.Passed) {
+			t.Errorf("%s: result %d, want %d with %q:\n%s", name, got.Result(), c.want, c.says, &email)
+		}
+	}
+}
