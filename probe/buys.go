@@ -16,6 +16,11 @@ func (s *survey) readBuys(ctx context.Context, id string) {
 	}
 	ctx = wire.InLane(ctx, wire.LaneBuys)
 	first, args := s.negotiate(ctx, adcp.GetMediaBuys, s.buyArguments(id))
+	// A seller may list an account's id and yet not take it. If the user gave none, none is needed.
+	if first.Fault.Is(evidence.FaultAccount) && args.Account != nil && s.request.Account == "" {
+		s.accountID = ""
+		first, args = s.negotiate(ctx, adcp.GetMediaBuys, s.buyArguments(id))
+	}
 	observe.ReadBuys(first, func(cursor string) *evidence.Call {
 		return s.ask(ctx, adcp.GetMediaBuys, args.atPage(cursor))
 	})

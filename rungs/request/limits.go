@@ -88,7 +88,10 @@ func (c *change) asked(limit terms.Limit, action *Action, taken *step) *decimal.
 	case terms.MaxDeltaAmount:
 		return action.Size.Amount
 	case terms.MinResultAmount, terms.MaxResultAmount:
-		return taken.result
+		if taken.result == nil {
+			return nil
+		}
+		return new(harder(limit.Bound, *c.buy.Budget, *taken.result))
 	case terms.MaxAdditions, terms.MaxRemovals:
 		return new(decimal.NewFromInt(int64(action.Size.Packages)))
 	case terms.MaxResultCount:
@@ -107,7 +110,7 @@ func (c *change) asked(limit terms.Limit, action *Action, taken *step) *decimal.
 func (c *change) furthest(bound terms.Bound, moves []dateMove) *decimal.Decimal {
 	var worst *decimal.Decimal
 	for _, move := range moves {
-		value := unixTime(move.after)
+		value := harder(bound, unixTime(move.before), unixTime(move.after))
 		switch bound {
 		case terms.MaxChange:
 			value = between(move.before, move.after).Abs()
@@ -116,11 +119,21 @@ func (c *change) furthest(bound terms.Bound, moves []dateMove) *decimal.Decimal 
 			value = decimal.Min(between(c.buy.At, move.before), between(c.buy.At, move.after))
 			value = decimal.Max(value, decimal.Zero)
 		}
-		if worst == nil || value.LessThan(*worst) == bound.IsFloor() {
-			worst = &value
+		if worst != nil {
+			value = harder(bound, *worst, value)
 		}
+		worst = &value
 	}
 	return worst
+}
+
+// harder returns whichever of two values tries a limit more. A bound on the result is tried by
+// the present value too: if a buy starts outside it, a larger change must not be the one that passes.
+func harder(bound terms.Bound, a, b decimal.Decimal) decimal.Decimal {
+	if bound.IsFloor() {
+		return decimal.Min(a, b)
+	}
+	return decimal.Max(a, b)
 }
 
 func (c *change) describeAsked(bound terms.Bound, asked decimal.Decimal) wording.Message {
@@ -131,13 +144,13 @@ func (c *change) describeAsked(bound terms.Bound, asked decimal.Decimal) wording
 	case terms.MaxDeltaAmount:
 		return wording.Say("a change of %s", c.money(asked))
 	case terms.MinResultAmount, terms.MaxResultAmount:
-		return wording.Say("a new total of %s", c.money(asked))
+		return wording.Say("a total of %s", c.money(asked))
 	case terms.MaxChange:
 		return wording.Say("a move of %s", periodOf(asked))
 	case terms.MinimumNotice:
 		return wording.Say("notice of %s", periodOf(asked))
 	case terms.EarliestResult, terms.LatestResult:
-		return wording.Say("a new date of %s", moment)
+		return wording.Say("a date of %s", moment)
 	case terms.EarliestEffective, terms.LatestEffective:
 		return wording.Say("the present time, %s,", moment)
 	}
