@@ -96,7 +96,7 @@ type IndexRow struct {
 func NewIndexRow(card *rungs.Scorecard, listing Listing) IndexRow {
 	scorecard := string(fragment(indexScorecard(card, listing)))
 	seller := newIndexSeller(card, listing)
-	seller.sections = strings.SplitAfter(scorecard, "</section>")
+	seller.sections = slices.Collect(strings.SplitAfterSeq(scorecard, "</section>"))
 	return IndexRow{seller: seller, bytes: len(scorecard)}
 }
 

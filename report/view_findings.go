@@ -115,7 +115,7 @@ func (v view) proof(ref *evidence.Ref) []page.Pair {
 	return page.Stated(
 		page.Pair{Label: "Exchange", Text: v.describeExchange(ref.Exchange)},
 		page.Pair{Label: "Pointer", Text: ref.Pointer, Literal: true},
-		page.Pair{Label: "Excerpt", Text: ref.Excerpt, Literal: true},
+		page.Pair{Label: "Excerpt", Text: ref.Excerpt.String(), Literal: true},
 	)
 }
 

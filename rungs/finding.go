@@ -1,7 +1,6 @@
 package rungs
 
 import (
-	"reflect"
 	"slices"
 
 	"rungcheck/probe/evidence"
@@ -142,9 +141,6 @@ func say(format string, values ...any) wording.Message { return wording.Say(form
 func sentence(format string, values ...any) wording.Message {
 	return wording.Sentence(wording.Say(format, values...))
 }
-
-// sameFacts reports whether two messages were made from one format and equal values.
-func sameFacts(a, b wording.Message) bool { return reflect.DeepEqual(a, b) }
 
 func found(outcome Outcome, reason Reason, place evidence.Place, format string, values ...any) Finding {
 	return Finding{Outcome: outcome, Reason: reason, Detail: sentence(format, values...), Evidence: place.Ref()}

@@ -113,9 +113,14 @@ func (r *Rule) askFor(reason Reason, overA2A bool) wording.Message {
 // judgeProducts applies a rule to each group, and sums the findings up for the seller.
 func (j *judgement) judgeProducts(f *facts, rule *Rule, offered []terms.Terms) {
 	summary := productSummary{rule: rule}
+	var lastDetail wording.Message
 	for i, group := range f.groups {
 		check := productCheck{Terms: offered[i], buy: f.buy, rule: rule, group: group}
 		finding := rule.complete(rule.product(check), f.overA2A())
+		if finding.Detail.Equal(lastDetail) {
+			finding.Detail = lastDetail // thousands of groups may say the same, and so share it
+		}
+		lastDetail = finding.Detail
 		summary.add(finding, group.Group)
 		if rule.Kind == Gate {
 			finding.warnings = nil
@@ -138,7 +143,7 @@ func (j *judgement) warn(warning Warning, products wording.Message) {
 
 func hasWarning(warnings []Warning, warning Warning) bool {
 	return slices.ContainsFunc(warnings, func(w Warning) bool {
-		return w.ID == warning.ID && sameFacts(w.Text, warning.Text)
+		return w.ID == warning.ID && w.Text.Equal(warning.Text)
 	})
 }
 

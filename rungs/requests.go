@@ -38,7 +38,7 @@ func addRequest(requests []Request, finding Finding, rung Rung, overA2A bool) []
 		if slices.Contains(requests[i].Gates, finding.ID) {
 			return requests
 		}
-		if sameFacts(requests[i].Ask, finding.Ask) {
+		if requests[i].Ask.Equal(finding.Ask) {
 			requests[i].Gates = append(requests[i].Gates, finding.ID)
 			return requests
 		}

@@ -34,13 +34,13 @@ func (s *productSummary) add(finding Finding, group *Group) {
 	}
 	s.total += group.Count
 	s.counts.add(finding.Outcome, group.Count)
-	if finding.Reason == s.worst.Reason && sameFacts(finding.Detail, s.worst.Detail) {
+	if finding.Reason == s.worst.Reason && finding.Detail.Equal(s.worst.Detail) {
 		s.alike.add(group)
 	}
 	if s.firstAsk.IsZero() {
 		s.firstAsk = finding.Ask
 	} else if !finding.Ask.IsZero() && !s.asksVary {
-		s.asksVary = !sameFacts(finding.Ask, s.firstAsk)
+		s.asksVary = !finding.Ask.Equal(s.firstAsk)
 	}
 	for _, warning := range finding.warnings {
 		s.addWarning(warning, group)
@@ -49,7 +49,7 @@ func (s *productSummary) add(finding Finding, group *Group) {
 
 func (s *productSummary) addWarning(warning Warning, group *Group) {
 	i := slices.IndexFunc(s.warnings, func(w sharedWarning) bool {
-		return w.ID == warning.ID && sameFacts(w.Text, warning.Text)
+		return w.ID == warning.ID && w.Text.Equal(warning.Text)
 	})
 	if i < 0 && len(s.warnings) < maxWarningsPerRule {
 		i = len(s.warnings)

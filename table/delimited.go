@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"encoding/csv"
 	"io"
 	"iter"
@@ -27,8 +28,9 @@ type Dialect struct {
 // other. A row longer than MaxRowBytes has only its Raw text.
 func (d Dialect) Rows(text string) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
+		buffer := bufio.NewReader(nil) // or package csv would make one for each row
 		for line := 1; text != ""; {
-			row, length, found := d.firstRow(text)
+			row, length, found := d.firstRow(text, buffer)
 			row.Line = line
 			if found && !yield(row) {
 				return
@@ -41,7 +43,7 @@ func (d Dialect) Rows(text string) iter.Seq[Row] {
 
 // firstRow reads the row that starts the text, and says how many bytes it takes.
 // A blank row or a comment is not found.
-func (d Dialect) firstRow(text string) (row Row, length int, found bool) {
+func (d Dialect) firstRow(text string, buffer *bufio.Reader) (row Row, length int, found bool) {
 	row.Raw, _, _ = strings.Cut(text, "\n")
 	length = min(len(row.Raw)+1, len(text))
 	quotes := strings.Count(row.Raw, `"`)
@@ -54,7 +56,7 @@ func (d Dialect) firstRow(text string) (row Row, length int, found bool) {
 		row.Cells = cellsOf(strings.Split(row.Raw, string(d.Separator)))
 		return row, length, true
 	}
-	fields, recordLength, ok := d.readRecord(text)
+	fields, recordLength, ok := d.readRecord(text, buffer)
 	if ok {
 		length = recordLength
 	} else {
@@ -67,8 +69,9 @@ func (d Dialect) firstRow(text string) (row Row, length int, found bool) {
 }
 
 // readRecord reads one record of well-formed CSV, in which a quoted cell may have several lines.
-func (d Dialect) readRecord(text string) (fields []string, length int, ok bool) {
-	reader := csv.NewReader(io.LimitReader(strings.NewReader(text), MaxRowBytes+2))
+func (d Dialect) readRecord(text string, buffer *bufio.Reader) (fields []string, length int, ok bool) {
+	buffer.Reset(io.LimitReader(strings.NewReader(text), MaxRowBytes+2))
+	reader := csv.NewReader(buffer)
 	reader.Comma = d.Separator
 	reader.TrimLeadingSpace = d.Separator != '\t'
 	fields, err := reader.Read()

@@ -4,6 +4,8 @@ package wording
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -70,6 +72,18 @@ func Join(separator string, messages ...Message) Message {
 
 // IsZero reports whether the message says nothing.
 func (m Message) IsZero() bool { return m.content == nil }
+
+// Equal reports whether two messages were made from one format and equal values.
+func (m Message) Equal(other Message) bool {
+	switch {
+	case m == other:
+		return true
+	case m.IsZero(), other.IsZero(), m.sentence != other.sentence:
+		return false
+	}
+	return m.phrase == other.phrase && m.format == other.format &&
+		slices.EqualFunc(m.values, other.values, reflect.DeepEqual)
+}
 
 // String words the message plainly, as for a document that anyone may read.
 func (m Message) String() string { return Plain.Word(m) }

@@ -69,3 +69,27 @@ func TestListNeverLeavesOutJustOne(t *testing.T) {
 		}
 	}
 }
+
+func TestMessagesAreEqualByTheirFacts(t *testing.T) {
+	phrase := &wording.Phrase{Plain: "a fee of %d"}
+	different := func() []wording.Message {
+		return []wording.Message{
+			{},
+			wording.Say("a fee of %d", 5),
+			wording.Say("a fee of %d", 6),
+			wording.Say("a cost of %d", 5),
+			wording.Sentence(wording.Say("a fee of %d", 5)),
+			phrase.With(5),
+			wording.Say("%s", phrase.With(5)),
+			wording.Say("%s", phrase.With(6)),
+			wording.Say("%s", []string{"pause"}),
+		}
+	}
+	for i, a := range different() {
+		for k, b := range different() {
+			if a.Equal(b) != (i == k) {
+				t.Errorf("message %d equal to message %d: %t", i, k, a.Equal(b))
+			}
+		}
+	}
+}

@@ -17,7 +17,7 @@ import (
 
 // softMemoryLimit makes the collector work harder before a seller at its limits
 // can push the process past 256 MiB.
-const softMemoryLimit = 200 << 20
+const softMemoryLimit = 216 << 20
 
 // gracePeriod is how long a command has to stop by itself after Ctrl-C.
 const gracePeriod = time.Second

@@ -45,7 +45,7 @@ func findingOf(f rungs.Finding) Finding {
 		finding.Unseen = f.Outcome == rungs.Unknown
 	}
 	if f.ID == aggregationGate && f.Outcome == rungs.Met && f.Evidence != nil {
-		days, _ := strconv.ParseFloat(f.Evidence.Excerpt, 64) // it is the number that met the gate
+		days, _ := strconv.ParseFloat(f.Evidence.Excerpt.String(), 64) // it is the number that met the gate
 		finding.Days = int(days)
 	}
 	return finding

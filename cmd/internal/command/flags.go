@@ -14,9 +14,16 @@ const (
 	credentials category = "Credentials (for the governance agent, put governance- in front)"
 )
 
-func (c category) text(name, usage string) *cli.StringFlag {
-	return &cli.StringFlag{Name: name, Usage: usage, Category: string(c)}
+func (c category) text(name, usage string) textFlag {
+	return textFlag{&cli.StringFlag{Name: name, Usage: usage, Category: string(c)}}
 }
+
+// textFlag is a flag that takes text.
+type textFlag struct{ *cli.StringFlag }
+
+// Names is asked of every flag each time that one is looked up. The library's own runs
+// a regular expression, which came to a twentieth of a whole probe.
+func (f textFlag) Names() []string { return append([]string{f.Name}, f.Aliases...) }
 
 // texts makes a flag that may be repeated.
 func (c category) texts(name, usage string) *cli.StringSliceFlag {
