@@ -29,6 +29,7 @@ func TestWrittenTermsAgainstPublishedOnes(t *testing.T) {
 	lower := selfServe("decrease_budget")
 	slowCancel := "actions: [{action: cancel, modes: requires_approval, done_within: 20 days, " + signed + "}]"
 	half := func(given string) string { return "cancellation: [{" + given + ", " + signed + "}]" }
+	notice := "[{action: cancel, minimum_notice: 30 days, " + signed + "}]"
 	inPounds := "cancellation: [{notice: 14 days, fee: fixed_fee, amount: 48000 GBP, " + signed + "}]"
 	for _, test := range []struct {
 		name       string
@@ -72,6 +73,12 @@ func TestWrittenTermsAgainstPublishedOnes(t *testing.T) {
 		{
 			"the written cancel needs notice", without().withAnswers(strings.Replace(writtenCancel, "{",
 				"{minimum_notice: 30 days, ", 1)), 3, "90,000 USD", nil, "lower_in_writing",
+		},
+		{"a notice and no mode", without().withAnswers("actions: " + notice), 3, "90,000 USD", nil, ""},
+		{"a notice among the limits", without().withAnswers("tolerances: " + notice), 3, "90,000 USD", nil, ""},
+		{
+			"a notice supplies no cancel", listing(selfServe("pause"), lower).withAnswers("actions: " + notice), 3,
+			"up to 90,000 USD", nil, "",
 		},
 		{"a harsh fee and no notice", without().withAnswers(half("fee: full_commitment")), 3, "51,000 USD", nil, ""},
 		{"a mild fee and no notice", without().withAnswers(half("fee: none")), 4, "29,250 USD", nil, ""},

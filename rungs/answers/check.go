@@ -109,7 +109,12 @@ func (c *Checked) For(productID string) terms.Promises {
 		}
 		switch p.topic.section {
 		case Actions:
-			found.Actions = append(found.Actions, p.action)
+			if p.floor {
+				notice := terms.Tolerance{Action: p.action.Name, Limits: p.action.Limits}
+				found.Tolerances = append(found.Tolerances, notice)
+			} else {
+				found.Actions = append(found.Actions, p.action)
+			}
 		case Tolerances:
 			found.Tolerances = append(found.Tolerances, p.tolerance)
 		case Cancellation:

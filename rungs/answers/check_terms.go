@@ -39,7 +39,7 @@ type promise struct {
 	action    terms.Action
 	tolerance terms.Tolerance
 	policy    *terms.Policy
-	floor     bool // the policy is unfinished, and counts only where it is the harsher
+	floor     bool // the term is unfinished, and counts only where it is the harsher
 
 	topic  topic
 	scope  scope
@@ -134,6 +134,9 @@ func (c *checker) checkAction(r *entryReader) {
 		r.note(KeyModes, "it names no action")
 	case r.text(KeyModes) == "" && (hasNotice || !p.action.CompletionMax.IsZero()):
 		r.note(KeyModes, "it does not say how the change goes through")
+		if hasNotice && named {
+			c.keepAsFloor(r, p, from)
+		}
 	}
 }
 
@@ -276,7 +279,7 @@ func statedFee(feeType terms.FeeType, rate terms.Rate, amount terms.Money) terms
 	return terms.Fee{Type: terms.FeeNone}
 }
 
-// keepAsFloor adds an unfinished policy that is in writing. Leaving a blank must not hide a harsh term.
+// keepAsFloor adds an unfinished term that is in writing. Leaving a blank must not hide a harsh term.
 func (c *checker) keepAsFloor(r *entryReader, p *promise, from provenance) {
 	if from.lack.IsZero() {
 		p.floor = true

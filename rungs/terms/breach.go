@@ -100,7 +100,9 @@ func (t Terms) available(listed Action, buy Buy) bool {
 func (t Terms) againstTolerance(tolerance Tolerance) []Difference {
 	var found []Difference
 	entries := t.entriesFor(tolerance.Action)
-	if len(entries) == 0 && !t.ActionsSeen.Missing() {
+	// A notice on a pause or a cancellation is a burden, and no promise that either is offered.
+	promisesAction := Action{Name: tolerance.Action}.Envelope()
+	if len(entries) == 0 && !t.ActionsSeen.Missing() && promisesAction {
 		promised := limitsValue(tolerance.Limits...)
 		found = append(found, Difference{Aspect: OfLimits, Order: Harsher, Was: promised, Now: t.unlisted()})
 	}
@@ -117,7 +119,7 @@ func (t Terms) againstTolerance(tolerance Tolerance) []Difference {
 func againstLimits(promised Limits, listed Action) []Difference {
 	whole := Difference{Aspect: OfLimits, Order: Harsher, Was: limitsValue(promised...)}
 	switch {
-	case !listed.Free():
+	case listed.Envelope() && !listed.Free():
 		whole.Now = actionValue(listed)
 		return []Difference{whole}
 	case listed.LimitsInvalid():
