@@ -89,7 +89,8 @@ var (
 		`[^,;.\d]{0,30}\d+ ?(\w+ )?(minute|min|hour|hr|h|day|week)s?\b|` +
 		`\d+[ -]?(\w+ )?(minute|hour|hr|h|day|week)s?[’']? (review|approval|response|turnaround|sla)\b`)
 	// noCeiling is a least number of changes, or a bare time to wait. Neither holds a change back.
-	noCeiling = pattern(`\b(at least|min(imum)?( of)?|no (less|fewer) than) \d+ ?(\w+ )?(a|per|times|x)( an?| per)? \w+|` +
+	noCeiling = pattern(`\b(at least|min(imum)?( of)?|no (less|fewer) than) ` +
+		`\d+ ?(\w+ )?(a|per|times|x)( an?| per)? \w+|` +
 		`^\W*((with)?in|after|takes) \d+ ?(\w+ )?(minute|hour|hr|day|week)s?\W*$`)
 	numberedBound = pattern(`(\b(up to|at most|at least|no (more|less|fewer) than|max\w*|min\w*|within|between|under|` +
 		`below|cap\w*)\b|[≤<±])\D{0,30}\d|\d ?(%|(percent|per|a|times|x|minutes?|hours?|days?|weeks?)\b)`)

@@ -91,7 +91,9 @@ func schemaOf(arguments ...string) *observe.Schema {
 // aampSeller has one product, an empty media kit, and a document that lists no operation.
 func aampSeller(change func(*observe.Storefront)) *observe.Observation {
 	unlisted := observe.Operation{Request: schemaOf(), Reply: schemaOf()}
-	storefront := &observe.Storefront{Described: true, KitRead: true, Negotiate: unlisted, Quote: unlisted, Book: unlisted}
+	storefront := &observe.Storefront{
+		Described: true, KitRead: true, Negotiate: unlisted, Quote: unlisted, Book: unlisted,
+	}
 	change(storefront)
 	seen := &observe.Observation{Storefront: storefront}
 	seen.Protocol = observe.AAMP
