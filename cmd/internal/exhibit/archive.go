@@ -61,7 +61,16 @@ type archive struct {
 	files   map[string]*zip.File
 	digests map[string]string // of the members that could be read
 	faults  []wording.Message // clauses that say why it is not intact
+	// badLayout is set if one of the faults is in the ZIP file's own records, and not in a member.
+	badLayout bool
 }
+
+// errPacking is for a ZIP file that may well hold the exhibit, but that cannot be unpacked here.
+var errPacking = errors.New("it has a password, or an unusual compression method, so it cannot be checked; " +
+	"unpack it, and zip its files again in the ordinary way")
+
+// onlyLayoutIsBad reports whether every member matches its digest, though the ZIP file holds more.
+func (a *archive) onlyLayoutIsBad() bool { return a.badLayout && len(a.faults) == 1 }
 
 func (a *archive) fault(format string, values ...any) {
 	a.faults = append(a.faults, wording.Say(format, values...))
@@ -111,8 +120,15 @@ func listEntries(data []byte) ([]*zip.File, error) {
 	if len(zipped.File) > maxMembers {
 		return nil, fmt.Errorf("it holds more than %d files, so it is not an exhibit", maxMembers)
 	}
+	if slices.ContainsFunc(zipped.File, cannotBeUnpacked) {
+		return nil, errPacking
+	}
 	zipped.RegisterDecompressor(zip.Deflate, inflateExactly)
 	return zipped.File, nil
+}
+
+func cannotBeUnpacked(file *zip.File) bool {
+	return file.Flags&encrypted != 0 || (file.Method != zip.Store && file.Method != zip.Deflate)
 }
 
 func (a *archive) takeDigests() {

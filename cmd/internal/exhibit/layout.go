@@ -28,6 +28,7 @@ const (
 	locator64Signature  = "PK\x06\x07"
 	endSignature        = "PK\x05\x06"
 
+	encrypted   = 1 << 0 // a flag
 	sizesFollow = 1 << 3 // a flag: the sizes are in a descriptor after the data
 	inZip64     = math.MaxUint32
 
@@ -80,12 +81,14 @@ func (a *archive) checkLayout(data []byte, members []*zip.File) {
 	for _, file := range inFileOrder {
 		starts[file] = c.at
 		if !c.member(file) {
+			a.badLayout = true
 			a.fault("the ZIP file has data or headers that its directory does not account for, %s", consequence)
 			return
 		}
 	}
 	if !c.directory(members, starts) {
-		a.fault("the ZIP file has more than its members and their directory, %s", consequence)
+		a.badLayout = true
+		a.fault("the ZIP file has a comment, or more than its members and their directory, %s", consequence)
 	}
 }
 

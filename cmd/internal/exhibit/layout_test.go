@@ -4,9 +4,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"rungcheck/cmd/internal/scored"
@@ -143,4 +145,32 @@ func FuzzLayout(f *testing.F) {
 			t.Errorf("%q at %d goes unnoticed", more, at)
 		}
 	})
+}
+
+func TestAnHonestCopyThatWasZippedOddlyIsNotCalledChanged(t *testing.T) {
+	original := written(probed(t, fixtures.Full()), nil)
+	id := unpack(original).id()
+	const deflate64 = 9
+	for name, edit := range map[string]func(*zip.FileHeader){
+		"a password":     func(h *zip.FileHeader) { h.Flags |= encrypted },
+		"another method": func(h *zip.FileHeader) { h.Method = deflate64 },
+	} {
+		data := repacked(original, func(h *zip.FileHeader, p []byte) []byte { edit(h); return p })
+		if _, err := Verify(bytes.NewReader(data), id); !errors.Is(err, errPacking) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+
+	comment := func(h *zip.FileHeader, p []byte) []byte { h.Comment = "Scanned"; return p }
+	honest := must(Verify(bytes.NewReader(repacked(original, comment)), id))
+	if honest.Result != rungs.Failed || !strings.Contains(said(honest), "zip those again") {
+		t.Errorf("with a comment: %s", said(honest))
+	}
+	edited := unpack(original).with(readmeName, "Rung 5")
+	for _, data := range [][]byte{edited.pack(), edited.mended().pack()} {
+		v := must(Verify(bytes.NewReader(repacked(data, comment)), id))
+		if !strings.Contains(said(v), "Do not rely on it") {
+			t.Errorf("edited, with a comment: %s", said(v))
+		}
+	}
 }

@@ -31,6 +31,8 @@ func (v *Verification) headline() string {
 		return "Verified: this is the exhibit with that id, and it is intact."
 	case v.Result == rungs.Passed:
 		return "Verified: the exhibit is intact, and its facts and every document follow from its evidence."
+	case v.repacked:
+		return "NOT VERIFIED: the files match their digests, but the ZIP file holds something more."
 	case len(v.Faults) > 0 && v.byID:
 		return "NOT VERIFIED: this is not the exhibit with that id, intact."
 	case len(v.Faults) > 0:
@@ -62,6 +64,10 @@ func (v *Verification) notes() []wording.Message {
 	add := func(format string, values ...any) { notes = append(notes, wording.Say(format, values...)) }
 	undrawn := wording.List(v.undrawn, len(v.undrawn))
 	switch {
+	case v.repacked:
+		add("a mail system or a zip program may have added it. Unpack the files, zip those again, " +
+			"and verify and keep that copy")
+		return notes
 	case v.Result == rungs.Failed:
 		add("do not rely on it. Ask for the original, or probe the seller again")
 		return notes

@@ -35,6 +35,9 @@ func Open(r io.Reader) (*Exhibit, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.onlyLayoutIsBad() {
+		return nil, wording.Errorf("%s; unpack it, and zip its files again", a.faults[0])
+	}
 	if len(a.faults) > 0 {
 		return nil, wording.Errorf("the exhibit has been changed: %s; %s, and ask for the original",
 			a.faults[0], SeeChanges)

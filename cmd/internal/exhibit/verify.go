@@ -1,6 +1,7 @@
 package exhibit
 
 import (
+	"errors"
 	"io"
 
 	"rungcheck/cmd/internal/scored"
@@ -22,6 +23,7 @@ type Verification struct {
 
 	format      int      // of its layout
 	byID        bool     // an id was given
+	repacked    bool     // its only fault is in how it was zipped
 	otherRubric bool     // it was made under another rubric, so its facts may rightly differ
 	unfounded   []string // the kinds of fact that the evidence does not give
 	undrawn     []string // the documents that this build does not draw as they are
@@ -40,6 +42,7 @@ func Verify(r io.Reader, wanted ID) (*Verification, error) {
 	switch {
 	case err == nil:
 		err = v.check(a, wanted)
+	case errors.Is(err, errPacking): // nothing is known of its members
 	case v.byID && IsArchive(data): // whatever it is, it is not that exhibit, intact
 		v.Faults = []wording.Message{wording.Of(err)}
 		err = nil
@@ -69,6 +72,7 @@ func (v *Verification) check(a *archive, wanted ID) error {
 		v.reproduce(a)
 	}
 	v.Faults = a.faults
+	v.repacked = a.onlyLayoutIsBad() && len(v.unfounded) == 0
 	return nil
 }
 
