@@ -37,7 +37,7 @@ func AnswersFile(file *answers.File, card *rungs.Scorecard, options Options) str
 			"One limit is enough."),
 		answers.Cancellation: comment("Question 5: cancellation terms. Fees: %s.", joinNames(terms.FeeTypes())),
 		answers.OwnPlan: comment("Your own plan, not the seller's. " +
-			"It appears in the scorecard and in any exhibit."),
+			"It appears in your scorecard. Its figures stay out of an exhibit."),
 	}
 	for _, question := range card.Questions {
 		guide.Questions[strconv.Itoa(question.Number)] = slices.Concat(

@@ -69,7 +69,8 @@ func (s Schedule) terms() page.Section {
 	}
 	note := `"Published" means stated by the seller's agent when it was recorded.`
 	if s.Card.Documents != nil {
-		note += " Where a term is both published and written, the rung and the cost use the harsher."
+		note += " Where a term is both published and written, the rung and the cost use the harsher. " +
+			"A month in a document is given as 30 days."
 	}
 	section.Notes = []string{note}
 	if table.cut {
@@ -102,6 +103,9 @@ func (t *termTable) addWritten(group int, promises terms.Promises) {
 	if policy := promises.Policy; policy != nil {
 		t.add(t.written(cancellationSubject, policyForCounsel(policy), policy.Source), group)
 	}
+	for _, floor := range promises.Floors {
+		t.add(t.written(cancellationSubject, floorForCounsel(floor), floor.Source), group)
+	}
 	for _, action := range promises.Actions {
 		t.add(t.written(action.Meaning(), actionForCounsel(action), action.Source), group)
 	}
@@ -125,7 +129,11 @@ func (t *termTable) addPublished(position int, group *rungs.Group) {
 		t.add(gapIn(changesSubject, group.ActionsSeen), position)
 	}
 	for _, action := range group.Actions {
-		t.add(scheduledTerm{subject: action.Meaning(), text: actionForCounsel(action)}, position)
+		text := actionForCounsel(action)
+		if action.NeedsLimits() && len(action.Limits) == 0 && !action.LimitsInvalid() {
+			text += "; the limits are not published"
+		}
+		t.add(scheduledTerm{subject: action.Meaning(), text: text}, position)
 	}
 	if _, listed := group.ReliedTerms().Action(terms.Cancel); !listed && len(relied.Actions) > 0 {
 		t.add(scheduledTerm{subject: terms.Cancel, text: "Not offered", isGap: true}, position)
@@ -191,7 +199,7 @@ func (t *termTable) written(subject, text string, source *terms.Source) schedule
 }
 
 func gapIn(subject string, presence terms.Presence) scheduledTerm {
-	return scheduledTerm{subject: subject, text: gapForCounsel(presence), isGap: true}
+	return scheduledTerm{subject: subject, text: gapForCounsel(presence), isGap: presence.State != terms.Invalid}
 }
 
 // ordered puts cancelling first, and keeps the rows of a subject together. The written

@@ -129,3 +129,16 @@ func TestALargeCatalogueKeepsEveryWrittenTermAndSaysWhatIsLeftOut(t *testing.T) 
 		t.Errorf("%d pages", len(pages))
 	}
 }
+
+func TestAScheduleHidesNoTermThatIsUnfinished(t *testing.T) {
+	unfinished := scheduleOf(t, fixtures.Full(), "\ncancellation: [{percent: 90%, source: Rider, date: 2020-01-16}]")
+	docWants(t, termLines(unfinished), "harsher: 90% of the unspent budget|All|In writing: Rider, 16 January 2020|")
+	docWants(t, unfinished.terms().Notes[0], "A month in a document is given as 30 days.")
+
+	seller := fixtures.Full()
+	unbounded := fixtures.Action("extend_flight", "conditional_self_serve")
+	seller.Products[0]["allowed_actions"] = []fixtures.Object{unbounded}
+	seller.Products[0]["cancellation_policy"] = "ask us"
+	docWants(t, termLines(scheduleOf(t, seller, "")),
+		"within limits; the limits are not published|All|Published|", "so not counted|All|Published|")
+}

@@ -25,6 +25,21 @@ func policyForCounsel(policy *terms.Policy) string {
 	return fmt.Sprintf("No fee with notice of %s; otherwise %s", policy.Notice, fee)
 }
 
+// floorForCounsel gives the part of an unfinished policy that is in writing.
+func floorForCounsel(floor *terms.Policy) string {
+	var parts []string
+	if !floor.Notice.Equal(terms.NoTime) {
+		parts = append(parts, "notice of "+floor.Notice.String())
+	}
+	if !floor.Fee.Nothing() {
+		parts = append(parts, feeForCounsel(floor.Fee))
+	}
+	if len(parts) == 0 {
+		return "Incomplete, so not counted"
+	}
+	return "Incomplete, so counted only where it is harsher: " + strings.Join(parts, "; ")
+}
+
 func feeForCounsel(fee terms.Fee) string {
 	if fee.Type == terms.FeePercent {
 		return fee.Rate.String() + " of the unspent budget"
