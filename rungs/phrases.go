@@ -28,6 +28,7 @@ var (
 	AdviseSaving  = &wording.Phrase{Plain: "save the evidence"}
 	AdvisePrivate = &wording.Phrase{Plain: "allow private addresses"}
 	AdviseCA      = &wording.Phrase{Plain: "give rungcheck that authority's certificate"}
+	AdviseProxy   = &wording.Phrase{Plain: "set HTTPS_PROXY"}
 	AdviseWaiting = &wording.Phrase{Plain: "allow more time"}
 
 	AdviseNewAccount   = &wording.Phrase{Plain: "check again with leave to open an account"}

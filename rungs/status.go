@@ -181,7 +181,7 @@ const checkAddress = "ask the seller for its agent's exact address; it often end
 func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 	later := say("try again later. If it lasts, tell the seller")
 	tellSeller := say("%s and send it to the seller", AdviseSaving)
-	const proxy = ". Behind a proxy, set HTTPS_PROXY"
+	const proxy = ". Behind a proxy, %s"
 	return map[evidence.FaultKind]diagnosis{
 		evidence.FaultOAuth: {
 			AuthRequired, say("no OAuth token could be had"),
@@ -199,7 +199,7 @@ func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 			say("if you trust that address, %s. If not, ask the seller for its public one", AdvisePrivate),
 		},
 		evidence.FaultDNS: {
-			Unreachable, say("the seller's name was not found"), say("check the spelling of the address" + proxy),
+			Unreachable, say("the seller's name was not found"), say("check the spelling of the address"+proxy, AdviseProxy),
 		},
 		evidence.FaultTLS: {
 			Unreachable, say("no secure connection could be made"),
@@ -207,7 +207,7 @@ func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 		},
 		evidence.FaultConnect: {
 			Unreachable, say("nothing answered at that address"),
-			say("check the address and port, and try again" + proxy),
+			say("check the address and port, and try again"+proxy, AdviseProxy),
 		},
 		evidence.FaultTimeout: {
 			Unreachable, say("the seller did not answer in time"), say("try again, and %s", AdviseWaiting),

@@ -1,6 +1,13 @@
 package version
 
-import "rungcheck/wording"
+import (
+	"errors"
+
+	"rungcheck/wording"
+)
+
+// ErrUpgrade is the advice in CheckFormat's error, by which that can be told.
+var ErrUpgrade = errors.New("upgrade rungcheck")
 
 // CheckFormat refuses a stored file that a later release wrote. Kind names the sort
 // of file, such as "evidence", and newest is the last format that this build reads.
@@ -8,6 +15,6 @@ func CheckFormat(kind string, found, newest int) error {
 	if found <= newest {
 		return nil
 	}
-	return wording.Errorf("it is in %s format %d, and this rungcheck reads up to %d; upgrade rungcheck",
-		kind, found, newest)
+	return wording.Errorf("it is in %s format %d, and this rungcheck reads up to %d; %s",
+		kind, found, newest, ErrUpgrade)
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,6 +51,8 @@ type Line struct {
 	Unread wording.Message `json:"unread,omitzero"`
 	// Parties are those that the seller's exhibit names. Its first line gives them.
 	Parties report.Parties `json:"parties,omitzero"`
+	// Keychain says that its user asked the web page to keep the seller's secrets in the system's keychain.
+	Keychain bool `json:"keychain,omitzero"`
 }
 
 // Entry says which seller a folder belongs to.
@@ -82,6 +85,18 @@ func (m *Manifest) AddLine(cells discovery.Cells) string {
 	id := newID()
 	m.Lines = append(m.Lines, Line{ID: id, Cells: cells})
 	return id
+}
+
+// WithDefaults returns a copy of a line's cells, with the blank ones filled in.
+func (m *Manifest) WithDefaults(line discovery.Cells) discovery.Cells {
+	filled := discovery.Cells{}
+	maps.Copy(filled, line)
+	for column, text := range m.Defaults {
+		if strings.TrimSpace(filled[column]) == "" {
+			filled[column] = text
+		}
+	}
+	return filled
 }
 
 func newID() string { return strings.ToLower(rand.Text()[:10]) }

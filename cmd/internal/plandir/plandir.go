@@ -155,6 +155,7 @@ func keepIDs(old, next []Line) (lost int) {
 		if same := alike[line.content()]; len(same) > 0 {
 			next[i].ID = same[0].ID
 			next[i].Parties = same[0].Parties
+			next[i].Keychain = same[0].Keychain
 			alike[line.content()] = same[1:]
 			lost--
 		}

@@ -45,9 +45,10 @@ type Checking struct {
 
 // Access is how to reach one seller, in place of what its lines say. Any of it may be missing.
 type Access struct {
-	Address     string
-	Governance  string
-	Credentials *probe.Credentials
+	Address         string
+	Credentials     *probe.Credentials
+	Governance      string
+	GovernanceToken string
 }
 
 // Check probes the sellers, keeps their evidence if the plan has a folder, and assesses the
@@ -111,7 +112,10 @@ func (c *check) jobs() []vet.Job {
 		job.Listing = seller.Listing
 		job.Request.ProductsNamed = seller.namesProducts
 		if given := access[seller.position].Credentials; given != nil {
-			job.Request.Credentials = withHeaders(*given, job.Request.Credentials)
+			job.Request.Credentials = WithHeaders(*given, job.Request.Credentials)
+		}
+		if token := access[seller.position].GovernanceToken; token != "" {
+			job.Request.GovernanceCredentials = probe.Credentials{Token: token}
 		}
 		c.sellers[job.Key()] = seller
 		jobs = append(jobs, job)
@@ -134,8 +138,8 @@ func (c *check) rowOf(seller *Seller, access Access) roster.Row {
 	return row
 }
 
-// withHeaders adds to credentials the headers of a line, such as its tenant's.
-func withHeaders(credentials, ofLine probe.Credentials) probe.Credentials {
+// WithHeaders adds to credentials the headers of a line, such as its tenant's.
+func WithHeaders(credentials, ofLine probe.Credentials) probe.Credentials {
 	if len(ofLine.Header) > 0 {
 		maps.Copy(ofLine.Header, credentials.Header)
 		credentials.Header = ofLine.Header

@@ -25,11 +25,10 @@ var ErrNotChecked = errors.New("the seller has not been checked yet")
 // Result returns a seller's saved evidence, scored on the products of all its lines and with
 // its answers. It has no budget, so an exhibit of it tells the seller nothing of the plan.
 func (p *Plan) Result(seller *Seller) (scored.Result, error) {
-	placed, err := p.placed()
+	kept, err := p.SavedFiles(seller)
 	if err != nil {
 		return scored.Result{}, err
 	}
-	kept := placed[seller.position]
 	record, err := latestEvidence(seller, kept)
 	if record == nil {
 		return scored.Result{}, cmp.Or(err, ErrNotChecked)

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func New(manifest *plandir.Manifest, dir string, inputs *files.Inputs) (*Plan, e
 	}
 	typed := make([]discovery.Cells, len(manifest.Lines))
 	for i, line := range manifest.Lines {
-		typed[i] = withDefaults(line.Cells, manifest.Defaults)
+		typed[i] = manifest.WithDefaults(line.Cells)
 	}
 	p := &Plan{Manifest: manifest, inputs: inputs}
 	sellers := map[string]*Seller{}
@@ -93,18 +92,6 @@ func New(manifest *plandir.Manifest, dir string, inputs *files.Inputs) (*Plan, e
 			MaxSellers, len(p.Sellers))
 	}
 	return p, nil
-}
-
-// withDefaults fills a line's blank cells.
-func withDefaults(line, defaults discovery.Cells) discovery.Cells {
-	filled := discovery.Cells{}
-	maps.Copy(filled, line)
-	for column, text := range defaults {
-		if strings.TrimSpace(filled[column]) == "" {
-			filled[column] = text
-		}
-	}
-	return filled
 }
 
 func newLine(stored plandir.Line, read discovery.PlanLine) plan.Line {
@@ -198,6 +185,15 @@ func (p *Plan) Files(seller *Seller) (plandir.Files, error) { return p.place(sel
 
 func (p *Plan) place(seller *Seller, ownName string) (plandir.Files, error) {
 	return p.folder.Place(p.entries(), seller.position, cmp.Or(ownName, hostOf(seller.URL)))
+}
+
+// SavedFiles returns a seller's files, or nil if it has none. It changes nothing.
+func (p *Plan) SavedFiles(seller *Seller) (*plandir.Files, error) {
+	placed, err := p.placed()
+	if err != nil {
+		return nil, err
+	}
+	return placed[seller.position], nil
 }
 
 // placed returns each seller's files, or nil for one that has none. It changes nothing.
