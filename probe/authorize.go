@@ -16,15 +16,15 @@ import (
 // every secret before that is first sent.
 type authorizer struct {
 	redactor  *redact.Redactor
-	fixed     http.Header
+	fixed     http.Header   // sent with every request
 	tokens    *oauth.Source // nil without OAuth
 	transport oauth.Transport
 	failure   error // why a sign-in gave no token; nothing is then sent
 
-	// What a sign-in is found from.
-	firstAddress atomic.Pointer[url.URL]
-	challenge    atomic.Pointer[oauth.Challenge]
-	declared     string // the sign-in page in the agent's capabilities
+	// Clues to where a person can sign in, gathered while probing.
+	firstAddress atomic.Pointer[url.URL]         // the first that was asked
+	challenge    atomic.Pointer[oauth.Challenge] // see bestChallenge
+	declared     string                          // the sign-in page in the agent's capabilities
 }
 
 func newAuthorizer(a *agent, redactor *redact.Redactor, transport oauth.Transport) *authorizer {
@@ -97,7 +97,8 @@ func (z *authorizer) Reconsider(ctx context.Context, sent, refusal http.Header) 
 	return z.tokens != nil && z.tokens.Reconsider(ctx, sent.Get("X-Adcp-Auth"), challenge)
 }
 
-// bestChallenge returns that of the first 401 to name the agent's metadata, or else of the last.
+// bestChallenge returns the WWW-Authenticate of the first 401 that named the agent's OAuth
+// metadata, or else that of the last 401.
 func (z *authorizer) bestChallenge() oauth.Challenge {
 	challenge := z.challenge.Load()
 	if challenge == nil {
@@ -106,8 +107,8 @@ func (z *authorizer) bestChallenge() oauth.Challenge {
 	return *challenge
 }
 
-// resourceOf returns the agent's address as its issuer is told it: with no query, and
-// no path that holds a key.
+// resourceOf returns the OAuth resource to ask a token for: the agent's address without
+// its query, and without its path if that holds a key.
 func (z *authorizer) resourceOf(address *url.URL) *url.URL {
 	resource := &url.URL{Scheme: address.Scheme, Host: address.Host}
 	if z.redactor.Text(address.Path) == address.Path {

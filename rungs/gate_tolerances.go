@@ -29,24 +29,27 @@ func judgeTolerances(c productCheck) Finding {
 	if c.ActionsSeen.State == terms.NotSeen {
 		return c.withoutList()
 	}
+	// A conditional change needs no approval, but only within limits that the seller sets.
 	conditional := c.Where(func(a terms.Action) bool { return a.Free() && !a.Instant() })
 	if len(conditional) == 0 {
 		return notNeeded(c.place(actionsField), "no change without approval is conditional, so no limits are needed")
 	}
 	if i := slices.IndexFunc(conditional, terms.Action.LimitsInvalid); i >= 0 {
-		garbled := conditional[i]
-		return unmet(ReasonInvalid, c.place(actionsField), "%s", invalidLimits(garbled)).
-			asking("correct the constraints of %s: %s", garbled.Name, garbled.LimitsProblem)
+		invalid := conditional[i]
+		return unmet(ReasonInvalid, c.place(actionsField), "%s", invalidLimits(invalid)).
+			asking("correct the constraints of %s: %s", invalid.Name, invalid.LimitsProblem)
 	}
-	if open := c.Where(terms.Action.NeedsLimits); len(open) > 0 {
+	if unlimited := c.Where(terms.Action.NeedsLimits); len(unlimited) > 0 {
+		first := unlimited[0]
 		const format = "no number says how far %s agent may %s without approval"
-		finding := unknown(ReasonDocument, c.placeOf(open[0]), format, your, listActions(open, terms.Action.Meaning))
-		if len(open[0].Limits) > 0 {
+		changes := listActions(unlimited, terms.Action.Meaning)
+		finding := unknown(ReasonDocument, c.placeOf(first), format, your, changes)
+		if len(first.Limits) > 0 {
 			finding = finding.noting("the limit on %s (%s) does not hold it in the direction that it moves",
-				open[0].Name, open[0].Limits)
+				first.Name, first.Limits)
 		}
 		return finding.asking("give the limits of %s as numbers: in constraints, or in writing",
-			listActions(open, actionName))
+			listActions(unlimited, actionName))
 	}
 	limited := func(a terms.Action) string { return a.Meaning() + " (" + a.Limits.String() + ")" }
 	return met(c.placeOf(conditional[0]), "every conditional change has limits: %s", listActions(conditional, limited)).

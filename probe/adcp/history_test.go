@@ -59,7 +59,8 @@ func TestAPrereleaseAndItsReleaseAreBothMeasuredFairly(t *testing.T) {
 
 func TestOnlyANameWithNoMeaningCanWrapTheArguments(t *testing.T) {
 	for name, want := range map[string]bool{
-		"req": true, "params": true, "refine": false, "brand_manifest": false, "criteria": false, "frequency_cap": false,
+		"req": true, "params": true, "refine": false, "brand_manifest": false, "criteria": false,
+		"frequency_cap": false,
 	} {
 		if IsWrapper(name) != want {
 			t.Errorf("IsWrapper(%q) is not %v", name, want)

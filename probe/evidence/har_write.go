@@ -28,7 +28,7 @@ func (r *Record) WriteHAR(w io.Writer) error {
 		_, err := w.Write(r.file)
 		return err
 	}
-	if r.digest != "" {
+	if r.digest != "" { // there is no need to hash it again
 		return r.encode(w)
 	}
 	hash := sha256.New()
@@ -79,8 +79,8 @@ func (r *Record) encode(w io.Writer) error {
 	return out.Flush()
 }
 
-// writeUpTo writes a value without its ending, so that its last member, which is
-// empty, can be filled in pieces.
+// writeUpTo writes a value's JSON without its closing characters. Its last member is an
+// empty list or string, which the caller then fills a piece at a time, and closes.
 func writeUpTo(out *bufio.Writer, value any, ending string) error {
 	text, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
@@ -100,13 +100,14 @@ func writeEntry(out *bufio.Writer, x *Exchange) error {
 		piece := firstPiece(rest)
 		rest = rest[len(piece):]
 		quoted, _ := jsontext.AppendQuote(out.AvailableBuffer(), piece) // it mends invalid UTF-8
-		_, _ = out.Write(quoted[1 : len(quoted)-1])
+		unquoted := quoted[1 : len(quoted)-1]
+		_, _ = out.Write(unquoted)
 	}
 	_, _ = out.WriteString(ending)
 	return nil
 }
 
-// firstPiece returns the start of a text, up to the end of a character.
+// firstPiece returns about 4 KiB from the start of a text, and never splits a character.
 func firstPiece(text string) string {
 	const pieceSize = 4 << 10
 	end := min(pieceSize, len(text))

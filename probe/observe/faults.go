@@ -10,8 +10,8 @@ import (
 	"rungcheck/wording"
 )
 
-// relevance ranks failures by how much they say about the seller, and not about how or
-// where we asked.
+// relevance ranks failures. The low ones are about where or how we asked, and the high
+// ones about the seller itself.
 type relevance int
 
 const (
@@ -23,7 +23,7 @@ const (
 )
 
 func relevanceOf(f *evidence.Fault) relevance {
-	if f.NoToken() { // which follows a refusal, and says more
+	if f.NoToken() { // a token is sought only after a refusal, so this ranks as one
 		return sellerRefused
 	}
 	switch f.Kind {
@@ -40,8 +40,8 @@ func relevanceOf(f *evidence.Fault) relevance {
 	}
 }
 
-// connectionFault says why no way in worked: the first failure that says more
-// than "not at this path", so that a fallback never hides the real one.
+// connectionFault says why no transport could connect. It is the first failure that says
+// more than "not at this path", so that a fallback never hides the real one.
 func connectionFault(calls []*evidence.Call) *evidence.Fault {
 	type attempt struct{ verb, address, method string }
 	attemptOf := func(c *evidence.Call) attempt { return attempt{c.Exchange.Method, c.Exchange.URL, c.Method} }
@@ -56,7 +56,7 @@ func connectionFault(calls []*evidence.Call) *evidence.Fault {
 		case fault == nil, c.Exchange.Method == http.MethodDelete:
 		case best == nil:
 			best = fault
-		case relevanceOf(best) <= wrongPlace && relevanceOf(fault) > relevanceOf(best) && !isSideEffect(c, fault):
+		case relevanceOf(best) <= wrongPlace && relevanceOf(fault) > relevanceOf(best) && !isAboutThePath(c, fault):
 			best = fault
 		}
 	}
@@ -66,18 +66,18 @@ func connectionFault(calls []*evidence.Call) *evidence.Fault {
 	return best
 }
 
-// isSideEffect reports whether a failed GET says nothing about an agent: web
+// isAboutThePath reports whether a failed GET says nothing about an agent: web
 // servers refuse or hold open paths that they do not have.
-func isSideEffect(c *evidence.Call, fault *evidence.Fault) bool {
+func isAboutThePath(c *evidence.Call, fault *evidence.Fault) bool {
 	if c.AsksForCard() {
 		return fault.Scheme == "" && !fault.Transient
 	}
 	return c.Exchange.Method == http.MethodGet && fault.Kind == evidence.FaultTimeout
 }
 
-// streamFault blames a legacy stream for the address that it names for messages, if
-// nothing else explains why no way in worked. A server that is mounted under a prefix
-// often leaves the prefix out.
+// streamFault blames the address for messages that a legacy SSE stream announced, unless
+// another fault explains more. A server that is mounted under a prefix often leaves the
+// prefix out of that address.
 func streamFault(stream *evidence.Call, otherwise *evidence.Fault) *evidence.Fault {
 	if stream == nil || relevanceOf(otherwise) > wrongPlace {
 		return otherwise
@@ -92,7 +92,7 @@ func streamFault(stream *evidence.Call, otherwise *evidence.Fault) *evidence.Fau
 	return otherwise
 }
 
-// cardFault blames a card if no message found the agent that it names. It returns nil if
+// cardFault blames an A2A agent card if no agent answered at the address in it. It returns nil if
 // one did, or if the server that gave the card has since stopped answering.
 func cardFault(card *Card, calls []*evidence.Call) *evidence.Fault {
 	var last *evidence.Call

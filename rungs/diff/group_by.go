@@ -1,6 +1,6 @@
 package diff
 
-// groupBy sorts values by a key. It also returns the keys, in the order in which they first come.
+// groupBy collects the values that share a key. It also returns the keys, in the order in which they first come.
 func groupBy[T any, K comparable](values []T, keyOf func(T) K) ([]K, map[K][]T) {
 	var keys []K
 	byKey := map[K][]T{}

@@ -13,8 +13,8 @@ import (
 const NoPartner = -1
 
 // Match returns, for each new seller, the index of the same one among the old, or
-// NoPartner. It pairs the same row of a list, then sellers that are alike in every
-// way, and then those that have no closer likeness than each other.
+// NoPartner. It pairs sellers from the same row of a list, then those that are alike in
+// every way, and last any two at one address that are each other's closest match.
 func Match(old, new []Seller) []int {
 	m := &matcher{old: old, new: new, taken: make([]bool, len(old))}
 	m.partners = slices.Repeat([]int{NoPartner}, len(new))
@@ -36,8 +36,8 @@ type likeness struct {
 
 type matcher struct {
 	old, new []Seller
-	partners []int
-	taken    []bool
+	partners []int  // for each new seller, the index of the old one, or NoPartner
+	taken    []bool // for each old seller, whether it has a partner
 }
 
 func (m *matcher) pair(old, new int) {
@@ -69,9 +69,9 @@ func (m *matcher) pairEqual(likenessOf func(Seller) likeness) {
 	delete(old, likeness{})
 	for shared, was := range old {
 		now := new[shared]
-		unrivalled := len(was) == 1 && len(now) == 1
+		onlyPair := len(was) == 1 && len(now) == 1
 		for i := range min(len(was), len(now)) {
-			if unrivalled || m.old[was[i]].Key == m.new[now[i]].Key {
+			if onlyPair || m.old[was[i]].Key == m.new[now[i]].Key {
 				m.pair(was[i], now[i])
 			}
 		}
@@ -84,6 +84,7 @@ const maxCandidates = 256
 // pairClosest pairs each two sellers that are closer to each other than to any other.
 func (m *matcher) pairClosest() {
 	oldLeft, newLeft := m.unpaired()
+	// An address is vague if part of it was hidden with nothing to tell one hidden value from another.
 	vague := slices.ContainsFunc(oldLeft, func(i int) bool { return m.old[i].ID().Vague() }) ||
 		slices.ContainsFunc(newLeft, func(i int) bool { return m.new[i].ID().Vague() })
 	oldAt := map[place][]int{}
@@ -93,7 +94,8 @@ func (m *matcher) pairClosest() {
 		}
 	}
 
-	closestOld, closestNew := map[int]closest{}, map[int]closest{}
+	closestOld := map[int]closest{} // for each new seller
+	closestNew := map[int]closest{} // for each old seller
 	for _, now := range newLeft {
 		for _, place := range m.new[now].places(vague) {
 			if len(oldAt[place]) > maxCandidates && len(newLeft) > maxCandidates {
@@ -107,7 +109,8 @@ func (m *matcher) pairClosest() {
 		}
 	}
 	for now, best := range closestOld {
-		if best.is(best.index) && closestNew[best.index].is(now) {
+		inReturn := closestNew[best.index]
+		if best.isClear() && inReturn.isClear() && inReturn.index == now {
 			m.pair(best.index, now)
 		}
 	}
@@ -116,8 +119,8 @@ func (m *matcher) pairClosest() {
 // place is where a seller may be found on the other side.
 type place struct{ address, tenant string }
 
-// places returns the address that was probed and the one that answered. Where some
-// address is vague, they stop at their first hidden value, which it could stand for.
+// places returns the address that was probed and the one that answered. With vague, each is
+// cut at its first hidden value, so that addresses which may be the same fall in one place.
 func (s Seller) places(vague bool) []place {
 	var places []place
 	for _, address := range []string{s.Target, s.Endpoint} {
@@ -149,7 +152,8 @@ func (c closest) consider(index, score int) closest {
 	return c
 }
 
-func (c closest) is(index int) bool { return c.score > 0 && !c.tied && c.index == index }
+// isClear reports whether there is a candidate, and no other is as close.
+func (c closest) isClear() bool { return c.score > 0 && !c.tied }
 
 // closeness counts what two sellers at one place have in common. It is 0 if anything
 // shows that they are not the same.
@@ -195,7 +199,8 @@ func CouldBeOne(was, now Seller) bool {
 	case match == identity.OtherKey:
 		return false
 	}
-	wasQuery, nowQuery := queryOf(was.Target), queryOf(now.Target)
+	wasQuery := queryOf(was.Target)
+	nowQuery := queryOf(now.Target)
 	return wasQuery == nowQuery || wasQuery == "" || nowQuery == ""
 }
 

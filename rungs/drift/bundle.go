@@ -35,19 +35,10 @@ type Bundle struct {
 
 // Open compiles the reply schemas in a release's folder. Nothing outside it is read.
 func Open(folder fs.FS) (*Bundle, error) {
-	if _, err := fs.Stat(folder, replySchemas[adcp.GetProducts]); err != nil {
-		if inner, _ := fs.Glob(folder, "[0-9]*/"+replySchemas[adcp.GetProducts]); len(inner) > 0 {
-			return nil, fmt.Errorf("it holds several releases; name one of its folders, such as %s", strings.Split(inner[len(inner)-1], "/")[0])
-		}
-		return nil, fmt.Errorf("it has no %s; name the folder of one release's official schemas", replySchemas[adcp.GetProducts])
+	if err := checkHoldsOneRelease(folder); err != nil {
+		return nil, err
 	}
-	b := &Bundle{name: "the given bundle", schemas: map[string]*jsonschema.Schema{}}
-	var index struct {
-		Version string `json:"adcp_version"`
-	}
-	if text, err := fs.ReadFile(folder, "index.json"); err == nil && json.Unmarshal(text, &index) == nil && index.Version != "" {
-		b.name = "AdCP " + wording.Clip(index.Version, 40)
-	}
+	b := &Bundle{name: bundleName(folder), schemas: map[string]*jsonschema.Schema{}}
 	compiler := NewCompiler(folder)
 	for task, file := range replySchemas {
 		if _, err := fs.Stat(folder, file); err != nil {
@@ -60,6 +51,32 @@ func Open(folder fs.FS) (*Bundle, error) {
 		b.schemas[task] = schema
 	}
 	return b, nil
+}
+
+// checkHoldsOneRelease looks for the one schema that every release has.
+func checkHoldsOneRelease(folder fs.FS) error {
+	wanted := replySchemas[adcp.GetProducts]
+	if _, err := fs.Stat(folder, wanted); err == nil {
+		return nil
+	}
+	inReleases, _ := fs.Glob(folder, "[0-9]*/"+wanted)
+	if len(inReleases) == 0 {
+		return fmt.Errorf("it has no %s; name the folder of one release's official schemas", wanted)
+	}
+	lastRelease, _, _ := strings.Cut(inReleases[len(inReleases)-1], "/")
+	return fmt.Errorf("it holds several releases; name one of its folders, such as %s", lastRelease)
+}
+
+// bundleName names the release, if the folder's index gives it.
+func bundleName(folder fs.FS) string {
+	var index struct {
+		Version string `json:"adcp_version"`
+	}
+	text, err := fs.ReadFile(folder, "index.json")
+	if err != nil || json.Unmarshal(text, &index) != nil || index.Version == "" {
+		return "the given bundle"
+	}
+	return "AdCP " + wording.Clip(index.Version, 40)
 }
 
 func innermost(err error) error {
@@ -120,8 +137,9 @@ func adapt(node any) {
 			}
 		}
 		if pattern, ok := node["pattern"].(string); ok {
-			if strings.HasPrefix(pattern, "^P(?!$)") {
-				pattern, node["minLength"] = strings.Replace(pattern, "(?!$)", "", 1), 2
+			if strings.HasPrefix(pattern, "^P(?!$)") { // a duration, which must be more than its P
+				pattern = strings.Replace(pattern, "(?!$)", "", 1)
+				node["minLength"] = 2
 			}
 			node["pattern"] = pattern
 			if _, err := regexp.Compile(pattern); err != nil {

@@ -23,12 +23,15 @@ import (
 const (
 	maxDrifts     = 100
 	maxPieceBytes = 2 << 20 // of one product, or of the rest of a reply
+	maxTextBytes  = 300     // of a drift's problem, or its pointer
+	// maxRepeatedBytes is the largest member of an envelope that is validated again with each product.
+	maxRepeatedBytes = 200
 )
 
 // Check validates a record's capabilities and catalogue. It fails only if ctx is cancelled.
 func (b *Bundle) Check(ctx context.Context, record *evidence.Record) (*evidence.SchemaCheck, error) {
 	seen := observe.Observe(record)
-	r := &results{SchemaCheck: evidence.SchemaCheck{Bundle: b.name}, known: map[string]int{}}
+	r := &results{SchemaCheck: evidence.SchemaCheck{Bundle: b.name}, positions: map[driftKey]int{}}
 	if schema := b.schemas[adcp.GetCapabilities]; schema != nil && seen.Capabilities.Read {
 		r.add(seen.Capabilities.Reply, validate(schema, seen.Capabilities.Reply.Payload()))
 	}
@@ -42,8 +45,13 @@ func (b *Bundle) Check(ctx context.Context, record *evidence.Record) (*evidence.
 
 type results struct {
 	evidence.SchemaCheck
-	known map[string]int // the position of each drift, or -1 past the limit
+	positions map[driftKey]int // of each drift in Drifts, or omitted
 }
+
+type driftKey struct{ tool, problem string }
+
+// omitted is the position of a drift that came after the first maxDrifts.
+const omitted = -1
 
 // checkPage validates a page's envelope, and then its products one at a time, so
 // that a large page is never held as a tree.
@@ -55,48 +63,66 @@ func (r *results) checkPage(ctx context.Context, schema *jsonschema.Schema, page
 		r.add(page, validate(schema, page.Payload()))
 		return
 	}
-	holding := func(envelope map[string]json.RawMessage, product json.RawMessage) string {
-		envelope["products"] = slices.Concat([]byte("["), product, []byte("]"))
-		text, _ := json.Marshal(envelope) // it was JSON a moment ago
-		return string(text)
-	}
-	inProduct := func(c cause) bool { return c.pointer == "/products/0" || strings.HasPrefix(c.pointer, "/products/0/") }
-	causes := validate(schema, holding(envelope, products[0]))
+	causes := validate(schema, pageOfOne(envelope, products[0]))
 	if len(causes) > 0 && causes[0].refused { // perhaps for the product's sake, which must not hide the rest
-		causes = validate(schema, holding(envelope, []byte("{}")))
+		causes = validate(schema, pageOfOne(envelope, []byte("{}")))
 	}
-	r.add(page, slices.DeleteFunc(causes, inProduct))
+	r.add(page, slices.DeleteFunc(causes, cause.inFirstProduct))
 
-	maps.DeleteFunc(envelope, func(_ string, value json.RawMessage) bool { return len(value) > 200 })
+	maps.DeleteFunc(envelope, func(_ string, value json.RawMessage) bool { return len(value) > maxRepeatedBytes })
 	for i, product := range products[:min(len(products), observe.MaxProducts)] {
 		if ctx.Err() != nil {
 			return
 		}
-		causes := slices.DeleteFunc(validate(schema, holding(envelope, product)), func(c cause) bool { return !inProduct(c) && !c.refused })
-		for n := range causes {
-			causes[n].pointer = "/products/" + strconv.Itoa(i) + strings.TrimPrefix(causes[n].pointer, "/products/0")
+		var own []cause
+		for _, c := range validate(schema, pageOfOne(envelope, product)) {
+			if c.inFirstProduct() || c.refused {
+				c.pointer = "/products/" + strconv.Itoa(i) + strings.TrimPrefix(c.pointer, firstProduct)
+				own = append(own, c)
+			}
 		}
-		r.add(page, causes)
+		r.add(page, own)
 	}
 }
 
+// pageOfOne puts one product in place of an envelope's products, and returns that page.
+func pageOfOne(envelope map[string]json.RawMessage, product json.RawMessage) string {
+	envelope["products"] = slices.Concat([]byte("["), product, []byte("]"))
+	text, _ := json.Marshal(envelope) // it was JSON a moment ago
+	return string(text)
+}
+
+const firstProduct = "/products/0"
+
+func (c cause) inFirstProduct() bool {
+	return c.pointer == firstProduct || strings.HasPrefix(c.pointer, firstProduct+"/")
+}
+
 // add counts causes, taking those at the same place in different items as one.
-func (r *results) add(c *evidence.Call, causes []cause) {
-	if !slices.Contains(r.Checked, c.Tool) {
-		r.Checked = append(r.Checked, c.Tool)
+func (r *results) add(call *evidence.Call, causes []cause) {
+	if !slices.Contains(r.Checked, call.Tool) {
+		r.Checked = append(r.Checked, call.Tool)
 	}
 	for _, found := range causes {
-		problem := wording.Clip(generalise(found.pointer)+" "+found.problem, 300)
-		switch at, ok := r.known[c.Tool+problem]; {
-		case ok && at >= 0:
-			r.Drifts[at].Count++
-		case ok:
+		problem := wording.Clip(generalise(found.pointer)+" "+found.problem, maxTextBytes)
+		key := driftKey{call.Tool, problem}
+		position, seenBefore := r.positions[key]
+		switch {
+		case position == omitted:
+			continue
+		case seenBefore:
+			r.Drifts[position].Count++
 		case len(r.Drifts) == maxDrifts:
-			r.known[c.Tool+problem], r.Omitted = -1, r.Omitted+1
+			r.positions[key] = omitted
+			r.Omitted++
 		default:
-			r.known[c.Tool+problem] = len(r.Drifts)
+			r.positions[key] = len(r.Drifts)
 			r.Drifts = append(r.Drifts, evidence.Drift{
-				Tool: c.Tool, Problem: problem, Count: 1, Exchange: c.Place.In.Number, Pointer: wording.Clip(c.Place.Pointer+found.pointer, 300),
+				Tool:     call.Tool,
+				Problem:  problem,
+				Count:    1,
+				Exchange: call.Place.In.Number,
+				Pointer:  wording.Clip(call.Place.Pointer+found.pointer, maxTextBytes),
 			})
 		}
 	}
@@ -117,7 +143,8 @@ func generalise(pointer string) string {
 
 func validate(schema *jsonschema.Schema, text string) []cause {
 	if len(text) > maxPieceBytes {
-		return []cause{{problem: fmt.Sprintf("was not validated: it is larger than %d MiB", maxPieceBytes>>20), refused: true}}
+		problem := fmt.Sprintf("was not validated: it is larger than %d MiB", maxPieceBytes>>20)
+		return []cause{{problem: problem, refused: true}}
 	}
 	var value any
 	decoder := json.NewDecoder(strings.NewReader(text))

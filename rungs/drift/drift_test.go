@@ -15,10 +15,13 @@ import (
 // The official bundles are used in the tests with the build tag "official".
 var smallBundle = fstest.MapFS{
 	"index.json": {Data: []byte(`{"adcp_version":"3.1.0"}`)},
-	"media-buy/get-products-response.json": {Data: []byte(`{"$id":"/schemas/3.1.0/media-buy/get-products-response.json","required":["status"],
+	"media-buy/get-products-response.json": {Data: []byte(`{
+		"$id":"/schemas/3.1.0/media-buy/get-products-response.json",
+		"required":["status"],
 		"properties":{"products":{"items":{"$ref":"https://spec.example/schemas/3.1.0/core/product.json"}}}}`)},
 	"core/product.json": {Data: []byte(`{"properties":{"wait":{"pattern":"^P(?!$)(\\d+D)?$"},"price":{"oneOf":[
-		{"required":["rate"],"properties":{"model":{"const":"cpm"}}},{"required":["fee","per"],"properties":{"model":{"const":"flat"}}}]}}}`)},
+		{"required":["rate"],"properties":{"model":{"const":"cpm"}}},
+		{"required":["fee","per"],"properties":{"model":{"const":"flat"}}}]}}}`)},
 }
 
 func problems(t *testing.T, products string) (found map[string]int) {
@@ -29,8 +32,10 @@ func problems(t *testing.T, products string) (found map[string]int) {
 	}
 	record := &evidence.Record{}
 	record.Add(&evidence.Exchange{
-		Method: http.MethodPost, Status: http.StatusOK, RequestBody: `{"id":1,"method":"tools/call","params":{"name":"get_products"}}`,
-		Body: `{"id":1,"result":{"structuredContent":{"products":[` + products + `]}}}`,
+		Method:      http.MethodPost,
+		Status:      http.StatusOK,
+		RequestBody: `{"id":1,"method":"tools/call","params":{"name":"get_products"}}`,
+		Body:        `{"id":1,"result":{"structuredContent":{"products":[` + products + `]}}}`,
 	})
 	check, err := bundle.Check(t.Context(), record)
 	if err != nil {
@@ -44,10 +49,14 @@ func problems(t *testing.T, products string) (found map[string]int) {
 }
 
 func TestEachDriftIsReportedOnceAtItsCause(t *testing.T) {
-	got := problems(t, `{"price":{"model":"flat","per":1}},{"price":{"model":"flat","per":2}},{"price":{"model":"barter"}},{"wait":"P"},{"wait":"P2D"},{"x":1e9999999}`)
+	got := problems(t, `{"price":{"model":"flat","per":1}},{"price":{"model":"flat","per":2}},
+		{"price":{"model":"barter"}},{"wait":"P"},{"wait":"P2D"},{"x":1e9999999}`)
 	want := map[string]int{
-		"the reply lacks status": 1, "products[].price lacks fee": 2, "products[].price matches none of the forms that are allowed": 1,
-		"products[].wait length must be >= 2": 1, "products[] was not validated: it holds a number that is out of all range": 1,
+		"the reply lacks status":                                                   1,
+		"products[].price lacks fee":                                               2,
+		"products[].price matches none of the forms that are allowed":              1,
+		"products[].wait length must be >= 2":                                      1,
+		"products[] was not validated: it holds a number that is out of all range": 1,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -55,7 +64,8 @@ func TestEachDriftIsReportedOnceAtItsCause(t *testing.T) {
 }
 
 func TestNothingOutsideTheBundleIsRead(t *testing.T) {
-	_, err := Open(fstest.MapFS{"media-buy/get-products-response.json": {Data: []byte(`{"$ref":"file:///etc/hostname"}`)}})
+	schema := []byte(`{"$ref":"file:///etc/hostname"}`)
+	_, err := Open(fstest.MapFS{"media-buy/get-products-response.json": {Data: schema}})
 	if err == nil || !strings.Contains(err.Error(), "is not in the bundle") {
 		t.Errorf("got %v", err)
 	}
@@ -65,7 +75,11 @@ func FuzzCheck(f *testing.F) {
 	f.Add(`{"price":{"model":"cpm"},"wait":"P1D"}`)
 	f.Add(`1e9999999`)
 	f.Fuzz(func(t *testing.T, product string) {
-		if json.Valid([]byte(product)) && strings.Count(product, "[")+strings.Count(product, "{") < 100 && problems(t, product)["the reply lacks status"] != 1 {
+		nesting := strings.Count(product, "[") + strings.Count(product, "{")
+		if !json.Valid([]byte(product)) || nesting >= 100 {
+			return
+		}
+		if problems(t, product)["the reply lacks status"] != 1 {
 			t.Errorf("%s hides the reply's own drift", product)
 		}
 	})

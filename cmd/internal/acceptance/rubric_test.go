@@ -6,6 +6,7 @@ import (
 
 	"rungcheck/fixtures"
 	"rungcheck/probe"
+	"rungcheck/probe/adcp"
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 )
@@ -226,8 +227,8 @@ func TestReleases(t *testing.T) {
 		},
 		{
 			name:  "an unknown newer release",
-			trial: of(releases("3.9", "3.9", "3.3")),
-			want:  want{"yardstick": "3.3", "warns": "newer_release", "ceiling": 4},
+			trial: of(releases("3.60", "3.60", "3.3")),
+			want:  want{"yardstick": adcp.Latest().String(), "warns": "newer_release", "ceiling": 4},
 		},
 		{name: "no echo", trial: of(releases("", "3.2")), want: want{"yardstick": "3.2", "release": "unmet"}},
 		{

@@ -28,9 +28,9 @@ func (g *Grid) columnNeeds(total int, measure func(Cell) int) (least, most []int
 	most = make([]int, len(g.Head))
 	limit := total / 3 // so that one long word or cell cannot take the whole table
 	short := total / 8 // a cell no wider than this is not worth wrapping
-	note := func(column int, cell Cell, wraps bool) {
+	makeRoom := func(column int, cell Cell, wraps bool) {
 		if least[column] == limit && most[column] == total {
-			return
+			return // it can grow no further, and measuring is slow
 		}
 		whole := measure(cell)
 		most[column] = max(most[column], min(whole, total))
@@ -43,16 +43,17 @@ func (g *Grid) columnNeeds(total int, measure func(Cell) int) (least, most []int
 		}
 	}
 	for column, heading := range g.Head {
-		note(column, Cell{Text: heading}, true)
+		makeRoom(column, Cell{Text: heading}, true)
 	}
 	for _, row := range g.Rows {
 		for column, cell := range row {
-			note(column, cell, g.IsFlexible(column))
+			makeRoom(column, cell, g.IsFlexible(column))
 		}
 	}
 	return least, most
 }
 
+// narrowWidest takes from whichever column is widest, until they fit in the total.
 func narrowWidest(widths []int, total int) []int {
 	for range sum(widths) - total {
 		widest := 0
