@@ -141,7 +141,7 @@ func budgetValue(budget diff.Budget) string {
 }
 
 func presenceValue(presence diff.Presence) string {
-	return map[diff.Presence]string{
+	words := map[diff.Presence]string{
 		diff.Offered:         "offered",
 		diff.NotOffered:      "not offered",
 		diff.Seen:            "seen",
@@ -155,5 +155,6 @@ func presenceValue(presence diff.Presence) string {
 		diff.PublisherUnread: "not probed, as its publisher's agents could not all be found",
 		diff.ListUnread:      "not found, and the list has a row that could not be read",
 		diff.RegistryUnread:  "not found, and the registry has more records that could not be read",
-	}[presence]
+	}
+	return words[presence]
 }

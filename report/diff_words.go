@@ -126,7 +126,7 @@ func changedTerm(change diff.Change) string {
 }
 
 func topicTitle(topic diff.Topic) string {
-	return map[diff.Topic]string{
+	words := map[diff.Topic]string{
 		diff.OfCeiling:       "Ceiling",
 		diff.OfDocumented:    "Rung with the written answers",
 		diff.OfCost:          "Cost of a mistake",
@@ -145,7 +145,8 @@ func topicTitle(topic diff.Topic) string {
 		diff.OfBudget:        "Budget",
 		diff.OfGovernance:    "Governance agent",
 		diff.OfAnswers:       "Written answers",
-	}[topic]
+	}
+	return words[topic]
 }
 
 func changeNote(change diff.Change) string {
@@ -189,7 +190,7 @@ func rungNote(change diff.Change) string {
 
 func causeInWords(cause diff.Cause, rose bool) string {
 	if cause.Gate != "" {
-		return strings.ToLower(rungs.Finding{ID: cause.Gate}.Rule().Title)
+		return rungs.Finding{ID: cause.Gate}.Rule().Noun()
 	}
 	when := "not seen before"
 	if rose {

@@ -32,8 +32,10 @@ const (
 	emailFormat    = "email"
 )
 
-// Formats lists them all. The first is the default.
-var Formats = []Format{
+// Formats lists those of a scorecard. The first is the default.
+func Formats() []Format { return slices.Clone(allFormats) }
+
+var allFormats = []Format{
 	{Name: tableFormat, Extensions: []string{".txt"}},
 	{Name: jsonFormat, Extensions: []string{".json", ".jsonl"}},
 	{Name: markdownFormat, Extensions: []string{".md", ".markdown"}},
@@ -45,7 +47,7 @@ var Formats = []Format{
 
 // FormatNames lists the formats' names.
 func FormatNames() (names []string) {
-	for _, format := range Formats {
+	for _, format := range allFormats {
 		names = append(names, format.Name)
 	}
 	return names
@@ -58,7 +60,7 @@ func ChooseFormat(name, file string) (Format, error) {
 		return formatOfFile(file)
 	}
 	name = strings.ToLower(name)
-	for _, format := range Formats {
+	for _, format := range allFormats {
 		if format.Name == name || slices.Contains(format.Extensions, "."+name) {
 			return format, nil
 		}
@@ -73,7 +75,7 @@ const unwrittenExtensions = `.doc .docx .odt .rtf .pages .xls .xlsx .xlsm .ods .
 
 func formatOfFile(file string) (Format, error) {
 	extension := strings.ToLower(filepath.Ext(file))
-	for _, format := range Formats {
+	for _, format := range allFormats {
 		if slices.Contains(format.Extensions, extension) {
 			return format, nil
 		}
@@ -87,7 +89,7 @@ func formatOfFile(file string) (Format, error) {
 		return Format{}, wording.Errorf("rungcheck writes no %s files; choose another extension, or with %s one of %s",
 			extension, wording.Format, strings.Join(FormatNames(), ", "))
 	}
-	return Formats[0], nil
+	return allFormats[0], nil
 }
 
 // Suits reports a format that would garble a terminal.

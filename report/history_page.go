@@ -71,7 +71,7 @@ func (v historyView) notices() []string {
 }
 
 func trendTitle(trend diff.Trend) string {
-	return map[diff.Trend]string{
+	words := map[diff.Trend]string{
 		diff.Fell:           "Ended below an earlier rung",
 		diff.NoLongerScored: "Can no longer be scored",
 		diff.Rose:           "Rose",
@@ -81,7 +81,8 @@ func trendTitle(trend diff.Trend) string {
 		diff.Left:           "Not in the latest sweep",
 		diff.Steady:         "Steady",
 		diff.NeverScored:    "Never scored",
-	}[trend]
+	}
+	return words[trend]
 }
 
 // trendSections gives a table of sellers for each trend, and then the key to them all.

@@ -86,7 +86,7 @@ func newIndexPage(heading IndexHeading, totals Sweep) indexPage {
 		Funnel:       totals.funnel(),
 		Asides:       totals.asides(),
 		Showings:     []Showing{Published, InPart, Absent, Unseen},
-		Outcomes:     rungs.Statuses,
+		Outcomes:     rungs.Statuses(),
 		Problems:     slices.Concat(totals.BadRows, totals.PublisherProblems),
 		Method:       sectionFragment(methodSection()),
 	}

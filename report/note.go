@@ -62,7 +62,7 @@ func (n note) paragraph(format string, values ...any) {
 
 // lines words a message for the seller, and wraps it behind a prefix.
 func (n note) lines(prefix, format string, values ...any) {
-	text := Clean(rungs.ForSeller.Word(wording.Say(format, values...)))
+	text := Clean(rungs.ForSeller(wording.Say(format, values...)))
 	for _, line := range terminal.Wrap(text, noteWidth-len(prefix)) {
 		fmt.Fprintln(n.out, prefix+line)
 		prefix = strings.Repeat(" ", len(prefix))

@@ -90,7 +90,7 @@ func TestASellerThatCopiesTheExamplesPasses(t *testing.T) {
 		}
 		return object
 	}
-	for _, rule := range rungs.Rules {
+	for _, rule := range rungs.Rules() {
 		if rule.Example != "" {
 			example(rule.ID)
 		}

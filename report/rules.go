@@ -17,7 +17,7 @@ func (f Format) WriteRules(w io.Writer, rule *rungs.Rule, options Options) error
 		return f.writePage(w, p, options)
 	}
 	p := &page.Page{Title: "Rules", Sections: []page.Section{listRules()}}
-	for _, rule := range rungs.Rules {
+	for _, rule := range rungs.Rules() {
 		p.Sections = append(p.Sections, page.Section{Title: ruleTitle(rule), Pairs: explainRule(rule, options)})
 	}
 	return f.writePage(w, p, options)
@@ -27,7 +27,7 @@ func ruleTitle(rule *rungs.Rule) string { return rule.Title + " (" + rule.ID + "
 
 func listRules() page.Section {
 	grid := &page.Grid{Head: []string{"Id", "Kind", "Rung", "What it is"}, Flexible: []int{3}}
-	for _, rule := range rungs.Rules {
+	for _, rule := range rungs.Rules() {
 		grid.Add(page.Cells(rule.ID, string(rule.Kind), ruleRungs(rule), rule.Title)...)
 	}
 	return page.Section{Grid: grid}

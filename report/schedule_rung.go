@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
@@ -138,7 +137,7 @@ func (s Schedule) nextRungNeeds() string {
 		if rule.Whom() != rungs.TheSeller {
 			state = "a matter for the buyer"
 		}
-		needs = append(needs, wording.Say(strings.ToLower(rule.Title)+" (%s)", state))
+		needs = append(needs, wording.Say(rule.Noun()+" (%s)", state))
 	}
 	return wording.Sentence(wording.Join("; ", needs...)).String()
 }

@@ -113,7 +113,7 @@ func statusesForCounsel(statuses terms.Statuses) string {
 func safeguardsForCounsel(supported bool, rules ...*rungs.Rule) string {
 	titles := make([]string, len(rules))
 	for i, rule := range rules {
-		titles[i] = strings.ToLower(rule.Title)
+		titles[i] = rule.Noun()
 	}
 	if supported {
 		return "Supported: " + strings.Join(titles, "; ")

@@ -75,7 +75,7 @@ func heldBackBy(card *rungs.Scorecard) string {
 	var titles []string
 	for _, id := range card.CappedBy[:min(len(card.CappedBy), mostNamed)] {
 		finding := card.Check(id)
-		title := strings.ToLower(finding.Rule().Title)
+		title := finding.Rule().Noun()
 		if finding.Rule().Whom() != rungs.TheSeller {
 			title += " (on your side)"
 		} else if finding.Outcome == rungs.Unknown {

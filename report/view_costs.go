@@ -47,7 +47,7 @@ func (v view) costs() page.Section {
 
 func costNote(undo *rungs.Undo) string {
 	var source wording.Message
-	if undo.Basis == "documented" {
+	if undo.Documented() {
 		source = wording.Verbatim("This rests on your written answers.")
 	}
 	return wording.Join(" ", source, wording.Verbatim(undo.Note)).String()

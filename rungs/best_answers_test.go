@@ -23,7 +23,8 @@ func TestBestAnswersShowHowFarWritingCanLiftASeller(t *testing.T) {
 			t.Fatal(err)
 		}
 		if card.Documented != test.want || len(card.Documents.Answers.Problems) > 0 {
-			t.Errorf("%s: want rung %d: %s %v", name, test.want, card.Documents.Verdict, card.Documents.Answers.Problems)
+			documents := card.Documents
+			t.Errorf("%s: want rung %d: %s %v", name, test.want, documents.Verdict, documents.Answers.Problems)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type fieldInfo struct {
 }
 
 func (f *facts) fields(card *Scorecard) []Field {
-	rules := slices.DeleteFunc(slices.Clone(Rules), func(r *Rule) bool { return r.field == nil })
+	rules := slices.DeleteFunc(Rules(), func(r *Rule) bool { return r.field == nil })
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return cmp.Compare(a.field.row, b.field.row) })
 	fields := make([]Field, len(rules))
 	for i, rule := range rules {

@@ -46,7 +46,10 @@ func TestTheWayToStop(t *testing.T) {
 			"slow to answer", listing(with(selfServe("cancel"), "sla", object{"response_max": "P20D"})), "met",
 			"may go unanswered for 20 days",
 		},
-		{"a slow pause and no cancel", listing(onApproval("pause", "P9D")), "unmet/too_slow", "buy be cancelled within"},
+		{
+			"a slow pause and no cancel", listing(onApproval("pause", "P9D")),
+			"unmet/too_slow", "buy be cancelled within",
+		},
 		{"notice in weeks", cancelWith("minimum_notice", duration(6, "weeks")), "unmet", `"weeks"`},
 		{
 			"raising is quicker than stopping", listing(selfServe("increase_budget"), onApproval("cancel", "P1DT2H")),

@@ -18,12 +18,12 @@ type judgement struct {
 // judge applies the rules to the seller, and to one set of terms for each group.
 // amend may change a finding about the seller before it counts.
 func (f *facts) judge(offered []terms.Terms, amend func(*Rule, Finding) Finding) judgement {
-	j := judgement{checks: make([]Finding, 0, len(Rules)), standings: make([]Standing, len(offered))}
+	j := judgement{checks: make([]Finding, 0, len(allRules)), standings: make([]Standing, len(offered))}
 	for i, t := range offered {
 		j.standings[i] = standingOf(t)
 	}
 	var sellerFindings []Finding
-	for _, rule := range Rules {
+	for _, rule := range allRules {
 		if rule.Kind == Hygiene && (!f.Hygiene || f.isAAMP()) {
 			continue
 		}
@@ -54,7 +54,7 @@ func isProductGate(rule *Rule) bool { return rule.Kind == Gate && rule.PerProduc
 // standingOf returns a standing that is yet to be judged.
 func standingOf(t terms.Terms) Standing {
 	productGates := 0
-	for _, rule := range Rules {
+	for _, rule := range allRules {
 		if isProductGate(rule) {
 			productGates++
 		}
@@ -152,7 +152,7 @@ func hasWarning(warnings []Warning, warning Warning) bool {
 // with any answers.
 func (c *Scorecard) Place(t terms.Terms, buy terms.Buy) Standing {
 	standing := standingOf(t)
-	for _, rule := range Rules {
+	for _, rule := range allRules {
 		if isProductGate(rule) {
 			finding := rule.complete(rule.product(productCheck{Terms: t, buy: buy, rule: rule}), c.overA2A())
 			finding.warnings = nil

@@ -86,7 +86,7 @@ func stepEvidence(card *Scorecard, rung Rung, blocking []Finding) wording.Messag
 		var nouns []string
 		for _, finding := range card.Checks {
 			if rule := finding.Rule(); finding.Outcome == outcome && slices.Contains(rule.Rungs, rung) {
-				nouns = append(nouns, rule.noun())
+				nouns = append(nouns, rule.Noun())
 			}
 		}
 		if len(nouns) == 0 {

@@ -11,7 +11,9 @@ var (
 )
 
 // ForSeller words findings, requests, breaches and questions for a note to the seller.
-var ForSeller = wording.Reader{
+func ForSeller(message wording.Message) string { return sellerReader.Word(message) }
+
+var sellerReader = wording.Reader{
 	your:        "our",
 	theSeller:   "your sales agent",
 	sellerParty: "you",

@@ -227,11 +227,11 @@ func (c productCheck) withMisspelling(finding Finding, field string) Finding {
 func (c productCheck) withoutList() Finding {
 	place := c.place(actionsField)
 	if c.ActionsSeen.State == terms.Invalid {
-		return unmet(ReasonInvalid, place, "the list of allowed changes is invalid, so it gives no %s", c.rule.noun())
+		return unmet(ReasonInvalid, place, "the list of allowed changes is invalid, so it gives no %s", c.rule.Noun())
 	}
 	why := c.absenceOf(actionsField)
 	if why.outcome == Unknown {
 		return unknown(why.reason, place, "%s could not be seen without the list of allowed changes", c.rule.subject())
 	}
-	return unmet(why.reason, place, "there is no list of allowed changes, and so no %s", c.rule.noun())
+	return unmet(why.reason, place, "there is no list of allowed changes, and so no %s", c.rule.Noun())
 }

@@ -19,7 +19,7 @@ func seenOfDefaultRung(_ *facts, card *Scorecard) (wording.Message, QuestionStat
 	}
 	needed := make([]string, len(card.CappedBy))
 	for i, id := range card.CappedBy {
-		needed[i] = "the " + card.Check(id).Rule().noun()
+		needed[i] = "the " + card.Check(id).Rule().Noun()
 	}
 	return sentence("rung %d. The next needs %s", card.Ceiling, wording.List(needed, 3)), Open
 }

@@ -9,10 +9,10 @@ import (
 	"rungcheck/wording"
 )
 
-// Rules lists every rule, in the order of a scorecard. To add one, write it in a file
+// allRules lists every rule, in the order of a scorecard. To add one, write it in a file
 // of its own and name it here. The ladder, the requests, the note to the seller, the
 // answers file, the table of fields and the docs all follow from the rule.
-var Rules = []*Rule{
+var allRules = []*Rule{
 	catalogueGate,
 	allowedActionsGate,
 	pausedGate,
@@ -41,6 +41,9 @@ var Rules = []*Rule{
 	plainGetCheck,
 	declaredToolsCheck,
 }
+
+// Rules returns every rule, in the order of a scorecard.
+func Rules() []*Rule { return slices.Clone(allRules) }
 
 // Kind says what a rule's outcome does.
 type Kind string
@@ -110,16 +113,16 @@ func (r *Rule) Whom() Party {
 	return TheSeller
 }
 
-// noun names the rule inside a sentence.
-func (r *Rule) noun() string { return strings.ToLower(r.Title) }
+// Noun names the rule inside a sentence.
+func (r *Rule) Noun() string { return strings.ToLower(r.Title) }
 
 // subject begins a finding: "the list of allowed changes (allowed_actions)".
 func (r *Rule) subject() wording.Message {
 	r.subjectOnce.Do(func() {
 		if r.wireName == "" {
-			r.subjectText = say("the %s", r.noun())
+			r.subjectText = say("the %s", r.Noun())
 		} else {
-			r.subjectText = say("the %s (%s)", r.noun(), r.wireName)
+			r.subjectText = say("the %s (%s)", r.Noun(), r.wireName)
 		}
 	})
 	return r.subjectText
@@ -127,11 +130,11 @@ func (r *Rule) subject() wording.Message {
 
 // FindRule returns the rule with this id, or nil.
 func FindRule(id string) *Rule {
-	i := slices.IndexFunc(Rules, func(r *Rule) bool { return r.ID == id })
+	i := slices.IndexFunc(allRules, func(r *Rule) bool { return r.ID == id })
 	if i < 0 {
 		return nil
 	}
-	return Rules[i]
+	return allRules[i]
 }
 
 // Rule returns the finding's rule. One from another rubric gets a bare stand-in.
@@ -145,7 +148,7 @@ func (f Finding) Rule() *Rule {
 // ConfirmableFields lists the gates that a written yes or no can settle.
 func ConfirmableFields() []string {
 	var ids []string
-	for _, rule := range Rules {
+	for _, rule := range allRules {
 		if rule.confirmable {
 			ids = append(ids, rule.ID)
 		}

@@ -193,7 +193,7 @@ func TestTheSellerIsAddressedAsYou(t *testing.T) {
 				said = append(said, question.Text, question.Good)
 			}
 		}
-		note := strings.ToLower(ForSeller.Word(wording.Join(" ", said...)))
+		note := strings.ToLower(ForSeller(wording.Join(" ", said...)))
 		for _, forTheBuyer := range []string{"the seller", "your agent", "your gov", "your plan", "your spending"} {
 			if strings.Contains(note, forTheBuyer) {
 				t.Errorf("the note says %q: %s", forTheBuyer, note)
@@ -242,7 +242,7 @@ func TestAScorecardReadsBackWhole(t *testing.T) {
 }
 
 func TestEveryRuleIsComplete(t *testing.T) {
-	for _, rule := range Rules {
+	for _, rule := range allRules {
 		hasOneJudge := (rule.seller == nil) != (rule.product == nil)
 		rungsFitKind := (rule.Kind == Gate) == (len(rule.Rungs) > 0)
 		if FindRule(rule.ID) != rule || !hasOneJudge || !rungsFitKind {

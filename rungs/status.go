@@ -24,7 +24,9 @@ const (
 )
 
 // Statuses lists them, from the one that shows most.
-var Statuses = []Status{Scored, NoProducts, AuthRequired, NotASeller, Blocked, ProtocolError, Unreachable}
+func Statuses() []Status {
+	return []Status{Scored, NoProducts, AuthRequired, NotASeller, Blocked, ProtocolError, Unreachable}
+}
 
 // Problem says why a seller could not be scored, and what to try next.
 type Problem struct {

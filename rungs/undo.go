@@ -100,9 +100,12 @@ type Undo struct {
 	Remaining      string  `json:"remaining"`      // unspent when the mistake is noticed
 	WithNotice     *string `json:"with_notice"`    // delivered while notice runs
 	WithoutNotice  *string `json:"without_notice"` // delivered until it stops, and the fee
-	Basis          string  `json:"basis"`          // wire, documented or unknown
+	Basis          string  `json:"basis"`          // what the terms rest on: wire, documented or unknown
 	Note           string  `json:"note,omitzero"`
 }
+
+// Documented reports whether the undo rests on written answers.
+func (u *Undo) Documented() bool { return u.Basis == basisDocumented }
 
 // Show writes one of the undo's amounts for a reader.
 func (u *Undo) Show(amount *string) string {
@@ -137,15 +140,22 @@ func inCents(amount *decimal.Decimal) *string {
 	return new(amount.StringFixed(2))
 }
 
+// What an undo's terms rest on.
+const (
+	basisWire       = "wire" // what the seller publishes
+	basisDocumented = "documented"
+	basisUnknown    = "unknown"
+)
+
 func basisOf(t terms.Terms) string {
 	writtenStop := func(a terms.Action) bool { return isStop(a) && a.Source.Is(terms.Written) }
 	switch {
 	case t.Policy == nil:
-		return "unknown"
+		return basisUnknown
 	case t.Policy.Source.Is(terms.Written) || slices.ContainsFunc(t.Actions, writtenStop):
-		return "documented"
+		return basisDocumented
 	}
-	return "wire"
+	return basisWire
 }
 
 func undoNote(t terms.Terms, buy terms.Buy, cost terms.Cost) wording.Message {

@@ -37,6 +37,7 @@ const (
 
 // history is the one list of releases, oldest first. To add a release, give it a
 // constant above and an entry here, from its media-buy/*-request.json schemas.
+// Everything that asks for the newest release gets the last.
 var history = []edition{
 	{Line25, []change{
 		{task: GetProducts, optional: "brief brand_manifest filters context ext"},

@@ -52,9 +52,11 @@ func (c *Call) accept(p payload) {
 
 // nestedAnswer finds an answer that a seller put inside "data" or "result".
 func nestedAnswer(data, result gjson.Result) (answer gjson.Result, key string) {
-	answer, key = data, "data"
+	answer = data
+	key = "data"
 	if !data.IsObject() {
-		answer, key = result, "result"
+		answer = result
+		key = "result"
 	}
 	for _, member := range []string{"products", "adcp", "creatives", BuysMember} {
 		if lenient.Get(answer, member).Exists() {

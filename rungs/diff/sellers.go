@@ -126,12 +126,7 @@ func (d *Diff) Result() rungs.Result {
 	return resultOf(d.Count(Worse) > 0, d.Count(LostVisibility) > 0)
 }
 
-// Compare finds each seller on both sides, and compares it.
-func Compare(old, new Side) *Diff {
-	return ComparePaired(old, new, Match(old.Sellers(), new.Sellers()))
-}
-
-// ComparePaired compares sellers that are already matched, as Match matches them.
+// ComparePaired compares each seller with its partner, as Match gives them.
 func ComparePaired(old, new Side, partners []int) *Diff {
 	d := &Diff{Old: old, New: new}
 	oldGaps, newGaps := old.blindSpots(new), new.blindSpots(old)

@@ -225,7 +225,7 @@ func writtenOf(card *rungs.Scorecard) *written {
 // Comparable reports whether a stored scorecard has all that a diff rests on. One that
 // was trimmed or spoilt would otherwise pass for a seller with nothing to report.
 func Comparable(card *rungs.Scorecard) bool {
-	if card.Target == "" || len(card.Checks) == 0 || !slices.Contains(rungs.Statuses, card.Status) {
+	if card.Target == "" || len(card.Checks) == 0 || !slices.Contains(rungs.Statuses(), card.Status) {
 		return false
 	}
 	if card.Status == rungs.Scored && (card.Ceiling < 1 || len(card.Products) == 0) {

@@ -54,7 +54,7 @@ func (a Action) Meaning() string {
 	return a.Name
 }
 
-// Counts reports whether the entry can be read. The agent may not use one that cannot.
+// Counts reports whether the entry in allowed_actions can be read. The agent may not use one that cannot.
 func (a Action) Counts() bool { return a.Ignored == "" && len(a.Modes) > 0 }
 
 // LimitsInvalid reports whether the entry has constraints that cannot be read.
@@ -78,7 +78,8 @@ func (a Action) Envelope() bool {
 	return false
 }
 
-// Free reports whether this is an envelope action that the agent may take on a live buy, unaided.
+// Free reports whether the agent may take the action on a live buy without the seller's
+// approval, and it changes what the buy spends or delivers.
 func (a Action) Free() bool { return a.Live() && a.Modes.Unaided() && a.Envelope() }
 
 // RaisesSpend reports whether the action can commit more money.

@@ -25,7 +25,6 @@ const (
 
 // The lengths that are taken for the longer units of a calendar.
 const (
-	DaysInWeek  = 7
 	DaysInMonth = 30
 	DaysInYear  = 365
 )

@@ -48,7 +48,7 @@ func FuzzReplies(f *testing.F) {
 		got := scoreRecord(t, record)
 		ordered := got.Ceiling <= got.Possible && got.Ceiling <= got.Best
 		scored := got.Status == rungs.Scored
-		if !ordered || scored != (got.Ceiling > 0) || !slices.Contains(rungs.Statuses, got.Status) {
+		if !ordered || scored != (got.Ceiling > 0) || !slices.Contains(rungs.Statuses(), got.Status) {
 			t.Errorf("%s with ceiling %d, best %d, possible %d", got.Status, got.Ceiling, got.Best, got.Possible)
 		}
 	})

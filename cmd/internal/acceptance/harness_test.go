@@ -68,7 +68,7 @@ func (tr trial) run(t *testing.T) outcome {
 		}
 	}
 	har := checkOffline(t, result.Result)
-	for _, format := range report.Formats {
+	for _, format := range report.Formats() {
 		if !format.Binary {
 			checkNoSecret(t, format.Name, render(t, format.Name, result.Card))
 		}

@@ -130,6 +130,22 @@ func TestEachLibraryStaysWhereItsJobIs(t *testing.T) {
 	}
 }
 
+// Whoever is sent an exhibit checks it with code that cannot reach a seller, even through another package.
+func TestSavedFilesOpenWithoutAnyClientOfASeller(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps",
+		"rungcheck/cmd/internal/exhibit", "rungcheck/cmd/internal/saved")
+	out, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	clients := []string{"probe", "fixtures/...", "github.com/mark3labs/mcp-go/...", "golang.org/x/oauth2/..."}
+	for dependency := range strings.FieldsSeq(string(out)) {
+		if matches(dependency, clients...) {
+			t.Errorf("they depend on %s", dependency)
+		}
+	}
+}
+
 // mayNameFlags lists the packages that are the command line, or that run a program.
 var mayNameFlags = []string{"cmd/internal/command", "cmd/internal/bench/...", "fixtures/official"}
 
@@ -137,7 +153,7 @@ var mayNameFlags = []string{"cmd/internal/command", "cmd/internal/bench/...", "f
 const exhibitReadme = "rungcheck/cmd/internal/exhibit/readme.go"
 
 func TestFlagsAreNamedOnlyByTheCommandLine(t *testing.T) {
-	const commands = "probe|demo|score|answers|verify|buys|check|sweep|diff|history|ui|mcp|rules|completion"
+	const commands = "probe|demo|score|answers|verify|buys|check|sweep|diff|history|plan|ui|mcp|rules|completion"
 	commandLine := regexp.MustCompile("(^|[\\s\"`])--[a-z]+[a-z-]*\\b([^:]|$)|rungcheck (" + commands + `)\b`)
 	for _, p := range listPackages(t) {
 		if matches(p.ImportPath, mayNameFlags...) {

@@ -13,8 +13,8 @@ type ruleArguments struct {
 }
 
 func ruleTool() mcp.Tool {
-	ids := make([]string, len(rungs.Rules))
-	for i, rule := range rungs.Rules {
+	ids := make([]string, len(rungs.Rules()))
+	for i, rule := range rungs.Rules() {
 		ids[i] = rule.ID
 	}
 	info := toolInfo{

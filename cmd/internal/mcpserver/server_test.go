@@ -31,7 +31,7 @@ func TestToolsAreDescribedTruly(t *testing.T) {
 	if !strings.Contains(got, "never permission") {
 		t.Errorf("possible is described as %q", got)
 	}
-	for _, rule := range rungs.Rules {
+	for _, rule := range rungs.Rules() {
 		got := c.call("explain_rule", object{"id": rule.ID})
 		if got.Get("why").Str != rule.Why || strings.Contains(got.Raw, " --") {
 			t.Errorf("%s: %s", rule.ID, got)

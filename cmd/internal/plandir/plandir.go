@@ -22,6 +22,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"rungcheck/cmd/internal/files"
+	"rungcheck/cmd/internal/sweepdir"
 	"rungcheck/wording"
 )
 
@@ -75,7 +76,7 @@ func Create(dir string) (*Folder, error) {
 		if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		for _, name := range append(ReportFiles(), sellersFolder, earlierFolder, "sweep.json") {
+		for _, name := range append(ReportFiles(), sellersFolder, earlierFolder, sweepdir.ManifestFile) {
 			if _, err := os.Lstat(folder.Path(name)); err == nil {
 				return wording.Errorf("%s holds no plan, but has a %s of its own; %s", dir, name, AnotherFolder)
 			}

@@ -116,15 +116,6 @@ func WhyIgnored(action terms.Action) wording.Message {
 	return wording.Verbatim(string(action.Ignored))
 }
 
-// Limits reads the constraints of an action, on a product or among a buy's change terms.
-func Limits(action, text string) (terms.Limits, error) {
-	value, err := decode(text, constraintsSchema())
-	if err != nil {
-		return nil, err
-	}
-	return readLimits(value, terms.Action{Name: action}.Kind())
-}
-
 // readLimits returns the bounds in valid constraints. Those of another kind than the
 // action's bound nothing; on a pause or a cancellation they leave its timing in doubt.
 func readLimits(value any, kind adcp.ActionKind) (terms.Limits, error) {
