@@ -34,7 +34,8 @@ func ChoosePlanFormat(name, file string) (Format, error) {
 	}
 	format, err := ChooseFormat(name, file)
 	if err != nil || !slices.Contains(PlanFormats(), format.Name) {
-		return Format{}, wording.Errorf("a plan has no format %q; use one of %s", asked, strings.Join(PlanFormats(), ", "))
+		known := strings.Join(PlanFormats(), ", ")
+		return Format{}, wording.Errorf("a plan has no format %q; use one of %s", asked, known)
 	}
 	return format, nil
 }

@@ -52,7 +52,8 @@ func Assess(title string, lines []*Line) *Assessment {
 	for i := range a.Totals {
 		total := &a.Totals[i]
 		slices.SortStableFunc(total.Lines, func(a, b *Line) int { return b.Risk().Amount.Cmp(a.Risk().Amount) })
-		total.Incomplete = slices.ContainsFunc(unbudgeted, func(l *Line) bool { return l.Currency.CanBe(total.Currency) })
+		mayBelong := func(line *Line) bool { return line.Currency.CanBe(total.Currency) }
+		total.Incomplete = slices.ContainsFunc(unbudgeted, mayBelong)
 		total.Request = bestRequest(total.Lines)
 	}
 	return a
@@ -91,19 +92,33 @@ func (a *Assessment) addRisk(line *Line) {
 // settleCurrencies reads a sign, or a blank, as the one currency that it can be: among
 // those of the line's products or, where those were not seen, among the plan's.
 func settleCurrencies(lines []*Line) {
+	var unseen []*Line
+	for _, line := range lines {
+		offered := line.offeredCurrencies()
+		line.Currency = line.Currency.Among(offered)
+		if line.Budget.Valid && len(offered) == 0 {
+			unseen = append(unseen, line)
+		}
+	}
+	// A blank could also be a sign, so the signs go first.
+	for _, vague := range []terms.Currency{terms.SomeDollar, terms.YenOrYuan, ""} {
+		settled := vague.Among(currenciesBeside(vague, lines))
+		for _, line := range unseen {
+			if line.Currency == vague {
+				line.Currency = settled
+			}
+		}
+	}
+}
+
+func currenciesBeside(vague terms.Currency, lines []*Line) []terms.Currency {
 	var named []terms.Currency
 	for _, line := range lines {
-		line.Currency = line.Currency.Among(line.offeredCurrencies())
-		if line.Currency != "" && !slices.Contains(named, line.Currency) {
+		if line.Currency != "" && line.Currency != vague && !slices.Contains(named, line.Currency) {
 			named = append(named, line.Currency)
 		}
 	}
-	for _, line := range lines {
-		if line.Budget.Valid && len(line.offeredCurrencies()) == 0 {
-			others := slices.DeleteFunc(slices.Clone(named), func(c terms.Currency) bool { return c == line.Currency })
-			line.Currency = line.Currency.Among(others)
-		}
-	}
+	return named
 }
 
 func (l *Line) offeredCurrencies() []terms.Currency {

@@ -301,6 +301,25 @@ func TestNothingLeaksFromASweep(t *testing.T) {
 	trial.run("probe --list $IN/sellers.csv --evidence each.har --exhibit each.zip -o shortlist.html")
 }
 
+func TestNothingLeaksFromAPlan(t *testing.T) {
+	trial := newLeakTrial(t)
+	trial.input("plan.csv", "name,url,budget,token_env,header,governance\n"+
+		"$SELLER,$SELLER,100 USD,TOKEN,X-Partner: env:PARTNER,$GOVERNANCE\n"+
+		",$MATRIX,200 USD,,,\nBroken,$BROKEN,300 USD,TOKEN,,\nMoved,$MOVED,400 USD,,,\n"+
+		"Pasted,$SELLER tbc,$PASSWORD,$PASSWORD,X-Api-Key: $PARTNER,\n")
+	const plan = "plan $IN/plan.csv --out work --governance $GOVERNANCE"
+	screen := trial.run(plan + " --hygiene --exhibits --sync-plans draft.json")
+	if !strings.Contains(screen, "Rung 5") {
+		t.Fatalf("the seller or the governance agent was not read:\n%s", screen)
+	}
+	trial.inFormats("plan work --offline", "offline", "json", "md", "html", "pdf", "csv", "xlsx")
+	if screen, _ := trial.try("plan work"); !strings.Contains(screen, "never saved") {
+		t.Errorf("an address without its key gives:\n%s", screen)
+	}
+	trial.input("plan.csv", "url,budget\n$SELLER,5 USD\n")
+	trial.run(plan)
+}
+
 func TestNothingLeaksToABuyingAgent(t *testing.T) {
 	trial := newLeakTrial(t)
 	trial.input("sellers.csv", leakyList)

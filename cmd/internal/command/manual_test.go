@@ -45,9 +45,10 @@ func TestTheGeneratedPagesAreCurrent(t *testing.T) {
 	matchFile(t, manualRoot+"/docs/commands.md", page)
 }
 
-// A console block that starts "$ rungcheck demo" shows real output, less what a line "…" leaves out.
+// A console block that starts "$ rungcheck demo" or "plan --demo" shows real output,
+// less what a line "…" leaves out.
 func TestTheSamplesInTheManualAreReal(t *testing.T) {
-	sample := regexp.MustCompile("(?s)```console\n\\$ rungcheck (demo[^\n]*)\n(.*?)```")
+	sample := regexp.MustCompile("(?s)```console\n\\$ rungcheck ((?:plan --)?demo[^\n]*)\n(.*?)```")
 	samples := 0
 	for path, text := range manualPages(t) {
 		for _, block := range sample.FindAllStringSubmatch(text, -1) {

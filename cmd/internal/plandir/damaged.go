@@ -19,5 +19,5 @@ func damaged(text string, err error) error {
 		offset = min(offset, meaning.ByteOffset)
 	}
 	line := 1 + strings.Count(text[:offset], "\n")
-	return wording.Errorf("line %d is not as a plan has it; correct it, with every cell's text in quotation marks", line)
+	return wording.Errorf("line %d is not as a plan has it; correct it, with each cell in quotation marks", line)
 }

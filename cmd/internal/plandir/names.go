@@ -19,7 +19,8 @@ const maxNameRunes = 50
 // safeName makes a seller's name into one that every file system takes as a plain name:
 // "Müller TV / Nord" becomes "müller-tv-nord".
 func safeName(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), func(char rune) bool { return !isNameChar(char) })
+	name = strings.ToLower(norm.NFC.String(name))
+	words := strings.FieldsFunc(name, func(char rune) bool { return !isNameChar(char) })
 	letters := []rune(strings.Join(words, "-"))
 	safe := strings.Trim(string(letters[:min(len(letters), maxNameRunes)]), "-")
 	if isDevice(safe) {

@@ -31,10 +31,10 @@ func (p *Plan) answersFor(seller *Seller, record *evidence.Record, kept *plandir
 		err = checkOwner(file, seller, record)
 	}
 	if err != nil {
-		return "", nil, wording.Say("in %s, %s", path, err)
+		return "", nil, wording.Say("%s: %s", path, err)
 	}
 	if err := rungs.CheckOptions(evidence.Options{Answers: text}); err != nil {
-		return text, file, wording.Say("in %s, %s", path, err)
+		return text, file, wording.Say("%s: %s", path, err)
 	}
 	return text, file, wording.Message{}
 }

@@ -38,7 +38,8 @@ func (p *Plan) Result(seller *Seller) (scored.Result, error) {
 		return scored.Result{}, wording.Errorf("%s", problem)
 	}
 	result, err := scored.From(record, evidence.Options{Products: seller.Buy.Products, Answers: text})
-	result.Parties = p.Manifest.Lines[seller.lines[0]].Parties.Or(report.Parties{Seller: vet.ListedName(seller.Listing)})
+	listed := report.Parties{Seller: vet.ListedName(seller.Listing)}
+	result.Parties = p.Manifest.Lines[seller.lines[0]].Parties.Or(listed)
 	return result, err
 }
 

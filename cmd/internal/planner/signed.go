@@ -58,7 +58,8 @@ func isOf(signed *rungs.Scorecard, seller *Seller, today *rungs.Scorecard) bool 
 	named := signed.Seller()
 	reached := identity.New(signed.Endpoint, named.Tenant, named.Account)
 	probed := today.Seller()
-	for _, now := range []identity.Seller{seller.Identity(), probed, identity.New(today.Endpoint, probed.Tenant, probed.Account)} {
+	reachedToday := identity.New(today.Endpoint, probed.Tenant, probed.Account)
+	for _, now := range []identity.Seller{seller.Identity(), probed, reachedToday} {
 		for _, then := range []identity.Seller{named, reached} {
 			match := then.Or(now).Compare(now)
 			if then.Address != "" && (match.Agrees() || match == identity.OtherKey) {

@@ -114,7 +114,7 @@ func withoutSecret(kind column, text string) string {
 		return redact.URLsIn(text)
 	case slices.Contains(auth.Settings(), auth.Setting(kind)):
 		return redact.Redacted
-	case hasKey(text) && !isScientific(text) && !table.IsDigits(text):
+	case !isSafeToQuote(text) && !isScientific(text) && !table.IsDigits(text):
 		return redact.Redacted
 	}
 	return redact.URLsIn(text)

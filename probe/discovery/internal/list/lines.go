@@ -51,7 +51,7 @@ func (p *planner) add(r record) {
 		})
 	}
 	p.above = &r
-	if line.Problem != nil {
+	if line.Problem != nil && r.flaw == nil { // the cells of a flawed row may be under the wrong headings
 		line.Typed = r.cells()
 	}
 	if r.cell(budgetColumn).Merged && len(p.plan.Lines) > 0 {
