@@ -52,10 +52,11 @@ type buysView struct {
 
 func (v buysView) page() *page.Page {
 	review := v.review
+	breaches, mismatches := v.buyAlerts(review.Buys)
 	p := &page.Page{
 		Kind:     "Live buys",
 		Title:    cmp.Or(review.Name, review.Target),
-		Alerts:   firstAlerts(v.buyAlerts(review.Buys), leadingBreaches, eachBuyTitle),
+		Alerts:   firstAlerts(append(breaches, mismatches...), leadingBreaches, eachBuyTitle),
 		Headline: v.headline(),
 		Footer:   madeBy(review.ToolVersion, review.RubricVersion),
 		Date:     review.ObservedAt,
@@ -71,9 +72,8 @@ func (v buysView) page() *page.Page {
 	return p
 }
 
-// buyAlerts lists the buys' breaches, and then their mismatches.
-func (o Options) buyAlerts(buys []*live.Buy) []page.Item {
-	var breaches, mismatches []page.Item
+// buyAlerts lists the buys' breaches, and their mismatches.
+func (o Options) buyAlerts(buys []*live.Buy) (breaches, mismatches []page.Item) {
 	for _, buy := range buys {
 		for _, breach := range buy.Breaches {
 			text := o.say("Buy %s. %s", buy.ID, breach.Text)
@@ -84,7 +84,7 @@ func (o Options) buyAlerts(buys []*live.Buy) []page.Item {
 			mismatches = append(mismatches, page.Item{Label: labelOfMismatch(mismatch), Tone: page.Bad, Text: text})
 		}
 	}
-	return append(breaches, mismatches...)
+	return breaches, mismatches
 }
 
 func labelOfMismatch(mismatch live.Mismatch) string {
@@ -123,10 +123,7 @@ func (v buysView) headline() string {
 
 func (v buysView) shown(most int) []*live.Buy {
 	buys := v.review.Buys
-	if v.whole || len(buys) <= most+1 {
-		return buys
-	}
-	return buys[:most]
+	return buys[:view{whole: v.whole}.shownOf(len(buys), most)]
 }
 
 func (v buysView) seeMore(shown []*live.Buy) []string {

@@ -6,6 +6,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"rungcheck/rungs"
+	"rungcheck/rungs/live"
 	"rungcheck/rungs/plan"
 	"rungcheck/rungs/terms"
 	"rungcheck/wording"
@@ -38,6 +39,9 @@ type lineJSON struct {
 	Doubt      plan.Doubt     `json:"doubt,omitzero"`
 	Breaches   []rungs.Breach `json:"breaches"`
 	Worse      []ChangeText   `json:"worse"`
+	// Buys is there only if the live buys were asked for. BuysPartial says that some may be missing.
+	Buys        *[]*live.Buy `json:"buys,omitzero"`
+	BuysPartial bool         `json:"buys_partial,omitzero"`
 
 	Verdict  string          `json:"verdict"`
 	Problem  wording.Message `json:"problem,omitzero"`
@@ -137,6 +141,10 @@ func (v planView) lineDocument(line *plan.Line) lineJSON {
 		entry.Documented = card.Documented
 		entry.MissingProducts = card.MissingProducts
 		entry.ObservedAt = card.ObservedAt
+	}
+	if line.Live != nil {
+		entry.Buys = &line.Live.Buys
+		entry.BuysPartial = line.Live.Partial || line.Live.Problem != nil
 	}
 	for _, change := range line.Worse() {
 		entry.Worse = append(entry.Worse, WordChange(change))

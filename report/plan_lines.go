@@ -30,6 +30,8 @@ func lineNote(line *plan.Line) page.Cell {
 	switch {
 	case len(line.Breaches()) > 0:
 		return page.Cell{Text: strings.ToLower(breachLabel), Tone: page.Bad}
+	case hasMismatch(line):
+		return page.Cell{Text: "a buy is stricter", Tone: page.Bad}
 	case line.Doubt() != "":
 		return page.Cell{Text: doubtInWords(line), Tone: page.Unsure}
 	case len(line.Worse()) > 0:
@@ -106,7 +108,7 @@ func (v planView) details(line *plan.Line) []page.Pair {
 		mayDo := page.Pair{Label: "Your agent may", Text: v.word(inOneSentence(card.Autonomy.Alone))}
 		pairs = append(pairs, seller.documented(), mayDo, seller.needsPerson())
 	}
-	pairs = append(pairs, v.lineCost(line), v.toSettle(line), v.stillToAsk(line, seller.view))
+	pairs = append(pairs, v.lineCost(line), v.buysOfLine(line), v.toSettle(line), v.stillToAsk(line, seller.view))
 	if v.whole() {
 		pairs = append(pairs, seller.provenance()[:2]...)
 	}

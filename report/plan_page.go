@@ -20,6 +20,8 @@ type planView struct {
 	format Format
 	ranked []*plan.Line
 	labels map[*plan.Line]string // each tells its line from the others
+
+	readsBuys bool // the live buys of some line were asked for
 }
 
 func newPlanView(p Plan, format Format, options Options) planView {
@@ -27,6 +29,7 @@ func newPlanView(p Plan, format Format, options Options) planView {
 	namesakes := map[string]int{}
 	for _, line := range p.Lines {
 		namesakes[wording.Clip(line.Name, maxLabel)]++
+		v.readsBuys = v.readsBuys || line.Live != nil
 	}
 	for _, line := range p.Lines {
 		name := wording.Clip(line.Name, maxLabel)
@@ -94,6 +97,8 @@ func (v planView) alerts() []page.Item {
 		}
 		card := newView(line.Card, v.format, v.Options)
 		add(&breaches, line, card.breachAlerts())
+		_, mismatches := v.buyAlerts(liveBuys(line)) // their breaches are among the card's
+		add(&worse, line, mismatches)
 		add(&worse, line, v.worseAlert(line))
 		add(&dangers, line, card.dangerAlerts())
 	}

@@ -100,6 +100,7 @@ func (v planView) lineRow(line *plan.Line) sheetRow {
 	row.count("flight_days", entry.FlightDays)
 	row.text("target", entry.Target)
 	row.count("line", entry.Line)
+	v.addBuys(&row, line)
 	return row
 }
 

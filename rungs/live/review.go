@@ -7,6 +7,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
 	"rungcheck/version"
 	"rungcheck/wording"
 )
@@ -53,6 +54,22 @@ func ReviewOf(record *evidence.Record, options evidence.Options, signed Signed) 
 	if err != nil {
 		return nil, err
 	}
+	return reviewOf(record, seller), nil
+}
+
+// ReviewOfDraft is ReviewOf with answers whose mistakes earn nothing, as rungs.ScoreDraft takes them.
+func ReviewOfDraft(record *evidence.Record, written *answers.File, signed Signed) (*Review, error) {
+	if !record.BuysAsked {
+		return nil, ErrNotAsked
+	}
+	card, err := rungs.ScoreDraft(record, evidence.Options{}, written)
+	if err != nil {
+		return nil, err
+	}
+	return reviewOf(record, sellerOf(record, card, signed)), nil
+}
+
+func reviewOf(record *evidence.Record, seller *Seller) *Review {
 	buys := observe.RecordedBuys(record)
 	card := seller.Card
 	review := &Review{
@@ -68,7 +85,7 @@ func ReviewOf(record *evidence.Record, options evidence.Options, signed Signed) 
 	}
 	if buys.Fault != nil {
 		review.Status, review.Problem = seller.Diagnose(buys.Fault)
-		return review, nil
+		return review
 	}
 	for _, observed := range buys.List {
 		if !IsOver(observed.Status) {
@@ -77,7 +94,7 @@ func ReviewOf(record *evidence.Record, options evidence.Options, signed Signed) 
 	}
 	slices.SortStableFunc(review.Buys, func(a, b *Buy) int { return b.urgency() - a.urgency() })
 	review.addNotes(seller, buys)
-	return review, nil
+	return review
 }
 
 // IsOver reports whether a buy in this status can never run or change again.
@@ -143,12 +160,33 @@ func (r *Review) Result() rungs.Result {
 	return rungs.Passed
 }
 
-// On returns the buys that hold any of these products, or with none given all the buys.
-func (r *Review) On(products []string) []*Buy {
+// Why is a clause that explains a result other than Passed.
+func (r *Review) Why() wording.Message {
+	for _, buy := range r.Buys {
+		if len(buy.Breaches) > 0 {
+			return BrokenPromise(buy.Breaches[0])
+		}
+		if len(buy.Mismatches) > 0 {
+			return wording.Say("the buy %s is stricter: %s", buy.ID, wording.Clause(buy.Mismatches[0].Text))
+		}
+	}
+	if r.Problem != nil {
+		return wording.Clause(r.Problem.Detail)
+	}
+	return wording.Say("the live buys could not all be checked")
+}
+
+// Only returns the review of some of the buys.
+func (r *Review) Only(keep func(*Buy) bool) *Review {
+	part := *r
+	part.Buys = slices.DeleteFunc(slices.Clone(r.Buys), func(b *Buy) bool { return !keep(b) })
+	return &part
+}
+
+// HoldsAny reports whether the buy has one of these products. To name none is to mean any.
+func (b *Buy) HoldsAny(products []string) bool {
 	wanted := func(id string) bool { return slices.Contains(products, id) }
-	return slices.DeleteFunc(slices.Clone(r.Buys), func(b *Buy) bool {
-		return len(products) > 0 && !slices.ContainsFunc(b.Products, wanted)
-	})
+	return len(products) == 0 || slices.ContainsFunc(b.Products, wanted)
 }
 
 // Diagnose says why buys could not be read, and what to try next.

@@ -45,6 +45,11 @@ func NewSeller(record *evidence.Record, options evidence.Options, signed Signed)
 	if err != nil {
 		return nil, err
 	}
+	return sellerOf(record, card, signed), nil
+}
+
+// sellerOf takes a scorecard of the record's whole catalogue.
+func sellerOf(record *evidence.Record, card *rungs.Scorecard, signed Signed) *Seller {
 	verified := *card
 	verified.Documents = nil
 	catalogue := observe.Observe(record).Catalogue
@@ -71,7 +76,7 @@ func NewSeller(record *evidence.Record, options evidence.Options, signed Signed)
 			}
 		}
 	}
-	return s, nil
+	return s
 }
 
 // Plan returns the buyer's own plan, as its answers give it.

@@ -9,6 +9,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/rungs"
 	"rungcheck/rungs/diff"
+	"rungcheck/rungs/live"
 	"rungcheck/rungs/terms"
 	"rungcheck/typed"
 	"rungcheck/wording"
@@ -36,6 +37,7 @@ type Line struct {
 	Card    *rungs.Scorecard // for this buy; nil if there is no evidence
 	Problem wording.Message  // a clause: what is wrong with the line, or with a file that it names
 	Since   *diff.SellerDiff // what changed since the check before, if there was one
+	Live    *live.Review     // the seller's buys of its products; nil if none were asked for
 }
 
 // Buy is what a line plans to buy.
@@ -232,6 +234,9 @@ func (l *Line) Result(required rungs.Rung) (rungs.Result, wording.Message) {
 		return rungs.Inconclusive, NotScored.Reason()
 	}
 	result, why := l.Card.Clears(required)
+	if l.Live != nil && result.And(l.Live.Result()) != result {
+		return l.Live.Result(), l.Live.Why()
+	}
 	if result == rungs.Passed && !l.Problem.IsZero() {
 		return rungs.Inconclusive, l.Problem
 	}

@@ -64,7 +64,7 @@ func (a *app) reviewBuys(c *cli.Context, from string) error {
 		a.tellOfGaps(review)
 	}
 	err = a.write(out.path, func(w io.Writer) error { return out.format.WriteBuys(w, review, out.options) })
-	return both(err, a.saveEvidence(out.evidence, result))
+	return both(err, a.saveLiveEvidence(out.evidence, result))
 }
 
 func (a *app) tellOfGaps(review *live.Review) {

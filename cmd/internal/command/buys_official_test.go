@@ -60,9 +60,10 @@ func TestABuyOnTheOfficialSDKsSellerIsRead(t *testing.T) {
 	agent := official.Start(t, official.Guaranteed)
 	sh := shell{env: map[string]string{"TOKEN": agent.Token}}
 	run := func(sh shell, command string, more ...string) screen {
-		return sh.run(t, append([]string{command, agent.URL, "--token-env", "TOKEN", "--format", "json"}, more...)...)
+		args := []string{command, agent.URL, "--token-env", "TOKEN", "--format", "json", "--timeout", "5m"}
+		return sh.run(t, append(args, more...)...)
 	}
-	product := gjson.Get(run(sh, "probe").out, "products.0.id").Str
+	product := gjson.Get(run(sh, "probe").want(t, 0).out, "products.0.id").Str
 	bookOnExample(t, agent, product)
 
 	// The example books its packages in the background.

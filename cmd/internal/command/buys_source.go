@@ -123,3 +123,12 @@ func (s liveSource) read(ctx context.Context) (scored.Result, error) {
 	}
 	return outcome.Result, err
 }
+
+// saveLiveEvidence writes the evidence, if it is wanted, and says when it holds buys.
+func (a *app) saveLiveEvidence(path string, result scored.Result) error {
+	err := a.saveEvidence(path, result)
+	if path != "" && err == nil && result.Record.BuysAsked {
+		a.tell("%s holds the budgets, dates and terms of your buys; an exhibit made from it does not", path)
+	}
+	return err
+}

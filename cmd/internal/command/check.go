@@ -91,7 +91,7 @@ func (a *app) check(c *cli.Context) error {
 	}
 	a.lower(decision.Answer.Result())
 	err = a.write(out.path, func(w io.Writer) error { return out.format.WriteCheck(w, decision, out.options) })
-	return both(err, a.saveEvidence(out.evidence, result))
+	return both(err, a.saveLiveEvidence(out.evidence, result))
 }
 
 func (a *app) callToCheck(c *cli.Context) (*request.Request, error) {

@@ -30,8 +30,8 @@ currency, any broken promise, and the request that would lower the total most.
 and an answers file to fill in. Run again, it uses the answers and leads with
 what got worse.
 
-Exit codes: 1 on a breach or if --min-rung fails, 3 if a line could not be
-scored, else 0.
+Exit codes: 1 on a breach, on a live buy that is stricter than advertised, or if
+--min-rung fails; 3 if a line could not be scored; else 0.
 
 Examples:
   rungcheck plan --demo
@@ -64,6 +64,11 @@ func (a *app) plan(c *cli.Context) error {
 	assessment, err := a.assess(c, work.Plan, checking)
 	if err != nil {
 		return err
+	}
+	isUnread := func(line *plan.Line) bool { return line.Card != nil && line.Live == nil }
+	if c.Bool("buys") && slices.ContainsFunc(assessment.Lines, isUnread) {
+		a.tell("some of the folder's evidence was saved without the buys; run with --buys, and without --offline")
+		a.lower(rungs.Inconclusive)
 	}
 	assessed := report.Plan{Assessment: assessment}
 	if c.IsSet("sync-plans") {

@@ -30,6 +30,7 @@ func planFlags() []cli.Flag {
 		planning.toggle("template", "write a blank plan to fill in, as FILE.xlsx or FILE.csv"),
 		planning.text("out", "keep the work in this `FOLDER`"),
 		planning.toggle("offline", "score the evidence in the folder, and ask no seller"),
+		planning.toggle("buys", "also read your live buys, and add them to their lines"),
 		planning.toggle("exhibits", "put an exhibit to sign in each seller's folder"),
 		planning.text("buyer", "the buyer's legal `NAME`, for the exhibits"),
 		planning.text("reference", "the contracts' `REFERENCE`, for the exhibits"),
@@ -63,6 +64,7 @@ func (a *app) planChecking(c *cli.Context) (planner.Checking, error) {
 	case c.Int("unnoticed-days") < 0:
 		err = errors.New("--unnoticed-days cannot be negative")
 	}
+	request.Buys = c.Bool("buys")
 	request.Brief = "" // it is each line's own, by way of the plan's defaults
 	addresses := planner.Addresses{}
 	addresses.Remember(discovery.Cells{"governance": request.Governance})

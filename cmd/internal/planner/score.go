@@ -9,12 +9,14 @@ import (
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
+	"rungcheck/cmd/internal/recheck"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
 	"rungcheck/rungs/diff"
+	"rungcheck/rungs/live"
 	"rungcheck/rungs/plan"
 	"rungcheck/wording"
 )
@@ -121,11 +123,12 @@ type basis struct {
 	written *answers.File    // nil for none
 	problem wording.Message  // with the answers
 	signed  exhibits
+	reviews map[*recheck.Signed]*live.Review // of the live buys, under each exhibit
 }
 
 // score scores a seller's lines. Kept is nil if the plan has no folder.
 func (s *scoring) score(seller *Seller, record *evidence.Record, kept *plandir.Files) {
-	b := basis{record: record, signed: exhibits{inputs: s.inputs}}
+	b := basis{record: record, signed: exhibits{inputs: s.inputs}, reviews: map[*recheck.Signed]*live.Review{}}
 	_, b.written, b.problem = s.answersFor(seller, record, kept)
 	if kept != nil {
 		b.earlier = lastWithCatalogue(kept.Earlier())
@@ -173,7 +176,8 @@ func (s *scoring) scoreLine(line *plan.Line, seller *Seller, b *basis, signedPat
 		}
 		line.Since = new(diff.Scorecards(before, line.Card))
 	}
-	return cmp.Or(signedErr, signed.addBreaches(line.Card, b.record, options))
+	breachErr := signed.addBreaches(line.Card, b.record, options)
+	return cmp.Or(signedErr, breachErr, s.addBuys(line, seller, b, signed, written))
 }
 
 func (p *Plan) unnoticedDays() int {
