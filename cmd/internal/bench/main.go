@@ -34,6 +34,8 @@ type bench struct {
 	origin string // of the sellers
 	runs   int    // 0 for each part's own number
 	peers  bool
+
+	targets []string // the rows of the last table
 }
 
 type part struct {
@@ -45,9 +47,12 @@ var parts = []part{
 	{"one", (*bench).oneSeller},
 	{"trips", (*bench).roundTrips},
 	{"sweep", (*bench).sweepBesidePeers},
-	{"scale", (*bench).sweepAtScale},
-	{"plan", (*bench).wholePlan},
+	{"plan", (*bench).plans},
+	{"checks", (*bench).repeatedChecks},
+	{"terms", (*bench).distinctTerms},
 	{"commands", (*bench).commands},
+	{"history", (*bench).history},
+	{"scale", (*bench).sweepAtScale},
 }
 
 func main() {
@@ -100,14 +105,22 @@ func run(wanted []string, runs int, sessions bool) error {
 		return err
 	}
 	defer stopSellers()
+	return b.runParts(wanted)
+}
+
+// runParts carries on after a part that fails, so that the other figures are not lost.
+func (b *bench) runParts(wanted []string) error {
+	var failures []error
 	for _, p := range parts {
-		if slices.Contains(wanted, p.name) {
-			if err := p.run(b); err != nil {
-				return err
-			}
+		if !slices.Contains(wanted, p.name) || b.ctx.Err() != nil {
+			continue
+		}
+		if err := p.run(b); err != nil {
+			failures = append(failures, fmt.Errorf("part %s: %w", p.name, err))
 		}
 	}
-	return nil
+	b.printTargets()
+	return errors.Join(failures...)
 }
 
 func (b *bench) build() error {

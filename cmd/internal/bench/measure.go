@@ -1,29 +1,17 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"text/tabwriter"
 	"time"
 )
 
-// contender is a command to time as a whole process.
-type contender struct {
-	name    string
-	command []string
-	stdin   string
-	// talk is the one conversation that a server is timed for.
-	talk func(io.Writer, *bufio.Reader) error
-	// before and after run outside the timing. An error from either ends the benchmark.
-	before, after func() error
-}
+const figuresHead = "\tWall\tCPU\tMemory"
 
 // figures are the medians of a contender's runs, and the highest memory of any.
 type figures struct {
@@ -31,10 +19,15 @@ type figures struct {
 	peak      int64 // bytes; 0 where the system does not say
 }
 
+func (f figures) mebibytes() float64 { return float64(f.peak) / (1 << 20) }
+
+// over returns this time as a multiple of another.
+func (f figures) over(other figures) float64 { return float64(f.wall) / float64(other.wall) }
+
 func (f figures) String() string {
 	memory := "-"
 	if f.peak > 0 {
-		memory = fmt.Sprintf("%.0f MiB", float64(f.peak)/(1<<20))
+		memory = fmt.Sprintf("%.0f MiB", f.mebibytes())
 	}
 	return fmt.Sprintf("%.3f s\t%.3f s\t%s", f.wall.Seconds(), f.cpu.Seconds(), memory)
 }
@@ -58,6 +51,25 @@ func (b *bench) measure(runs int, contenders ...contender) ([]figures, error) {
 	return results, nil
 }
 
+// prepare runs contenders once, for the files that they leave.
+func (b *bench) prepare(contenders ...contender) error {
+	for _, c := range contenders {
+		if _, err := b.once(c); err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+	}
+	return nil
+}
+
+// list measures contenders, and prints their figures.
+func (b *bench) list(title string, runs int, contenders []contender) error {
+	results, err := b.measure(runs, contenders...)
+	if err == nil {
+		printFigures(title, contenders, results)
+	}
+	return err
+}
+
 func summarise(samples []figures) (f figures) {
 	var walls, cpus []time.Duration
 	for _, s := range samples {
@@ -70,9 +82,9 @@ func summarise(samples []figures) (f figures) {
 	return f
 }
 
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
+func median(taken []time.Duration) time.Duration {
+	slices.Sort(taken)
+	return (taken[(len(taken)-1)/2] + taken[len(taken)/2]) / 2
 }
 
 func (b *bench) once(c contender) (figures, error) {
@@ -84,17 +96,11 @@ func (b *bench) once(c contender) (figures, error) {
 	var complaints bytes.Buffer
 	process := exec.CommandContext(b.ctx, c.command[0], c.command[1:]...)
 	process.Dir = b.dir
-	process.Stdin = strings.NewReader(c.stdin)
 	process.Stderr = &complaints
 	// The adcp CLI would read its user's settings, and go to the network.
-	process.Env = append(os.Environ(), "HOME="+b.dir, "ADCP_SKIP_VERSION_CHECK=1")
+	process.Env = append(os.Environ(), "HOME="+b.dir, "ADCP_SKIP_VERSION_CHECK=1", tokenVariable+"="+token)
 	started := time.Now()
-	var err error
-	if c.talk != nil {
-		err = converse(process, c.talk)
-	} else {
-		err = process.Run()
-	}
+	err := c.run(process)
 	wall := time.Since(started)
 	if err != nil {
 		return figures{}, fmt.Errorf("%w\n%.2000s", err, complaints.String())
@@ -104,6 +110,14 @@ func (b *bench) once(c contender) (figures, error) {
 	}
 	state := process.ProcessState
 	return figures{wall: wall, cpu: state.UserTime() + state.SystemTime(), peak: peakMemory(state)}, err
+}
+
+func printFigures(title string, contenders []contender, results []figures) {
+	rows := []string{figuresHead}
+	for i, c := range contenders {
+		rows = append(rows, fmt.Sprintf("%s\t%s", c.name, results[i]))
+	}
+	table(title, rows)
 }
 
 // table prints rows whose cells are split by tabs.

@@ -2,43 +2,54 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 	"time"
 )
 
-// planning checks a plan, and fails unless every line was scored.
-func (b *bench) planning(name string, count int, delay time.Duration, flags ...string) contender {
-	sheet := "name,url,products,budget,currency\n"
-	for n, address := range strings.Fields(b.addresses(ordinary, delay, count)) {
-		sheet += fmt.Sprintf("Seller %d,%s,\"ctv_00001, ctv_00002\",%d,USD\n", n, address, 50_000+1000*n)
+// sheet is a media plan, with some lines for each seller.
+func (b *bench) sheet(sellers, linesEach int, delay time.Duration) string {
+	var sheet strings.Builder
+	sheet.WriteString("name,url,products,budget,currency\n")
+	for n, address := range strings.Fields(b.addresses(ordinary, delay, sellers)) {
+		for line := range linesEach {
+			products := productID(line) + ", " + productID(line+1)
+			fmt.Fprintf(&sheet, "Seller %d,%s,%q,%d,USD\n", n, address, products, 50_000+1000*n)
+		}
 	}
+	return sheet.String()
+}
+
+// planning checks a plan, and fails unless every line was scored.
+func (b *bench) planning(name, sheet string, flags ...string) contender {
 	c := b.rungcheck(name, append([]string{"plan", "-"}, flags...)...)
 	c.stdin = sheet
-	c.before = func() error { return os.RemoveAll(b.path("plan")) }
+	c.before = func() error { return b.setAside("plan") }
 	return c
 }
 
-func (b *bench) wholePlan() error {
-	const (
-		delay   = 100 * time.Millisecond
-		sellers = 25
-	)
-	contenders := []contender{
-		b.planning("plan, 1 seller", 1, delay),
-		b.planning("plan, 25 sellers", sellers, delay),
-		b.planning("plan --out, 1 seller", 1, delay, "--out", "plan"),
-		b.planning("plan --out, 25 sellers", sellers, delay, "--out", "plan"),
+func (b *bench) plans() error {
+	one := b.sheet(1, 1, distantDelay)
+	many := b.sheet(25, 1, distantDelay)
+	for _, flags := range [][]string{nil, {"--out", "plan"}} {
+		command := strings.Join(append([]string{"plan"}, flags...), " ")
+		contenders := []contender{b.planning("1 seller", one, flags...), b.planning("25 sellers", many, flags...)}
+		results, err := b.measure(5, contenders...)
+		if err != nil {
+			return err
+		}
+		printFigures(command+", 100 ms a reply", contenders, results)
+		b.hold(command+": 25 sellers as long as 1", results[1].over(results[0]), atMost(1.3, times))
 	}
-	results, err := b.measure(9, contenders...)
-	if err != nil {
-		return err
+	return b.list("A plan's folder", 3, slices.Concat(b.planFolder(5, 1), b.planFolder(500, 4)))
+}
+
+// planFolder makes a folder, and then works in it.
+func (b *bench) planFolder(sellers, linesEach int) []contender {
+	name := fmt.Sprintf("%d lines, %d sellers", sellers*linesEach, sellers)
+	return []contender{
+		b.planning(name, b.sheet(sellers, linesEach, 0), "--out", "plan"),
+		b.rungcheck("  checked again", "plan", "plan"),
+		b.rungcheck("  --offline", "plan", "plan", "--offline"),
 	}
-	rows := []string{figuresHead + "\tBeside one seller"}
-	for i, c := range contenders {
-		alone := results[i-i%2].wall // each pair starts with one seller
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%.2f×", c.name, results[i], float64(results[i].wall)/float64(alone)))
-	}
-	table("A plan, 100 ms a reply", rows)
-	return nil
 }
