@@ -105,23 +105,18 @@ func reduceAccount(account gjson.Result) reducedAccount {
 	}}
 }
 
-// offersAccounts reports whether an error lists the accounts that the caller could choose from.
-func offersAccounts(fault *Fault) bool {
-	if fault == nil || fault.Kind != FaultAccount || fault.Code == "" {
-		return false
-	}
-	return lenient.ContainsAny(fault.detail, `accounts":`, `"account_id":`, `"account_ids":`, `"candidates":`)
-}
-
 // reduceToCode writes an error again with only its code.
-func reduceToCode(c *Call) {
+func reduceToCode(c *Call) { reduceToMessage(c, c.Fault.Code) }
+
+// reduceToMessage writes an error again with only its code, if it has one, and a message.
+func reduceToMessage(c *Call, message string) {
 	type object = map[string]any
 	const serverError = -32000
-	c.Exchange.reduce("error", object{
-		"code":    serverError,
-		"message": c.Fault.Code,
-		"data":    object{"adcp_error": object{"code": c.Fault.Code}},
-	})
+	failure := object{"code": serverError, "message": message}
+	if c.Fault.Code != "" {
+		failure["data"] = object{"adcp_error": object{"code": c.Fault.Code, "message": message}}
+	}
+	c.Exchange.reduce("error", failure)
 }
 
 // resultWith returns the result that gives a call this payload.
@@ -137,7 +132,8 @@ func (x *Exchange) reduce(member string, value any) {
 	request, _ := lenient.Parse(x.RequestBody)
 	id := jsontext.Value(cmp.Or(lenient.Get(request, "id").Raw, "null"))
 	reply := map[string]any{"jsonrpc": "2.0", "id": id, member: value}
-	text, _ := json.Marshal(reply, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // plain data cannot fail
+	text, _ := json.Marshal(reply, json.Deterministic(true), // plain data cannot fail
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	body := string(text)
 	if IsEventStream(x.Header) {
 		body = Event{Data: body}.text()

@@ -26,6 +26,9 @@ const otherClients = `{"accounts":[{"account_id":"MARKER_id","name":"MARKER Food
 	`"authorization":{"read_only":true,"scope_name":"MARKER","allowed_tasks":["get_products","MARKER"]}}],` +
 	`"pagination":{"has_more":true,"cursor":"MARKER_id"},"message":"MARKER"}`
 
+const besideProducts = `{"products":[{"product_id":"ctv","rate":0.10}],"has_more":true,"errors":[` +
+	`{"code":"ACCOUNT_AMBIGUOUS","message":"MARKER or MARKER","details":{"accounts":["MARKER"]}}]}`
+
 func stream(events ...string) *evidence.Exchange {
 	x := evidencetest.Post("", "event: endpoint\ndata: /messages?sessionId=MARKER-session\n\n")
 	x.Method = http.MethodGet
@@ -84,6 +87,27 @@ func leaks() map[string][]*evidence.Exchange {
 			with(accepted("2", "list_accounts"), timeOut),
 		},
 		"accounts offered by an error": {evidencetest.Task("get_products", "{}", ambiguous)},
+		"accounts offered in an error's message": {
+			evidencetest.Task("get_products", "{}",
+				`{"adcp_error":{"code":"ACCOUNT_REQUIRED","message":"Choose MARKER Foods or MARKER Cars"}}`),
+		},
+		"an account suggested by an error": {
+			evidencetest.Task("get_products", "{}",
+				`{"adcp_error":{"code":"ACCOUNT_NOT_FOUND","message":"None such","suggestion":"Use MARKER"}}`),
+		},
+		"accounts offered under another code": {
+			evidencetest.Task("get_products", "{}",
+				`{"adcp_error":{"code":"INVALID_REQUEST","details":{"accounts":[{"name":"MARKER"}]}}}`),
+		},
+		"accounts offered by a question": {
+			evidencetest.Task("get_products", "{}",
+				`{"status":"input-required","message":"Which account: MARKER Foods or MARKER Cars?"}`),
+		},
+		"accounts offered over HTTP":   {failed(400, `{"error":"account_required","accounts":["MARKER"]}`)},
+		"accounts beside the products": {evidencetest.Task("get_products", "{}", besideProducts)},
+		"accounts beside the capabilities": {
+			evidencetest.Task("get_adcp_capabilities", "{}", `{"adcp":{},"ext":{"your_accounts":["MARKER"]}}`),
+		},
 		"creatives": {
 			evidencetest.Task("list_creatives", "{}", `{"creatives":[{"name":"MARKER"}]}`),
 		},
@@ -153,6 +177,27 @@ func TestAReducedReplyKeepsWhatIsRead(t *testing.T) {
 	fault := record.Exchanges[0].Call().Fault
 	if fault.Kind != evidence.FaultAccount || fault.Code != "ACCOUNT_AMBIGUOUS" {
 		t.Errorf("the error became %+v", fault)
+	}
+}
+
+func TestWithoutTheAccountsAReplyMeansTheSame(t *testing.T) {
+	scrubbed := func(name string) *evidence.Call {
+		record := evidencetest.Record(leaks()[name]...)
+		record.Scrub()
+		return record.Exchanges[0].Call()
+	}
+	for _, name := range []string{"accounts offered by a question", "accounts offered over HTTP"} {
+		if fault := scrubbed(name).Fault; !fault.Is(evidence.FaultAccount) {
+			t.Errorf("%s became %+v", name, fault)
+		}
+	}
+	if fault := scrubbed("an account suggested by an error").Fault; fault.Said != "None such" {
+		t.Errorf("the seller's words became %q", fault.Said)
+	}
+	answer := scrubbed("accounts beside the products")
+	page := answer.Page(nil)
+	if !page.More || !page.Incomplete || !strings.Contains(answer.Payload(), `[{"product_id":"ctv","rate":0.10}]`) {
+		t.Errorf("the answer became %s", answer.Payload())
 	}
 }
 

@@ -41,10 +41,10 @@ func cutDown(c *Call, asked Identity, cursors *cursorNames) bool {
 		reduceBuys(c, asked, cursors)
 	case c.Tool == adcp.ListCreatives:
 		withholdCreatives(c)
-	case offersAccounts(c.Fault):
-		reduceToCode(c)
+	case c.mayNameAccounts():
+		reduceError(c)
 	default:
-		return false
+		return dropOfferedAccounts(c)
 	}
 	return true
 }
