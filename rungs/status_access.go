@@ -42,7 +42,7 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
 		return say("it wants signed requests, which rungcheck does not send; ask the seller for a token that needs none")
 	case scheme == evidence.SchemeSignInPage:
 		return say("the gateway in front of the agent does not take them; ask the seller what a program should send")
-	case strings.Contains(fault.Code, "SCOPE"), fault.Code == "PERMISSION_DENIED":
+	case strings.Contains(strings.ToUpper(fault.Code), "SCOPE"), fault.Code == "PERMISSION_DENIED":
 		return say("ask the seller for credentials that may read its catalogue")
 	case scheme != "":
 		return say("check that they are current and meant for this address, which asks for the %s scheme", scheme)
