@@ -52,6 +52,11 @@ func (f *facts) scopeWarnings(card *Scorecard) []Warning {
 	if origin := redact.OriginOf(f.Endpoint); f.Endpoint != "" && origin != redact.OriginOf(f.Target) {
 		list.add("other_origin", "the seller's agent is at another origin, %s, which was sent no credentials", origin)
 	}
+	if f.answers != nil && (f.answers.Vague() || sellerOf(f.Target, f.Identity).Vague()) {
+		const text = "check that these answers are this seller's: a key in its address is not kept in a form " +
+			"that tells it from every other"
+		list.add("unsure_seller", text)
+	}
 	return list
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rungcheck/probe/adcp"
+	"rungcheck/probe/identity"
 	"rungcheck/probe/internal/lenient"
 	"rungcheck/probe/redact"
 	"rungcheck/wording"
@@ -96,7 +97,7 @@ func pathOf(address string) string {
 func (c *Call) Caller() Identity {
 	account := lenient.Get(c.Args, "account")
 	caller := Identity{
-		Tenant:   wording.Clip(c.Exchange.RequestHeader.Get("X-Adcp-Tenant"), lenient.MaxName),
+		Tenant:   wording.Clip(identity.TenantIn(c.Exchange.RequestHeader), lenient.MaxName),
 		Operator: lenient.Name(lenient.Get(account, "operator")),
 		Account:  lenient.Name(lenient.Get(account, "account_id")),
 		Brand: cmp.Or(

@@ -73,10 +73,10 @@ func (s Seller) Or(other Seller) Seller {
 	}
 }
 
-// Vague reports whether part of the address is hidden with no fingerprint, as
-// release 0.1.0 hid every secret. Such a part could have been anything.
+// Vague reports whether other sellers' addresses may look the same. A short value is hidden
+// with a fingerprint that many share, and a password, or anything in release 0.1.0, with none.
 func (s Seller) Vague() bool {
-	return slices.Contains(parts(s.Address), redact.Redacted)
+	return slices.ContainsFunc(parts(s.Address), redact.IsVague)
 }
 
 // SameAddress reports whether nothing tells two addresses apart.

@@ -1,8 +1,11 @@
 package identity
 
 import (
+	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"rungcheck/probe/redact"
 )
@@ -81,4 +84,22 @@ func FuzzARedactedAddressKeepsItsIdentity(f *testing.F) {
 			t.Errorf("%q is %v, but %v once redacted", address, want, got)
 		}
 	})
+}
+
+func TestATenantChosenByAnyHeader(t *testing.T) {
+	for tenant, header := range map[string]http.Header{
+		"north":                          {"X-Adcp-Tenant": {"north"}},
+		"Authorization: x":               {"X-Adcp-Tenant": {"Authorization: x"}},
+		"X-Org: 7; X-Publisher-Id: blue": {"X-Publisher-Id": {"blue"}, "X-Org": {"7"}},
+	} {
+		if got := TenantIn(header); got != tenant {
+			t.Errorf("%v chooses %q", header, got)
+		}
+		if diff := cmp.Diff(header, TenantHeaders(tenant)); diff != "" {
+			t.Errorf("%q: %s", tenant, diff)
+		}
+	}
+	if got := TenantIn(http.Header{"X-Region": {"eu"}, "X-Org-Id": {redact.Redacted}}); got != "" {
+		t.Errorf("a region and a secret choose %q", got)
+	}
 }

@@ -32,6 +32,9 @@ type Observation struct {
 func Observe(r *evidence.Record) *Observation {
 	calls := evidence.ReadCalls(r.Exchanges, "")
 	o := &Observation{Subject: r.Subject, Agent: readAgent(calls), At: firstMoment(r.Exchanges)}
+	if o.Identity.Tenant == "" && len(calls) > 0 {
+		o.Identity.Tenant = calls[0].Caller().Tenant // one chosen by a platform's own header
+	}
 	if o.Protocol == AAMP {
 		o.Storefront, o.Catalogue = readStorefront(calls)
 	} else {

@@ -40,16 +40,26 @@ func isPasswordName(name string) bool {
 // IsPlainName reports whether a header or parameter of this name only selects a
 // tenant, a place or a page, and so is no secret whatever it looks like.
 func IsPlainName(name string) bool {
-	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	name = strings.TrimPrefix(name, "x-")
-	name = strings.TrimPrefix(name, "adcp-")
-	switch strings.TrimSuffix(name, "-id") {
-	case "tenant", "publisher", "seller", "site", "network", "org", "brand", "property", "region", "country",
-		"env", "version", "api-version", "transport", "limit", "offset",
+	switch bareName(name) {
+	case "brand", "region", "country", "env", "version", "api-version", "transport", "limit", "offset",
 		"accept", "accept-language", "user-agent", "host":
 		return true
 	}
-	return false
+	return ChoosesSeller(name)
+}
+
+// ChoosesSeller reports whether a header or parameter of this name picks one of the sellers at an address.
+func ChoosesSeller(name string) bool {
+	choosers := []string{"tenant", "publisher", "seller", "site", "network", "org", "property"}
+	return slices.Contains(choosers, bareName(name))
+}
+
+// bareName returns "tenant" for X-Adcp-Tenant and for tenant_id.
+func bareName(name string) string {
+	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	name = strings.TrimPrefix(name, "x-")
+	name = strings.TrimPrefix(name, "adcp-")
+	return strings.TrimSuffix(name, "-id")
 }
 
 // LooksLikeKey reports whether a word with no name beside it may be a pasted secret, and

@@ -52,6 +52,9 @@ func (f *File) CheckSeller(probed identity.Seller, endpoint string) error {
 		wording.Clip(named.Address, maxCitedBytes), probed.Address)
 }
 
+// Vague reports whether the address that the file names could also be another seller's.
+func (c *Checked) Vague() bool { return identity.New(c.head[KeySeller].Text, "", "").Vague() }
+
 func otherSeller(named Value, what, probed string) error {
 	name := wording.Clip(named.Text, maxCitedBytes)
 	if probed == "" {

@@ -2,6 +2,7 @@ package recheck
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -22,7 +23,6 @@ var (
 )
 
 const (
-	tenantHeader    = "X-Adcp-Tenant"
 	maxAddressBytes = 300 // in a message
 )
 
@@ -41,7 +41,8 @@ func (s *Signed) Job(request probe.Request) (vet.Job, error) {
 	request.Brand = recorded.Identity.Brand
 	request.Operator = recorded.Identity.Operator
 	request.Account = recorded.Identity.Account
-	request.Credentials.Header = withTenant(request.Credentials.Header, recorded.Identity.Tenant)
+	tenant := cmp.Or(recorded.Identity.Tenant, s.Card.SeenAs.Tenant)
+	request.Credentials.Header = withTenant(request.Credentials.Header, tenant)
 	if s.Card.Status == rungs.Scored {
 		request.Protocol = cmp.Or(request.Protocol, s.Card.Protocol)
 	}
@@ -96,14 +97,14 @@ func hidesKey(address string) bool { return strings.Contains(address, redact.Red
 
 // withTenant adds the tenant that the exhibit was made for, unless the user names one.
 func withTenant(header http.Header, tenant string) http.Header {
-	if tenant == "" || header.Get(tenantHeader) != "" {
+	if tenant == "" || identity.TenantIn(header) != "" {
 		return header
 	}
 	header = header.Clone()
 	if header == nil {
 		header = http.Header{}
 	}
-	header.Set(tenantHeader, tenant)
+	maps.Copy(header, identity.TenantHeaders(tenant))
 	return header
 }
 
@@ -121,7 +122,7 @@ func (s *Signed) answersFor(request probe.Request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	seller := identity.New(address.String(), request.Credentials.Header.Get(tenantHeader), request.Account)
+	seller := identity.New(address.String(), identity.TenantIn(request.Credentials.Header), request.Account)
 	if file.CheckSeller(seller, "") == nil {
 		return s.Options.Answers, nil
 	}

@@ -69,7 +69,11 @@ func (s Sources) Read(ctx context.Context, names []string) (Source, error) {
 		for _, row := range result.Sellers {
 			key := row.Key()
 			folders[key] = cmp.Or(folders[key], filepath.Dir(name))
-			identity := fmt.Sprintf("%s %q %q %q", key, row.Protocol, row.Governance, filepath.Base(row.Answers))
+			governance := row.Governance
+			if redact.IsGuessable(governance) {
+				governance = redact.URL(governance) // the digest is stored
+			}
+			identity := fmt.Sprintf("%s %q %q %q", row.LooseKey(), row.Protocol, governance, filepath.Base(row.Answers))
 			identities = append(identities, identity)
 		}
 	}

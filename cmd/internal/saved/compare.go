@@ -20,11 +20,17 @@ func Compare(old, new *Input, sameSeller bool) (report.Diff, error) {
 	}
 	partners := diff.Match(old.Sellers(), new.Sellers())
 	matched := slices.IndexFunc(partners, func(partner int) bool { return partner != diff.NoPartner })
+	unsure := unsureNotices(old.Sellers(), new.Sellers(), partners)
+	if sameSeller {
+		unsure = nil
+	}
 	switch {
 	case matched < 0 && (sameSeller || (old.single() && new.single())):
 		return compareAsOne(old.Side, new.Side, sameSeller)
 	case matched >= 0 && !oneEach && (old.single() || new.single()):
-		return compareOneOfMany(old.Side, new.Side, partners[matched], matched), nil
+		changes := compareOneOfMany(old.Side, new.Side, partners[matched], matched)
+		changes.Notices = append(changes.Notices, unsure...)
+		return changes, nil
 	}
 
 	changes := diff.ComparePaired(old.Side, new.Side, partners)
@@ -34,7 +40,31 @@ func Compare(old, new *Input, sameSeller bool) (report.Diff, error) {
 			"and account, and if several rows share those, give that seller's two evidence files"
 		return report.Diff{}, wording.Errorf(format, old.Name, new.Name)
 	}
-	return report.Diff{Diff: changes}, nil
+	return report.Diff{Diff: changes, Notices: unsure}, nil
+}
+
+// unsureNotices names the sellers that were paired although their addresses hide what
+// might tell them apart, unless the user's list gave both the same name.
+func unsureNotices(old, new []diff.Seller, partners []int) []wording.Message {
+	const maxNamed = 5
+	var addresses []string
+	for i, partner := range partners {
+		if partner == diff.NoPartner {
+			continue
+		}
+		was := old[partner]
+		now := new[i]
+		sameRow := now.ListedAs != "" && now.ListedAs == was.ListedAs || now.Key != "" && now.Key == was.Key
+		if !sameRow && (was.ID().Vague() || now.ID().Vague()) {
+			addresses = append(addresses, now.Target)
+		}
+	}
+	if len(addresses) == 0 {
+		return nil
+	}
+	const format = "check that both sides are of the same seller: a key in its address is not kept in a form " +
+		"that tells it from every other (%s)"
+	return []wording.Message{wording.Say(format, wording.List(addresses, maxNamed))}
 }
 
 // compareAsOne compares two files of one seller each, which did not match by themselves.
@@ -49,6 +79,8 @@ func compareAsOne(old, new diff.Side, sameSeller bool) (report.Diff, error) {
 	if !identity.SameAddress(was.Target, now.Target) {
 		notice := wording.Say("the addresses differ, and are taken as one seller: %s and %s", was.Target, now.Target)
 		changes.Notices = append(changes.Notices, notice)
+	} else if !sameSeller {
+		changes.Notices = unsureNotices([]diff.Seller{was}, []diff.Seller{now}, []int{0})
 	}
 	return changes, nil
 }

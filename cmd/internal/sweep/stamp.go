@@ -54,6 +54,9 @@ func openStamper(dir, inputsDigest string) (stamper, error) {
 // stamp covers the whole job, so that a new setting needs no change here. The time
 // allowed counts only for a result that more time might have changed.
 func (s stamper) stamp(job vet.Job, countTimeout bool) stamp {
+	if !job.Listing.HasLastingKey() {
+		return stamp{} // a later run could not find its row, and so asks again
+	}
 	timeout := ""
 	if countTimeout {
 		timeout = job.Request.Timeout.String()

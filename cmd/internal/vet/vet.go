@@ -8,6 +8,7 @@ import (
 	"rungcheck/cmd/internal/scored"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
 
@@ -54,6 +55,7 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 // score puts the options into the record, so that the saved evidence scores the same.
 func (j Job) score(ctx context.Context, record *evidence.Record) (scored.Result, error) {
 	options := j.Options
+	options.Products = j.productsAsRecorded()
 	if j.Schemas != nil {
 		drift, err := j.Schemas.Check(ctx, record)
 		if err != nil {
@@ -72,4 +74,20 @@ func (j Job) score(ctx context.Context, record *evidence.Record) (scored.Result,
 		}
 	}
 	return scored.From(record, options)
+}
+
+// productsAsRecorded spells the named products as the evidence does. A seller may make
+// the key in its address part of their ids.
+func (j Job) productsAsRecorded() []string {
+	address, err := probe.ParseURL(j.Request.URL)
+	if err != nil || len(j.Options.Products) == 0 {
+		return j.Options.Products
+	}
+	var redactor redact.Redactor
+	redactor.AddURL(address.String())
+	ids := make([]string, len(j.Options.Products))
+	for i, id := range j.Options.Products {
+		ids[i] = redactor.ProductID(id)
+	}
+	return ids
 }

@@ -4,16 +4,19 @@ package listing
 
 import (
 	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/shopspring/decimal"
 
 	"rungcheck/probe/auth"
 	"rungcheck/probe/discovery/internal/address"
+	"rungcheck/probe/redact"
 )
 
 // Limits on a list or a registry. Larger input is refused with an error.
@@ -72,11 +75,37 @@ type Badge struct {
 // Key identifies a seller as one buyer sees it: by URL, brand, operator, account, tenant
 // and where the credentials are kept. It ignores the buy, the case of the host, a default
 // port and a trailing slash. It is a hexadecimal digest, safe to show and as a file name.
+// It is the same in every run, unless HasLastingKey says otherwise.
 func (l Listing) Key() string {
+	canonical := address.Canonical(l.URL)
+	if l.HasLastingKey() {
+		return l.keyAt(canonical)
+	}
+	return l.keyAt(canonical + runSalt())
+}
+
+// runSalt is never stored, so no guess at a password can be tested against a key that is.
+var runSalt = sync.OnceValue(rand.Text)
+
+// HasLastingKey is false if the address holds a password or a short key, and no publisher
+// has made it public. Its Key then holds for this run only.
+func (l Listing) HasLastingKey() bool { return l.Publisher != "" || !redact.IsGuessable(l.URL) }
+
+// LooseKey is like Key, and the same in every run. Listings that differ only in a password
+// or a short key may share it.
+func (l Listing) LooseKey() string {
+	canonical := address.Canonical(l.URL)
+	if l.HasLastingKey() {
+		return l.keyAt(canonical)
+	}
+	return l.keyAt(redact.URL(canonical))
+}
+
+func (l Listing) keyAt(canonical string) string {
 	// Stored sweeps hold keys. These five parts must stay as they are, and any other
 	// may count only when it is set.
 	parts := fmt.Appendf(nil, "%q%q%q%q%q",
-		address.Canonical(l.URL), strings.ToLower(l.Brand), strings.ToLower(l.Operator), l.Account, l.tokenEnv())
+		canonical, strings.ToLower(l.Brand), strings.ToLower(l.Operator), l.Account, l.tokenEnv())
 	if l.Tenant != "" {
 		parts = fmt.Appendf(parts, "tenant%q", l.Tenant)
 	}

@@ -22,6 +22,17 @@ func TestKeysAreThoseThatStoredSweepsHold(t *testing.T) {
 	}
 }
 
+func TestAKeyCannotConfirmAGuessAtAPassword(t *testing.T) {
+	right := Listing{URL: "https://acme.example/mcp?pin=4711"}
+	wrong := Listing{URL: "https://acme.example/mcp?pin=4712"}
+	if right.HasLastingKey() || right.Key() == right.keyAt(right.URL) || right.LooseKey() != wrong.LooseKey() {
+		t.Error("a key that is stored can be made again from the password")
+	}
+	if right.Key() == wrong.Key() {
+		t.Error("the two are taken for one seller")
+	}
+}
+
 func TestEachWayInHasItsOwnKey(t *testing.T) {
 	const url = "https://acme.example/mcp"
 	seen := map[string]bool{Listing{URL: url}.Key(): true, Listing{URL: url, Tenant: "yes"}.Key(): true}
