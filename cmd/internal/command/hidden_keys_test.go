@@ -37,6 +37,8 @@ func TestAddressesThatLookAlikeAreNeverMatchedInSilence(t *testing.T) {
 		shell{}.run(t, "answers", name+"-a.har", "-o", name+".yaml").want(t, 0)
 		shell{}.run(t, "score", name+"-b.har", "--answers", name+".yaml").want(t, 0, "answers are this seller's")
 		shell{}.run(t, "diff", name+"-a.har", name+"-b.har").want(t, 0, "both sides are of the same seller")
+		shell{}.run(t, "score", name+"-a.har", "--exhibit", name+".zip").want(t, 0)
+		shell{}.run(t, "recheck", name+".zip", pair[1]).want(t, 0, "this is the exhibit's seller")
 	}
 }
 

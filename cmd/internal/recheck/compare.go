@@ -111,6 +111,9 @@ func (s *Signed) notices(today *rungs.Scorecard) []wording.Message {
 	add := func(format string, values ...any) { notices = append(notices, wording.Say(format, values...)) }
 	if !identity.SameAddress(s.Card.Target, today.Target) {
 		add("the exhibit is of %s, and %s is taken to be the same seller", s.Card.Target, today.Target)
+	} else if s.Card.Seller().Vague() {
+		add("check that this is the exhibit's seller: a key in its address is not kept in a form " +
+			"that tells it from every other")
 	}
 	if today.SeenAs.Anonymous && !s.Card.SeenAs.Anonymous {
 		add("the exhibit was made with credentials, and this probe had none, so it may have been shown less; %s",

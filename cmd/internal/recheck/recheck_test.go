@@ -14,6 +14,7 @@ import (
 	"rungcheck/fixtures"
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/identity"
 	"rungcheck/report"
 	"rungcheck/rungs"
 	"rungcheck/rungs/terms"
@@ -111,7 +112,7 @@ func TestTheJobAsksAsTheExhibitDid(t *testing.T) {
 	request.Operator = "agency.example"
 	request.Account = "acct-7"
 	request.Hygiene = true
-	request.Credentials.Header = http.Header{tenantHeader: {"west"}}
+	request.Credentials.Header = http.Header{identity.TenantHeader: {"west"}}
 	request.Governance = fixtures.Start(t, fixtures.Governor(30)).URL
 	signed := sign(t, request, evidence.Options{
 		Products: []string{"ctv_prime"},
