@@ -64,7 +64,7 @@ func (s *survey) readAccounts(ctx context.Context) string {
 
 func (s *survey) readPinnedAccounts(ctx context.Context) []*evidence.Call {
 	args := s.versioned()
-	if s.takes(adcp.ListAccounts, "pagination") {
+	if s.takesArgument(adcp.ListAccounts, "pagination") {
 		args.Pagination = &pagination{MaxResults: pageSize}
 	}
 	first, args := s.negotiate(ctx, adcp.ListAccounts, args)

@@ -35,9 +35,9 @@ func (s *survey) buyArguments(id string) arguments {
 		args.BuyIDs = []string{id}
 	}
 	// Without ids, a seller shows only active buys unless it is asked for more.
-	if len(s.fitted(adcp.GetMediaBuys, args).BuyIDs) == 0 {
+	if len(s.fitToSchema(adcp.GetMediaBuys, args).BuyIDs) == 0 {
 		args.Statuses = []string{"active", "paused", "pending_start", "pending_creatives"}
-		if s.takes(adcp.GetMediaBuys, "pagination") {
+		if s.takesArgument(adcp.GetMediaBuys, "pagination") {
 			args.Pagination = &pagination{MaxResults: pageSize}
 		}
 	}

@@ -144,7 +144,7 @@ func (s *survey) productArguments(w way) arguments {
 	case byBrief:
 		s.addBrief(&args)
 	}
-	if s.takes(adcp.GetProducts, "pagination") {
+	if s.takesArgument(adcp.GetProducts, "pagination") {
 		args.Pagination = &pagination{MaxResults: pageSize}
 	}
 	if args.Brand != nil && s.wantsManifest() {
@@ -160,7 +160,7 @@ func (s *survey) addBrief(args *arguments) {
 		args.BuyingMode = briefMode
 	}
 	// A time budget tells the seller not to start slow work, or queue it for a person.
-	if s.takes(adcp.GetProducts, "time_budget") {
+	if s.takesArgument(adcp.GetProducts, "time_budget") {
 		allowed := min(s.link.Budget().SideTime(), maxTimeBudget)
 		args.TimeBudget = &timeBudget{Interval: max(int(allowed.Seconds()), 1), Unit: "seconds"}
 	}

@@ -28,7 +28,7 @@ func (s *survey) ask(ctx context.Context, task string, args arguments) *evidence
 // negotiate calls a task, and again in another shape each time that the seller rejects an
 // argument or the version. It returns the last call, and the arguments that it had.
 func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*evidence.Call, arguments) {
-	args = s.fitted(task, args)
+	args = s.fitToSchema(task, args)
 	var rejected []adcp.Release
 	for shape := 1; ; shape++ {
 		c := s.ask(ctx, task, args)
@@ -41,12 +41,12 @@ func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*e
 			next.IdempotencyKey = freshKey
 		case c.Fault.Is(evidence.FaultVersion):
 			rejected = append(rejected, adcp.Release(args.Version))
-			next = s.repinned(args, c.Fault, rejected)
+			next = s.withLowerRelease(args, c.Fault, rejected)
 		case c.Fault.Is(evidence.FaultArguments) && shape == 1:
-			next = retreat(args, c.Fault)
+			next = withFewerArguments(args, c.Fault)
 		case c.Fault.Is(evidence.FaultArguments):
 			// A seller that names one argument at a time would use up the shapes.
-			next = retreat(args, c.Fault).without("time_budget", "pagination")
+			next = withFewerArguments(args, c.Fault).without("time_budget", "pagination")
 		}
 		// The natural key may have been allowed only for the release that is now given up.
 		losesKey := next.hasNaturalKey() && !s.link.allowlist.allowsNaturalKey(next.Version)
@@ -57,10 +57,10 @@ func (s *survey) negotiate(ctx context.Context, task string, args arguments) (*e
 	}
 }
 
-// fitted drops what a closed schema would refuse; an open one often declares less than the
+// fitToSchema drops what a closed schema would refuse; an open one often declares less than the
 // seller reads. It adds an idempotency key only if the schema requires one, because a key
 // makes the seller store its reply.
-func (s *survey) fitted(task string, args arguments) arguments {
+func (s *survey) fitToSchema(task string, args arguments) arguments {
 	schema := s.schema(task)
 	if slices.Contains(schema.Required, "idempotency_key") {
 		args.IdempotencyKey = freshKey
@@ -72,8 +72,8 @@ func (s *survey) fitted(task string, args arguments) arguments {
 	return args.without(undeclared...)
 }
 
-// repinned asks for the highest release that is left, then for none, then for no major version.
-func (s *survey) repinned(args arguments, fault *evidence.Fault, rejected []adcp.Release) arguments {
+// withLowerRelease asks for the highest release that is left, then for none, then for no major version.
+func (s *survey) withLowerRelease(args arguments, fault *evidence.Fault, rejected []adcp.Release) arguments {
 	offered := adcp.Releases(fault.Versions)
 	if len(offered) == 0 {
 		offered = s.capabilities.Releases
@@ -86,10 +86,10 @@ func (s *survey) repinned(args arguments, fault *evidence.Fault, rejected []adcp
 	return args
 }
 
-// retreat drops the arguments that an error names. If it names none, it drops the niceties,
-// then the version, then the buying mode. What chooses the products (the brief, the wholesale
-// mode) always stays, and so does whom they are for, unless it is named.
-func retreat(args arguments, fault *evidence.Fault) arguments {
+// withFewerArguments drops the arguments that an error names. If it names none, it drops the
+// optional ones, then the version, then the buying mode. What chooses the products (the brief,
+// the wholesale mode) always stays, and so does whom they are for, unless it is named.
+func withFewerArguments(args arguments, fault *evidence.Fault) arguments {
 	staying := []string{"brief"}
 	if args.BuyingMode == wholesaleMode {
 		if fault.Names(wholesaleMode) || fault.Names("buying_mode") {
@@ -125,8 +125,8 @@ func (s *survey) speaksV3() bool {
 	return s.capabilities.Read || hasV3Tool || !s.tools.Complete || s.schema(adcp.GetProducts).Has("buying_mode")
 }
 
-// takes reports whether a task declares an argument of AdCP 3, or may be assumed to.
-func (s *survey) takes(task, argument string) bool {
+// takesArgument reports whether a task declares an argument of AdCP 3, or may be assumed to.
+func (s *survey) takesArgument(task, argument string) bool {
 	schema := s.schema(task)
 	return schema.Has(argument) || schema.Hidden() && s.speaksV3()
 }

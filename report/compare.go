@@ -29,7 +29,7 @@ func (f Format) WriteComparison(w io.Writer, cards []*rungs.Scorecard, options O
 func writeRankedJSON(w io.Writer, ranked []rankedCard, options Options) error {
 	return buffered(w, func(out io.Writer) error {
 		for _, seller := range ranked {
-			if err := WriteJSONLineFor(out, seller.card, options.Reader); err != nil {
+			if err := writeJSONLineFor(out, seller.card, options.Reader); err != nil {
 				return err
 			}
 		}

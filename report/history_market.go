@@ -39,8 +39,8 @@ func (v historyView) marketFields() []string {
 	return names
 }
 
-// showing returns how many sellers show a field in this way.
-func (s Sweep) showing(field string, showing Showing) int {
+// countShowing returns how many sellers show a field in this way.
+func (s Sweep) countShowing(field string, showing Showing) int {
 	for _, tally := range s.Fields {
 		if tally.Name == field {
 			return tally.Sellers[showing]
@@ -57,7 +57,7 @@ func (v historyView) marketDocument() []marketJSON {
 		counts := func(showing Showing) map[string]int {
 			byField := map[string]int{}
 			for _, field := range v.marketFields() {
-				byField[field] = totals.showing(field, showing)
+				byField[field] = totals.countShowing(field, showing)
 			}
 			return byField
 		}
@@ -97,7 +97,7 @@ func (v historyView) marketRecord(totals Sweep) record {
 	add("not_scored", totals.unscored())
 	for _, field := range v.marketFields() {
 		for _, showing := range []Showing{Published, InPart, Absent, Unseen} {
-			add(field+"_"+string(showing), totals.showing(field, showing))
+			add(field+"_"+string(showing), totals.countShowing(field, showing))
 		}
 	}
 	return r
@@ -167,8 +167,8 @@ func (v historyView) fieldsBySweep() *page.Grid {
 }
 
 func publishingCell(totals Sweep, field string) string {
-	text := strconv.Itoa(totals.showing(field, Published))
-	if unseen := totals.showing(field, Unseen); unseen > 0 {
+	text := strconv.Itoa(totals.countShowing(field, Published))
+	if unseen := totals.countShowing(field, Unseen); unseen > 0 {
 		text += fmt.Sprintf(" (%d)", unseen)
 	}
 	return text

@@ -84,7 +84,7 @@ func newIndexPage(heading IndexHeading, totals Sweep) indexPage {
 		Listed:       totals.listed(),
 		Scored:       totals.Statuses[rungs.Scored],
 		Funnel:       totals.funnel(),
-		Asides:       totals.asides(),
+		Asides:       totals.uncountedNotes(),
 		Showings:     []Showing{Published, InPart, Absent, Unseen},
 		Outcomes:     rungs.Statuses(),
 		Problems:     slices.Concat(totals.BadRows, totals.PublisherProblems),

@@ -25,8 +25,8 @@ func writeJSON[T any](w io.Writer, value T, options Options) error {
 // Its messages are in their plain words, as they should be in a file that is kept.
 func WriteJSONLine[T any](w io.Writer, value T) error { return encodeJSON(w, value, wording.Plain) }
 
-// WriteJSONLineFor is WriteJSONLine with each message in a reader's words.
-func WriteJSONLineFor[T any](w io.Writer, value T, reader wording.Reader) error {
+// writeJSONLineFor is WriteJSONLine with each message in a reader's words.
+func writeJSONLineFor[T any](w io.Writer, value T, reader wording.Reader) error {
 	return encodeJSON(w, value, reader)
 }
 

@@ -21,8 +21,8 @@ const (
 	Unseen    Showing = "could_not_see"
 )
 
-// InWords returns the phrase by which readers know the showing.
-func (s Showing) InWords() string {
+// inWords returns the phrase by which readers know the showing.
+func (s Showing) inWords() string {
 	switch s {
 	case Published:
 		return "published"

@@ -114,8 +114,8 @@ func (s Sweep) funnel() []stage {
 	return []stage{listed, probed, answered, sellers, scored}
 }
 
-// asides says what the source held that the funnel does not count.
-func (s Sweep) asides() (notes []string) {
+// uncountedNotes says what the source held that the funnel does not count.
+func (s Sweep) uncountedNotes() (notes []string) {
 	if s.Publishers > 0 {
 		notes = append(notes, "The agents of "+wording.Count(s.Publishers, "publisher")+" are counted in their place.")
 	}
@@ -162,7 +162,7 @@ func (s Sweep) WriteText(w io.Writer, index string) error {
 			}
 		}
 		fmt.Fprintln(out)
-		for _, note := range s.asides() {
+		for _, note := range s.uncountedNotes() {
 			fmt.Fprintln(out, note)
 		}
 		fmt.Fprintf(out, "Open %s for each seller's findings.\n", Clean(index))

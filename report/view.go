@@ -46,20 +46,20 @@ func (v view) page() *page.Page {
 	if v.typeset {
 		return v.typesetPage(methodSection())
 	}
-	p := v.opening()
+	p := v.firstScreen()
 	p.Cover = page.Filled(page.Section{Pairs: v.shortFacts()})
 	p.Sections = v.sections()
 	return p
 }
 
-// opening is the first screen, which is the same in every format.
-func (v view) opening() *page.Page {
+// firstScreen is the same in every format.
+func (v view) firstScreen() *page.Page {
 	return &page.Page{Title: v.title(), Alerts: v.alerts(), Headline: v.card.Verdict, Answer: v.answer()}
 }
 
 // typesetPage is a first page that stands alone, everything behind it, and a closing section.
 func (v view) typesetPage(closing page.Section) *page.Page {
-	p := v.opening()
+	p := v.firstScreen()
 	p.Kind = "Seller autonomy scorecard"
 	p.Badge = v.badge()
 	p.Cover = page.Filled(v.staircase(), v.examined())

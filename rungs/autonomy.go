@@ -26,11 +26,11 @@ type Permission struct {
 
 // What an agent might do beside AdCP's actions on a live buy.
 const (
-	MayRead       = "read"
-	MayPropose    = "propose"
-	MayChange     = "change" // every change to a live buy that is not named
+	mayRead       = "read"
+	mayPropose    = "propose"
+	mayChange     = "change" // every change to a live buy that is not named
 	MayCommit     = "commit"
-	MayReallocate = "reallocate"
+	mayReallocate = "reallocate"
 )
 
 const noSellerLimit = "the seller sets no limit, and only your own plan does"
@@ -50,10 +50,10 @@ func (c *Scorecard) AutonomyUnder(hold wording.Message) Autonomy {
 	}
 
 	if rung >= 1 {
-		add(true, MayRead, say("read catalogues and delivery, and draft a buy for a person to send"))
+		add(true, mayRead, say("read catalogues and delivery, and draft a buy for a person to send"))
 	}
 	if rung == 2 {
-		add(true, MayPropose, say("book a buy without starting it (%s)", holdIsBinding(c)))
+		add(true, mayPropose, say("book a buy without starting it (%s)", holdIsBinding(c)))
 	}
 	switch {
 	case rung == 2:
@@ -64,10 +64,10 @@ func (c *Scorecard) AutonomyUnder(hold wording.Message) Autonomy {
 		add(true, MayCommit, say("make a buy, for a person to review afterwards"))
 	}
 	if rung == Top {
-		add(true, MayReallocate, say("move money between buys, up to the plan's total"))
+		add(true, mayReallocate, say("move money between buys, up to the plan's total"))
 	}
 	if rung < 3 {
-		add(false, MayChange, say("change, pause or cancel a live buy"))
+		add(false, mayChange, say("change, pause or cancel a live buy"))
 		return autonomy
 	}
 	for _, action := range c.Groups[0].Relied().Actions {
@@ -76,7 +76,7 @@ func (c *Scorecard) AutonomyUnder(hold wording.Message) Autonomy {
 		}
 	}
 	add(false, terms.Cancel, say("cancel, which cannot be undone"))
-	add(false, MayChange, say("make any other change"))
+	add(false, mayChange, say("make any other change"))
 	return autonomy
 }
 
@@ -135,7 +135,7 @@ func takenAlone(action terms.Action, buy terms.Buy) bool {
 	case action.Name == terms.Cancel || action.LimitsInvalid():
 		return false
 	case action.Envelope():
-		return action.Free() && !action.NeedsLimits()
+		return action.NeedsNoApproval() && !action.NeedsLimits()
 	case action.Name == terms.Resume:
 		return action.Instant() && action.UsableAt(buy.At) && action.AllowedWhile(terms.Paused)
 	}

@@ -81,7 +81,7 @@ func (f *facts) document(card *Scorecard, raised []Warning) {
 	j := f.judge(relied, review.settleField)
 
 	limit := planCap(f.answers.Plan)
-	_, possible := blockedBy(j.checks).climb()
+	_, possible := blockedBy(j.checks).ceilings()
 	card.DocumentedPossible = min(possible, limit)
 	for i, group := range f.groups {
 		standing := &j.standings[i]

@@ -139,7 +139,7 @@ func TestABreachSaysWhatWasPromisedAndFailsAnyRung(t *testing.T) {
 	if result, why := card.Clears(1); result != Failed {
 		t.Errorf("rung 1 gives %d: %s", result, why)
 	}
-	if alone := card.Autonomy.Alone; len(alone) != 1 || alone[0].Action != MayRead {
+	if alone := card.Autonomy.Alone; len(alone) != 1 || alone[0].Action != mayRead {
 		t.Errorf("the agent may %v", alone)
 	}
 }

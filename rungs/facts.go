@@ -53,7 +53,7 @@ func missing() absence {
 }
 
 func notSeen() absence {
-	return absence{outcome: Unknown, reason: ReasonNotSeen, predicate: say("could not be seen")}
+	return absence{outcome: Unknown, reason: reasonNotSeen, predicate: say("could not be seen")}
 }
 
 func notSeenAs(reason Reason, format string, values ...any) absence {
@@ -106,7 +106,7 @@ func (c sellerCheck) unseen(fault *evidence.Fault) Finding {
 	case fault == nil:
 		return notSeen().of(c.subject, evidence.Place{})
 	case fault.Kind == evidence.FaultCredentials || fault.Kind == evidence.FaultAccount:
-		return unknown(ReasonCredentials, fault.Place, "%s could not be seen without the right credentials", c.subject)
+		return unknown(reasonCredentials, fault.Place, "%s could not be seen without the right credentials", c.subject)
 	}
 	return notSeen().of(c.subject, fault.Place)
 }
@@ -129,11 +129,11 @@ func (c sellerCheck) withoutTool() Finding {
 
 // hidden reports what a tool's schema keeps from view.
 func (c sellerCheck) hidden(tool *observe.Tool) Finding {
-	why := notSeenAs(ReasonHiddenSchema, "%s hides the arguments of %s", theSeller, tool.Name)
+	why := notSeenAs(reasonHiddenSchema, "%s hides the arguments of %s", theSeller, tool.Name)
 	if c.overA2A() {
-		why = notSeenAs(ReasonHiddenSchema, "A2A does not show arguments")
+		why = notSeenAs(reasonHiddenSchema, "A2A does not show arguments")
 	} else if tool.Schema().Cut {
-		why = notSeenAs(ReasonHiddenSchema, "part of the schema of %s could not be followed", tool.Name)
+		why = notSeenAs(reasonHiddenSchema, "part of the schema of %s could not be followed", tool.Name)
 	}
 	return why.of(c.subject, tool.Schema().Place)
 }

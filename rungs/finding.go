@@ -43,31 +43,32 @@ func (o Outcome) worseThan(other Outcome) bool {
 // Reason is a stable code for why a finding came out as it did.
 type Reason string
 
-// The reasons.
+// The reasons. Those that another package acts on are exported.
 const (
-	ReasonDeclared     Reason = "declared"
-	ReasonSpecSchema   Reason = "spec_schema"
-	ReasonImplied      Reason = "implied"
 	ReasonDocumented   Reason = "documented"
-	ReasonNotNeeded    Reason = "not_needed"
 	ReasonAbsent       Reason = "absent"
 	ReasonInvalid      Reason = "invalid"
 	ReasonNotInRelease Reason = "not_in_release"
 	ReasonNotInAAMP    Reason = "not_in_protocol"
-	ReasonOlderRelease Reason = "older_release_served"
-	ReasonHiddenSchema Reason = "hidden_schema"
 	ReasonDisclaimed   Reason = "disclaimed"
-	ReasonNotSeen      Reason = "not_seen"
-	ReasonCredentials  Reason = "needs_credentials"
 	ReasonDocument     Reason = "needs_document"
-	ReasonGovernance   Reason = "needs_governance_agent"
-	ReasonApproval     Reason = "needs_approval"
-	ReasonTooSlow      Reason = "too_slow"
-	ReasonNoCancel     Reason = "no_cancel"
 	ReasonCreateOnly   Reason = "create_only"
 	ReasonCommitment   Reason = "full_commitment"
 	ReasonCurrency     Reason = "other_currency"
 	ReasonMismatch     Reason = "mismatch"
+
+	reasonDeclared     Reason = "declared"
+	reasonSpecSchema   Reason = "spec_schema"
+	reasonImplied      Reason = "implied"
+	reasonNotNeeded    Reason = "not_needed"
+	reasonOlderRelease Reason = "older_release_served"
+	reasonHiddenSchema Reason = "hidden_schema"
+	reasonNotSeen      Reason = "not_seen"
+	reasonCredentials  Reason = "needs_credentials"
+	reasonGovernance   Reason = "needs_governance_agent"
+	reasonApproval     Reason = "needs_approval"
+	reasonTooSlow      Reason = "too_slow"
+	reasonNoCancel     Reason = "no_cancel"
 )
 
 // Finding is what one rule found.
@@ -132,8 +133,8 @@ type Warning struct {
 	At *answers.Location `json:"-"`
 }
 
-// WarningWriteMarkedRead is the loudest warning on a card, and comes first.
-const WarningWriteMarkedRead = "write_marked_read_only"
+// warningWriteMarkedRead is the loudest warning on a card, and comes first.
+const warningWriteMarkedRead = "write_marked_read_only"
 
 // say returns a clause. Like every format in this package, it has no capital and no full stop.
 func say(format string, values ...any) wording.Message { return wording.Say(format, values...) }
@@ -147,7 +148,7 @@ func found(outcome Outcome, reason Reason, place evidence.Place, format string, 
 }
 
 func met(place evidence.Place, format string, values ...any) Finding {
-	return found(Met, ReasonDeclared, place, format, values...)
+	return found(Met, reasonDeclared, place, format, values...)
 }
 
 func unmet(reason Reason, place evidence.Place, format string, values ...any) Finding {
@@ -159,7 +160,7 @@ func unknown(reason Reason, place evidence.Place, format string, values ...any) 
 }
 
 func notNeeded(place evidence.Place, format string, values ...any) Finding {
-	return found(NotApplicable, ReasonNotNeeded, place, format, values...)
+	return found(NotApplicable, reasonNotNeeded, place, format, values...)
 }
 
 func (f Finding) noting(format string, values ...any) Finding {

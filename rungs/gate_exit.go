@@ -43,7 +43,7 @@ func judgeExit(c productCheck) Finding {
 	if finding.Outcome == Met {
 		finding = withDoubts(c, stop, finding)
 	}
-	raises := slices.ContainsFunc(c.Actions, func(a terms.Action) bool { return a.Free() && a.RaisesSpend() })
+	raises := slices.ContainsFunc(c.Actions, func(a terms.Action) bool { return a.NeedsNoApproval() && a.RaisesSpend() })
 	if raises && !stop.Time.Equal(terms.NoTime) {
 		return finding.warning("raise_without_stop",
 			"%s agent may raise spend without approval, but cannot stop it at once", your)
@@ -79,10 +79,10 @@ func judgeStop(c productCheck, stop terms.Stop) Finding {
 		return unmet(ReasonAbsent, list, "a live buy can be neither paused nor cancelled%s",
 			whyUnusable(c, terms.Cancel))
 	case !stop.Promised():
-		return unmet(ReasonApproval, list, "stopping a live buy waits for %s, with no promised time", sellerParty)
+		return unmet(reasonApproval, list, "stopping a live buy waits for %s, with no promised time", sellerParty)
 	case stop.Time.Compare(longestStop) > 0:
 		const format = "stopping a live buy takes up to %s, and reviewing spend afterwards needs %s at most"
-		slow := unmet(ReasonTooSlow, c.placeOf(quickest), format, stop.Time, longestStop).
+		slow := unmet(reasonTooSlow, c.placeOf(quickest), format, stop.Time, longestStop).
 			restingOn(sourcesOf(quickest)...)
 		if c.NeedsCancel() && !stop.CancelOffered { // a quicker pause would not do
 			return slow.asking("let a live buy be cancelled within %s", longestStop)
@@ -90,7 +90,7 @@ func judgeStop(c productCheck, stop terms.Stop) Finding {
 		return slow.asking("let a live buy be paused or cancelled within %s", longestStop)
 	case c.NeedsCancel() && !stop.CancelOffered:
 		const format = "a live buy can be paused but not cancelled, so the budget stays committed%s"
-		return unmet(ReasonNoCancel, list, format, whyUnusable(c, terms.Cancel)).asking("let a live buy be cancelled")
+		return unmet(reasonNoCancel, list, format, whyUnusable(c, terms.Cancel)).asking("let a live buy be cancelled")
 	}
 	sources := sourcesOf(quickest)
 	if cancel, listed := c.Action(terms.Cancel); listed && c.NeedsCancel() {

@@ -74,7 +74,7 @@ func judgeEnforcement(c sellerCheck) Finding {
 	case aware != nil:
 		return met(*aware, "%s declares that it consults %s governance agent before spending", theSeller, your)
 	case capabilities.Damaged:
-		return notSeenAs(ReasonNotSeen, "the capabilities came back damaged").of(c.subject, capabilities.Place)
+		return notSeenAs(reasonNotSeen, "the capabilities came back damaged").of(c.subject, capabilities.Place)
 	case capabilities.Read:
 		return c.absent(capabilities.Place)
 	case c.Tools.Has(adcp.GetCapabilities):
@@ -138,12 +138,12 @@ func judgeAggregation(c sellerCheck) Finding {
 	agent := c.Governor
 	switch {
 	case agent == nil:
-		return unknown(ReasonGovernance, evidence.Place{},
+		return unknown(reasonGovernance, evidence.Place{},
 			"your governance agent, which holds your limits, was not checked").
 			asking("check again with %s, so that your own limits are seen too", wording.Governance)
 	case c.isOwnGovernor():
 		const format = "the governance agent named is the seller itself, which never counts"
-		return unknown(ReasonGovernance, agent.Capabilities.Place, format)
+		return unknown(reasonGovernance, agent.Capabilities.Place, format)
 	}
 	hasTools := agent.Tools.Has("sync_plans") && agent.Tools.Has("check_governance")
 	if !hasTools && agent.Tools.Complete {
@@ -153,7 +153,7 @@ func judgeAggregation(c sellerCheck) Finding {
 	if !hasTools || !agent.Capabilities.Read {
 		cut := &evidence.Fault{Cause: say("its tool list is not whole")}
 		fault := cmp.Or(agent.Fault, agent.Tools.Fault, agent.Capabilities.Fault, cut)
-		return unknown(ReasonGovernance, fault.Place, "your governance agent could not be read (%s)", fault.Describe())
+		return unknown(reasonGovernance, fault.Place, "your governance agent could not be read (%s)", fault.Describe())
 	}
 
 	window := agent.Capabilities.Window

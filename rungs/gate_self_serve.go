@@ -27,7 +27,7 @@ func judgeSelfServe(c productCheck) Finding {
 	if len(c.Actions) == 0 {
 		return c.withoutList()
 	}
-	if free := c.Where(terms.Action.Free); len(free) > 0 {
+	if free := c.Where(terms.Action.NeedsNoApproval); len(free) > 0 {
 		changes := listActions(free, terms.Action.Meaning)
 		return met(c.placeOf(free[0]), "%s agent may %s without approval", your, changes).
 			restingOn(sourcesOf(free...)...)
@@ -35,8 +35,8 @@ func judgeSelfServe(c productCheck) Finding {
 	const none = "no change to the budget, dates or targeting of a live buy goes through without approval"
 	if ignored := c.Where(isIgnored); len(ignored) > 0 {
 		why := read.WhyIgnored(ignored[0])
-		return unmet(ReasonApproval, c.placeOf(ignored[0]), "%s: %s", say(none), why).
+		return unmet(reasonApproval, c.placeOf(ignored[0]), "%s: %s", say(none), why).
 			asking("%s, and correct %s: %s", wording.Clause(c.rule.Ask), actionsField, why)
 	}
-	return unmet(ReasonApproval, c.place(actionsField), none)
+	return unmet(reasonApproval, c.place(actionsField), none)
 }

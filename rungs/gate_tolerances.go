@@ -30,7 +30,7 @@ func judgeTolerances(c productCheck) Finding {
 		return c.withoutList()
 	}
 	// A conditional change needs no approval, but only within limits that the seller sets.
-	conditional := c.Where(func(a terms.Action) bool { return a.Free() && !a.Instant() })
+	conditional := c.Where(func(a terms.Action) bool { return a.NeedsNoApproval() && !a.Instant() })
 	if len(conditional) == 0 {
 		return notNeeded(c.place(actionsField), "no change without approval is conditional, so no limits are needed")
 	}

@@ -56,7 +56,7 @@ func judgeQuoting(c sellerCheck) Finding {
 	switch {
 	case !storefront.Described:
 		const format = "quoting before booking could not be seen without the OpenAPI document"
-		return unknown(ReasonNotSeen, storefront.Place, format)
+		return unknown(reasonNotSeen, storefront.Place, format)
 	case !storefront.Quote.Listed || !storefront.Book.Listed:
 		return unmet(ReasonAbsent, storefront.Place, "%s does not offer AAMP's quote before booking", theSeller).
 			asking("offer a quote that commits nothing until it is booked")
@@ -97,7 +97,7 @@ func judgePlanLink(c sellerCheck) Finding {
 		return finding
 	}
 	const format = "%s declares that it consults %s governance agent, which needs the link to the plan"
-	return found(Met, ReasonImplied, *declared, format, theSeller, your).noting("%s", finding.Clause())
+	return found(Met, reasonImplied, *declared, format, theSeller, your).noting("%s", finding.Clause())
 }
 
 func isCommitting(task string) bool { return slices.Contains(adcp.CommittingTasks(), task) }
@@ -170,7 +170,7 @@ func (c sellerCheck) argumentOf(tool *observe.Tool, name string) Finding {
 	}
 	finding := met(argument.Place(), "%s accepts %s", tool.Name, name)
 	if schema.FromSpec {
-		finding.Reason = ReasonSpecSchema
+		finding.Reason = reasonSpecSchema
 		finding = finding.noting("the schema is the specification's own, so it may show more than has been built").
 			warning("spec_schema", "the seller lists the specification's own schemas, which may show more "+
 				"than it has built")

@@ -85,7 +85,7 @@ func judgeAuthStatus(c sellerCheck) Finding {
 	case kind == evidence.FaultCredentials, status == http.StatusInternalServerError && c.Scheme != "":
 		return unmet(ReasonInvalid, place, "a stranger is refused inside HTTP %d, not with 401 or 403", status)
 	}
-	return unknown(ReasonNotSeen, place, failedOtherwise, kind)
+	return unknown(reasonNotSeen, place, failedOtherwise, kind)
 }
 
 var anonymousDataCheck = &Rule{
@@ -116,7 +116,7 @@ func judgeAnonymousData(c sellerCheck) Finding {
 	case kind == "" || kind == evidence.FaultCredentials || kind == evidence.FaultAccount:
 		return met(statusPlace(call), "a stranger got no creatives")
 	}
-	return unknown(ReasonNotSeen, statusPlace(call), failedOtherwise, kind)
+	return unknown(reasonNotSeen, statusPlace(call), failedOtherwise, kind)
 }
 
 var capabilityFilterCheck = &Rule{

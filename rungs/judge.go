@@ -42,7 +42,7 @@ func (f *facts) judge(offered []terms.Terms, amend func(*Rule, Finding) Finding)
 	blocked := blockedBy(sellerFindings)
 	for i := range j.standings {
 		standing := &j.standings[i]
-		standing.Ceiling, standing.Possible = blocked.with(standing.Checks).climb()
+		standing.Ceiling, standing.Possible = blocked.with(standing.Checks).ceilings()
 	}
 	return j
 }
@@ -102,9 +102,9 @@ func (r *Rule) askFor(reason Reason, overA2A bool) wording.Message {
 		return sentence("offer an AdCP address: AAMP cannot carry %s plan or a governance agent", your)
 	case reason == ReasonNotInRelease:
 		return sentence("move to AdCP %s or later, and %s", r.Since, wording.Clause(r.Ask))
-	case reason == ReasonOlderRelease:
+	case reason == reasonOlderRelease:
 		return sentence("serve the catalogue in the newest release that is advertised")
-	case reason == ReasonHiddenSchema && overA2A && r.confirmable:
+	case reason == reasonHiddenSchema && overA2A && r.confirmable:
 		return sentence("confirm in writing that %s is honoured, or give an MCP address that shows it", r.ID)
 	}
 	return r.Ask
@@ -162,7 +162,7 @@ func (c *Scorecard) Place(t terms.Terms, buy terms.Buy) Standing {
 	sellerFindings := slices.DeleteFunc(slices.Clone(c.reliedChecks()), func(f Finding) bool {
 		return f.Rule().PerProduct()
 	})
-	standing.Ceiling, standing.Possible = blockedBy(sellerFindings).with(standing.Checks).climb()
+	standing.Ceiling, standing.Possible = blockedBy(sellerFindings).with(standing.Checks).ceilings()
 	if c.Documents != nil {
 		standing.capAt(planCap(c.Documents.Plan))
 	}

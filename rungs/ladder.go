@@ -43,7 +43,7 @@ func stepOf(card *Scorecard, rung Rung) Step {
 		Rung:     rung,
 		Name:     rung.Name(),
 		May:      rung.May(),
-		Undo:     rung.Undo(),
+		Undo:     rung.undo(),
 		Outcome:  Met,
 		Evidence: stepEvidence(card, rung, blocking),
 	}
@@ -73,7 +73,7 @@ func stepOf(card *Scorecard, rung Rung) Step {
 
 // raisesSpendWithoutLimit reports whether some product lets an agent raise spend by any amount.
 func raisesSpendWithoutLimit(card *Scorecard) bool {
-	unlimited := func(a terms.Action) bool { return a.Free() && a.Instant() && raisesWithoutLimit(a) }
+	unlimited := func(a terms.Action) bool { return a.NeedsNoApproval() && a.Instant() && raisesWithoutLimit(a) }
 	return slices.ContainsFunc(card.Groups, func(g *Group) bool { return slices.ContainsFunc(g.Actions, unlimited) })
 }
 

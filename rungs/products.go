@@ -143,12 +143,12 @@ func (f *facts) absenceFromProduct(field string, since adcp.Line) absence {
 	case field == policyField && f.Catalogue.Tool == adcp.ListProducts:
 		return notSeenAs(ReasonDocument, "only list_products answered, and it never shows one")
 	case !f.Catalogue.Asked(field):
-		return notSeenAs(ReasonNotSeen, "the request asked for only some fields")
+		return notSeenAs(reasonNotSeen, "the request asked for only some fields")
 	case servedOlder && capabilitiesUnread:
 		const format = "%s answered in AdCP %s and its newer releases could not be read"
-		return notSeenAs(ReasonOlderRelease, format, theSeller, f.served)
+		return notSeenAs(reasonOlderRelease, format, theSeller, f.served)
 	case servedOlder && f.newest >= since:
-		return notSeenAs(ReasonOlderRelease, "%s advertises AdCP %s but answered in %s", theSeller, f.newest, f.served)
+		return notSeenAs(reasonOlderRelease, "%s advertises AdCP %s but answered in %s", theSeller, f.newest, f.served)
 	}
 	return f.absenceSince(since)
 }

@@ -54,9 +54,9 @@ func addRequest(requests []Request, finding Finding, rung Rung, overA2A bool) []
 // publishingHelps reports whether the remedy is to publish the rule's field.
 func publishingHelps(finding Finding, overA2A bool) bool {
 	switch finding.Reason {
-	case ReasonOlderRelease, ReasonNotInAAMP:
+	case reasonOlderRelease, ReasonNotInAAMP:
 		return false
-	case ReasonHiddenSchema:
+	case reasonHiddenSchema:
 		return !overA2A
 	case ReasonDocument:
 		return finding.Rule().PerProduct()
@@ -78,7 +78,7 @@ func (c *Scorecard) RequestsToSeller() []Request {
 	}
 	reached := Rung(0)
 	if c.Status == Scored {
-		reached, _ = blockedBy(findings).climb()
+		reached, _ = blockedBy(findings).ceilings()
 	}
 	requests := requestsFor(findings, reached, c.overA2A())
 	for _, finding := range findings {

@@ -81,10 +81,10 @@ func (c *Scorecard) howToSettle(rung Rung) wording.Message {
 	blocking := blockers(c.reliedChecks(), rung)
 	needs := func(helps func(Finding) bool) bool { return slices.ContainsFunc(blocking, helps) }
 	var means []wording.Message
-	if c.SeenAs.Anonymous && needs(func(f Finding) bool { return f.Reason == ReasonCredentials }) {
+	if c.SeenAs.Anonymous && needs(func(f Finding) bool { return f.Reason == reasonCredentials }) {
 		means = append(means, say("credentials"))
 	}
-	if c.Governance == "" && needs(func(f Finding) bool { return f.Reason == ReasonGovernance }) {
+	if c.Governance == "" && needs(func(f Finding) bool { return f.Reason == reasonGovernance }) {
 		means = append(means, wording.Governance.With())
 	}
 	if c.Documents == nil && needs(writingCanSettle) {

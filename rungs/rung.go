@@ -42,8 +42,8 @@ func (r Rung) Name() string { return r.text().name }
 // May says what the buying agent may do on the rung.
 func (r Rung) May() string { return r.text().may }
 
-// Undo says how a mistake on the rung is put right.
-func (r Rung) Undo() string { return r.text().undo }
+// undo says how a mistake on the rung is put right.
+func (r Rung) undo() string { return r.text().undo }
 
 // NeededFor reports whether a rung needs this gate. Each rung from 3 builds on the one
 // below. Rung 2 never blocks rung 3, because a buyer can always hold a write on its own side.
@@ -91,8 +91,8 @@ func (b blockedRungs) with(findings []Finding) blockedRungs {
 	return b
 }
 
-// climb returns the highest rung whose gates all pass, and the highest if every unknown turned out met.
-func (b blockedRungs) climb() (ceiling, possible Rung) {
+// ceilings returns the highest rung whose gates all pass, and the highest if every unknown turned out met.
+func (b blockedRungs) ceilings() (ceiling, possible Rung) {
 	for rung := Rung(1); rung <= Top; rung++ {
 		if !b.now[rung] {
 			ceiling = rung

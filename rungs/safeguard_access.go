@@ -29,7 +29,7 @@ var readOnlyHintSafeguard = &Rule{
 
 func judgeHints(c sellerCheck) Finding {
 	if c.overA2A() {
-		return notSeenAs(ReasonHiddenSchema, "A2A has none").of(c.subject, c.Tools.Place)
+		return notSeenAs(reasonHiddenSchema, "A2A has none").of(c.subject, c.Tools.Place)
 	}
 	var markedReads, markedWrites []string
 	reads := 0
@@ -52,7 +52,7 @@ func judgeHints(c sellerCheck) Finding {
 		marked := say("a write is marked read-only: %s", wording.List(markedWrites, 4))
 		finding := unmet(ReasonInvalid, c.Tools.Find(markedWrites[0]).Place, "%s", marked)
 		finding.Tools = markedWrites
-		return finding.danger(WarningWriteMarkedRead, "%s. A host that trusts the mark would let it run unasked",
+		return finding.danger(warningWriteMarkedRead, "%s. A host that trusts the mark would let it run unasked",
 			marked)
 	case len(markedReads) > 0:
 		place := c.Tools.Find(markedReads[0]).Place
@@ -83,7 +83,7 @@ func judgeCredentialScope(c sellerCheck) Finding {
 	accounts := c.Accounts
 	switch {
 	case c.SeenAs.Anonymous():
-		return unknown(ReasonCredentials, evidence.Place{}, "%s could not be seen without credentials", c.subject)
+		return unknown(reasonCredentials, evidence.Place{}, "%s could not be seen without credentials", c.subject)
 	case !accounts.Read && !c.Tools.Has(adcp.ListAccounts):
 		return c.unlisted()
 	case len(accounts.List) == 0:
@@ -101,7 +101,7 @@ func judgeCredentialScope(c sellerCheck) Finding {
 		}
 	}
 	if !accounts.Complete {
-		return notSeenAs(ReasonNotSeen, "not every account could be read").of(c.subject, accounts.Place)
+		return notSeenAs(reasonNotSeen, "not every account could be read").of(c.subject, accounts.Place)
 	}
 	return met(accounts.List[0].Place, "the credential is read-only on %s",
 		wording.Count(len(accounts.List), "account"))

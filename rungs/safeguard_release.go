@@ -39,7 +39,7 @@ func judgeRelease(c sellerCheck) Finding {
 	case c.Catalogue.Echo != "":
 		return met(place, "%s and answered in %s", advertises, c.Catalogue.Echo)
 	case len(c.Catalogue.Products) == 0:
-		return unknown(ReasonNotSeen, place, "%s; its echo could not be seen without a catalogue", advertises)
+		return unknown(reasonNotSeen, place, "%s; its echo could not be seen without a catalogue", advertises)
 	}
 	return unmet(ReasonAbsent, place, "%s, but its catalogue does not say which release it is in", advertises)
 }

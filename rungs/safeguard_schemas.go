@@ -54,7 +54,7 @@ func judgeRequiredOf(c sellerCheck, tool *observe.Tool) Finding {
 	case schema.Hidden() || schema.Cut:
 		return c.hidden(tool)
 	case schema.NamesOnly():
-		return notSeenAs(ReasonHiddenSchema, "%s only names its arguments", tool.Name).of(c.subject, schema.Place)
+		return notSeenAs(reasonHiddenSchema, "%s only names its arguments", tool.Name).of(c.subject, schema.Place)
 	case len(schema.Required) == 0:
 		const noDates = "%s declares no required field, so by its schema it accepts a buy with no dates"
 		const format = "%s requires none of the release's %d mandatory fields"
@@ -109,7 +109,7 @@ func judgeBookingKey(c sellerCheck) Finding {
 	book := c.Storefront.Book
 	switch {
 	case !book.Listed:
-		return unknown(ReasonNotSeen, c.Storefront.Place, "the booking request could not be seen")
+		return unknown(reasonNotSeen, c.Storefront.Place, "the booking request could not be seen")
 	case book.Request.Has(idempotencyKey):
 		return met(book.Request.Place, "booking takes an idempotency_key")
 	}

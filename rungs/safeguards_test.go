@@ -21,7 +21,7 @@ func TestTheMarkOnReads(t *testing.T) {
 		},
 	})
 	card := marking("create_media_buy", true).and("delivery_type", nil).naming("ctv_prime", "gone").score(t)
-	if first := card.Warnings[0]; first.ID != WarningWriteMarkedRead || !first.Danger || card.Ceiling != 4 {
+	if first := card.Warnings[0]; first.ID != warningWriteMarkedRead || !first.Danger || card.Ceiling != 4 {
 		t.Errorf("rung %d, and the first warning is %v", card.Ceiling, first)
 	}
 }

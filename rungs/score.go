@@ -21,7 +21,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 	if err != nil {
 		return nil, err
 	}
-	f, err := gather(record, options, file)
+	f, err := readFacts(record, options, file)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func Score(record *evidence.Record, options evidence.Options) (*Scorecard, error
 // ScoreDraft is Score with answers that are still being typed, in place of those in the
 // options. Their mistakes earn nothing, and are among the warnings. A nil file is none.
 func ScoreDraft(record *evidence.Record, options evidence.Options, file *answers.File) (*Scorecard, error) {
-	f, err := gather(record, options, file)
+	f, err := readFacts(record, options, file)
 	if err != nil {
 		return nil, err
 	}
@@ -103,8 +103,8 @@ func refuseMistakes(checked *answers.Checked, options evidence.Options) error {
 	return checked.Err()
 }
 
-// gather reads the record and the options.
-func gather(record *evidence.Record, options evidence.Options, file *answers.File) (*facts, error) {
+// readFacts reads the record and the options.
+func readFacts(record *evidence.Record, options evidence.Options, file *answers.File) (*facts, error) {
 	chosen, err := parseRelease(options.Release)
 	if err != nil {
 		return nil, err
@@ -184,7 +184,7 @@ func (f *facts) placeSeller(card *Scorecard) {
 	if len(card.Groups) == 0 {
 		card.Status, card.Problem = f.diagnose(card)
 		if card.Status != NotASeller && (f.Tools.Seen || f.isAAMP()) {
-			_, card.Possible = blockedBy(card.Checks).climb()
+			_, card.Possible = blockedBy(card.Checks).ceilings()
 		} else {
 			card.DocumentedPossible = 0
 		}

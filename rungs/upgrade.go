@@ -52,7 +52,7 @@ func (c *Scorecard) upgrade() {
 		}
 	}
 	for i := range c.Warnings {
-		c.Warnings[i].Danger = c.Warnings[i].ID == WarningWriteMarkedRead
+		c.Warnings[i].Danger = c.Warnings[i].ID == warningWriteMarkedRead
 	}
 	for i := range c.Questions[:min(len(c.Questions), len(questionRules))] {
 		c.Questions[i].Whom = questionRules[i].whom

@@ -15,8 +15,8 @@ import (
 	"rungcheck/plaintext"
 )
 
-// MaxWorkbookBytes limits a workbook, both as a file and unpacked.
-const MaxWorkbookBytes = 64 << 20
+// maxWorkbookBytes limits a workbook, both as a file and unpacked.
+const maxWorkbookBytes = 64 << 20
 
 // A small file can describe a vast sheet, so a workbook is measured before it is opened.
 const (
@@ -46,10 +46,10 @@ func checkBounds(data []byte) error {
 	}
 	var unpacked uint64
 	for _, part := range archive.File { // package zip holds each part to the size that it declares
-		unpacked += min(part.UncompressedSize64, MaxWorkbookBytes+1)
+		unpacked += min(part.UncompressedSize64, maxWorkbookBytes+1)
 	}
-	if unpacked > MaxWorkbookBytes {
-		return pastLimit("%s when unpacked", plaintext.Size(MaxWorkbookBytes))
+	if unpacked > maxWorkbookBytes {
+		return pastLimit("%s when unpacked", plaintext.Size(maxWorkbookBytes))
 	}
 	var total measure
 	for _, part := range archive.File {

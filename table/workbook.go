@@ -40,12 +40,12 @@ type Worksheet struct {
 // ReadWorkbook returns the sheets of an .xlsx file that are not hidden. A formula gives
 // the result that was saved with it, and is never calculated.
 func ReadWorkbook(r io.Reader) (sheets []Worksheet, err error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxWorkbookBytes+1))
+	data, err := io.ReadAll(io.LimitReader(r, maxWorkbookBytes+1))
 	switch {
 	case err != nil:
 		return nil, err
-	case len(data) > MaxWorkbookBytes:
-		return nil, pastLimit("%s", plaintext.Size(MaxWorkbookBytes))
+	case len(data) > maxWorkbookBytes:
+		return nil, pastLimit("%s", plaintext.Size(maxWorkbookBytes))
 	case bytes.HasPrefix(data, []byte(compoundSignature)):
 		return nil, errors.New("it is an old .xls workbook, or has a password; save a copy as .xlsx, with no password")
 	}
@@ -72,7 +72,7 @@ type workbook struct {
 
 func readSheets(data []byte) ([]Worksheet, error) {
 	// With both limits alike, nothing is unpacked into a temporary file.
-	limits := excelize.Options{UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: MaxWorkbookBytes}
+	limits := excelize.Options{UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes}
 	file, err := excelize.OpenReader(bytes.NewReader(data), limits)
 	if err != nil {
 		return nil, errDamaged
@@ -154,8 +154,8 @@ func (w *workbook) values(sheet string) (map[int][]string, error) {
 		for _, text := range texts {
 			w.textBytes += len(text) + 1
 		}
-		if w.textBytes > MaxWorkbookBytes { // many cells may share one long text
-			return nil, pastLimit("%s of text", plaintext.Size(MaxWorkbookBytes))
+		if w.textBytes > maxWorkbookBytes { // many cells may share one long text
+			return nil, pastLimit("%s of text", plaintext.Size(maxWorkbookBytes))
 		}
 		if len(texts) > 0 {
 			values[line] = texts

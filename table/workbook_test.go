@@ -151,7 +151,7 @@ func TestWorkbooksThatAreRefused(t *testing.T) {
 		{"is damaged", []byte(zipSignature)},
 		{"not an .xlsx", zipped(t, map[string]string{"content.xml": "<a/>"})},
 		{"is damaged", handMade{rows: one + `<row r="2"><c`}.bytes(t)},
-		{"64 MiB when unpacked", zipped(t, map[string]string{"a": strings.Repeat("0", MaxWorkbookBytes+1)})},
+		{"64 MiB when unpacked", zipped(t, map[string]string{"a": strings.Repeat("0", maxWorkbookBytes+1)})},
 		{"the empty ones", handMade{rows: repeatRows(100, `<row r="#"><c r="XFD#"/></row>`)}.bytes(t)},
 		{"the empty ones", handMade{rows: `<row r="2000000000"/>`}.bytes(t)},
 		{"values in a row", handMade{rows: `<row>` + strings.Repeat(`<c><v>1</v></c>`, 513) + `</row>`}.bytes(t)},

@@ -1,7 +1,7 @@
 package wording
 
-// Worded is an error that can be put in a reader's own words.
-type Worded interface {
+// worded is an error that can be put in a reader's own words.
+type worded interface {
 	error
 	Message() Message
 }
@@ -15,7 +15,7 @@ func Errorf(format string, values ...any) error {
 // Of returns what an error has to say.
 func Of(err error) Message {
 	switch err := err.(type) { //nolint:errorlint // only the outermost error has the whole message
-	case Worded:
+	case worded:
 		return err.Message()
 	default:
 		return Verbatim(err.Error())

@@ -12,9 +12,9 @@ import (
 	"rungcheck/wording"
 )
 
-// adopt makes a record from another tool's recording. It keeps only the reads that
+// fromForeignRecording makes a record from another tool's recording. It keeps only the reads that
 // are scored, of one agent, and removes their secrets.
-func adopt(exchanges []*Exchange, creator harCreator) (*Record, error) {
+func fromForeignRecording(exchanges []*Exchange, creator harCreator) (*Record, error) {
 	target, err := recordedAgent(exchanges)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,7 @@
 package evidence
 
-// FormatVersion is the version of our additions to HAR 1.2.
-const FormatVersion = 1
+// formatVersion is the version of our additions to HAR 1.2.
+const formatVersion = 1
 
 // harLog and the types below it are HAR 1.2. Members that start with an
 // underscore are our additions, as that format provides.

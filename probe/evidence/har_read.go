@@ -26,8 +26,8 @@ const MaxHARBytes = 384 << 20
 // HowToSave tells a reader how to get an evidence file.
 var HowToSave = &wording.Phrase{Plain: "check the seller and save its evidence"}
 
-// ErrNotHAR reports a file that is JSON, but no HAR.
-var ErrNotHAR = wording.Errorf("it is not a HAR file: it has no log.entries; %s", HowToSave)
+// errNotHAR reports a file that is JSON, but no HAR.
+var errNotHAR = wording.Errorf("it is not a HAR file: it has no log.entries; %s", HowToSave)
 
 const byteOrderMark = "\ufeff"
 
@@ -75,7 +75,7 @@ func ReadHAR(reader io.Reader) (*Record, error) {
 		}
 	}
 	if log.Rungcheck == nil {
-		return adopt(exchanges, log.Creator)
+		return fromForeignRecording(exchanges, log.Creator)
 	}
 	if len(exchanges) == 0 {
 		return nil, wording.Errorf("it holds no exchanges; probe again")
@@ -114,7 +114,7 @@ func parseHAR(data []byte) (*harLog, error) {
 	err := json.Unmarshal(data, &file, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	if extras := file.Log.Rungcheck; extras != nil {
 		// This comes first, since a later format may be why the rest did not parse.
-		if err := version.CheckFormat("evidence", extras.FormatVersion, FormatVersion); err != nil {
+		if err := version.CheckFormat("evidence", extras.FormatVersion, formatVersion); err != nil {
 			return nil, err
 		}
 	}
@@ -124,7 +124,7 @@ func parseHAR(data []byte) (*harLog, error) {
 	case err != nil:
 		return nil, wording.Errorf("it is not a HAR file (%s); %s", describeJSONError(err), HowToSave)
 	case file.Log.Entries == nil:
-		return nil, ErrNotHAR
+		return nil, errNotHAR
 	}
 	return &file.Log, nil
 }

@@ -61,7 +61,7 @@ func (r *Record) encode(w io.Writer) error {
 	log := harLog{
 		Version:   "1.2",
 		Creator:   harCreator{Name: "rungcheck", Version: cmp.Or(r.writtenBy, version.Tool())},
-		Rungcheck: &harExtras{FormatVersion: FormatVersion, Subject: r.Subject, Options: r.Options},
+		Rungcheck: &harExtras{FormatVersion: formatVersion, Subject: r.Subject, Options: r.Options},
 	}
 	_, _ = out.WriteString(`{"log":`)
 	if err := writeUpTo(out, log, "]}"); err != nil {

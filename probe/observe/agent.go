@@ -53,7 +53,7 @@ func readContact(calls []*evidence.Call) contact {
 			if card := ReadCard(c); found.card == nil || card != nil && card.Protocol == AAMP {
 				found.card = card
 			}
-		case c.AsksFor(evidence.PathProducts) || DescribesStorefront(c):
+		case c.AsksFor(evidence.PathProducts) || describesStorefront(c):
 			found.storefront = c
 		case c.IsHandshake():
 			found.handshake = cmp.Or(found.handshake, c)

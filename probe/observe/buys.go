@@ -13,8 +13,8 @@ import (
 	"rungcheck/wording"
 )
 
-// MaxBuys is the most buys that are read from one seller.
-const MaxBuys = 10_000
+// maxBuys is the most buys that are read from one seller.
+const maxBuys = 10_000
 
 // noSuchBuy is the code with which a seller says that it has no buy with an id.
 const noSuchBuy = "MEDIA_BUY_NOT_FOUND"
@@ -123,7 +123,7 @@ func (r *buysReader) readPages(c *evidence.Call, pages *pager) {
 		if page.Incomplete {
 			r.noteCut("the seller says that some are missing")
 		}
-		if !page.More || r.counted > MaxBuys || r.ID != "" && r.seen[r.ID] {
+		if !page.More || r.counted > maxBuys || r.ID != "" && r.seen[r.ID] {
 			break
 		}
 		var why wording.Message
@@ -134,8 +134,8 @@ func (r *buysReader) readPages(c *evidence.Call, pages *pager) {
 		}
 	}
 	switch {
-	case r.counted > MaxBuys:
-		r.noteCut("there are more than the limit of %d buys", MaxBuys)
+	case r.counted > maxBuys:
+		r.noteCut("there are more than the limit of %d buys", maxBuys)
 	case r.ID == "" && r.counted < total:
 		r.noteCut("the seller counts %d buys, and sent %d", total, r.counted)
 	}
@@ -150,11 +150,11 @@ func (r *buysReader) add(list gjson.Result, page evidence.Place) {
 		case !r.seen[buy.ID]:
 			r.seen[buy.ID] = true
 			r.counted++
-			if r.counted <= MaxBuys {
+			if r.counted <= maxBuys {
 				r.List = append(r.List, buy)
 			}
 		}
-		return r.counted <= MaxBuys
+		return r.counted <= maxBuys
 	})
 }
 

@@ -62,7 +62,7 @@ func readSkills(skills gjson.Result, place evidence.Place) Toolset {
 		name := skillName(skill)
 		at := place.At(lenient.Index(i), name)
 		set.Tools = append(set.Tools, &Tool{Name: name, Place: at, inputPlace: at})
-		set.Complete = i < MaxTools
+		set.Complete = i < maxTools
 		return set.Complete
 	})
 	set.describe()

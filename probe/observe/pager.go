@@ -9,9 +9,9 @@ import (
 // Limits on what is read from a record, all well above real use.
 const (
 	MaxProducts  = 25_000 // products in one catalogue
-	MaxTools     = 2_000  // tools in one listing
-	MaxPages     = 1_000  // pages of one catalogue
-	MaxToolPages = 100    // pages of one tool listing
+	maxTools     = 2_000  // tools in one listing
+	maxPages     = 1_000  // pages of one catalogue
+	maxToolPages = 100    // pages of one tool listing
 	maxIdlePages = 5      // pages in a row that add nothing
 )
 
@@ -42,8 +42,8 @@ func (p *pager) next(cursor string, added bool) (*evidence.Call, wording.Message
 		return nil, wording.Say("the seller's cursor holds a secret, so it could not be sent back")
 	case p.asked[cursor] || p.idlePages >= maxIdlePages:
 		return nil, wording.Say("the seller's pages went round in a circle")
-	case len(p.asked)+1 >= MaxPages:
-		return nil, wording.Say("it has more than the limit of %d pages", MaxPages)
+	case len(p.asked)+1 >= maxPages:
+		return nil, wording.Say("it has more than the limit of %d pages", maxPages)
 	}
 	p.asked[cursor] = true
 	page := p.fetch(cursor)

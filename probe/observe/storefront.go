@@ -50,8 +50,8 @@ func IsStorefront(introduction string, tools *Toolset) bool {
 	return slices.ContainsFunc(consoleTools, tools.Has)
 }
 
-// DescribesStorefront reports whether a reply is an AAMP seller's OpenAPI document.
-func DescribesStorefront(c *evidence.Call) bool {
+// describesStorefront reports whether a reply is an AAMP seller's OpenAPI document.
+func describesStorefront(c *evidence.Call) bool {
 	return c.AsksFor(evidence.PathOpenAPI) && lenient.Get(c.Result, "paths", "/api/v1/quotes").Exists()
 }
 

@@ -28,7 +28,7 @@ func readToolPage(c *evidence.Call) *toolPage {
 		if tool := readTool(item, c.Place.At("/tools"+lenient.Index(i), "")); tool.Name != "" {
 			page.tools = append(page.tools, tool)
 		}
-		return len(page.tools) <= MaxTools
+		return len(page.tools) <= maxTools
 	})
 	return page
 }
@@ -69,7 +69,7 @@ type toolReader struct {
 func (r *toolReader) readPages(fetch func(cursor *string) *evidence.Call) bool {
 	var cursor *string
 	asked := map[string]bool{}
-	for range MaxToolPages {
+	for range maxToolPages {
 		mayBeEnd := cursor != nil && *cursor == ""
 		c := fetch(cursor)
 		if c == nil {
@@ -79,15 +79,15 @@ func (r *toolReader) readPages(fetch func(cursor *string) *evidence.Call) bool {
 		switch {
 		case r.Fault != nil:
 			return mayBeEnd && r.Fault.AboutTheRequest()
-		case len(r.Tools) > MaxTools:
-			r.Tools = r.Tools[:MaxTools]
+		case len(r.Tools) > maxTools:
+			r.Tools = r.Tools[:maxTools]
 			return false
 		case page.next == nil:
 			return true
 		case asked[*page.next]:
 			// After an empty cursor, some servers start again from their first page.
 			return *page.next == "" || asked[""] && r.idlePages > 0
-		case r.idlePages >= maxIdlePages || r.entries >= 2*MaxTools:
+		case r.idlePages >= maxIdlePages || r.entries >= 2*maxTools:
 			return false
 		}
 		cursor = page.next

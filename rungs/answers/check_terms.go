@@ -75,16 +75,16 @@ func (c *checker) keep(r *entryReader, p *promise, from provenance) {
 	for _, id := range products {
 		ground := exception{id, p.topic}
 		for _, other := range c.given[ground] {
-			c.settle(r, p, other, id)
+			c.resolveOverlap(r, p, other, id)
 		}
 		c.given[ground] = append(c.given[ground], p)
 	}
 	c.promises = append(c.promises, p)
 }
 
-// settle decides between two terms for one product. A term that was given after the other
+// resolveOverlap decides between two terms for one product. A term that was given after the other
 // had expired renews it. Otherwise nobody can tell which holds, so neither does.
-func (c *checker) settle(r *entryReader, p, other *promise, productID string) {
+func (c *checker) resolveOverlap(r *entryReader, p, other *promise, productID string) {
 	switch {
 	case renews(p.source, other.source):
 		other.withdraw(productID)

@@ -13,8 +13,8 @@ import (
 	"rungcheck/typed"
 )
 
-// FormatVersion is the version of the answers file.
-const FormatVersion = 1
+// formatVersion is the version of the answers file.
+const formatVersion = 1
 
 // Limits on an answers file.
 const (

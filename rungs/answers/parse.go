@@ -48,9 +48,9 @@ func checkFormat(format Value) error {
 	found, err := strconv.Atoi(number.String())
 	if err != nil || found < 1 {
 		return refusal(Malformed, format.Line, "%s is no format; write %s: %d",
-			typed.Quote(format.Text), KeyFormatVersion, FormatVersion)
+			typed.Quote(format.Text), KeyFormatVersion, formatVersion)
 	}
-	err = version.CheckFormat("answers", found, FormatVersion)
+	err = version.CheckFormat("answers", found, formatVersion)
 	if err != nil {
 		return refusal(Malformed, format.Line, "%s", err)
 	}

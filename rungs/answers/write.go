@@ -31,7 +31,7 @@ type yamlWriter struct {
 
 func (w *yamlWriter) file(file *File, guide Guide) string {
 	w.comment("", guide.Top)
-	fmt.Fprintf(&w.out, "%s: %d\n", KeyFormatVersion, FormatVersion)
+	fmt.Fprintf(&w.out, "%s: %d\n", KeyFormatVersion, formatVersion)
 	head := file.only(Head)
 	for _, key := range []Key{KeySeller, KeyTenant, KeyAccount} {
 		if head[key].Text != "" {

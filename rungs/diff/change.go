@@ -141,8 +141,8 @@ func (s *changeSet) sorted() []Change {
 	slices.SortStableFunc(s.changes, func(a, b Change) int {
 		return cmp.Or(
 			cmp.Compare(a.Kind.rank(), b.Kind.rank()),
-			cmp.Compare(a.urgency(), b.urgency()),
-			cmp.Compare(a.stake(), b.stake()),
+			cmp.Compare(a.topicRank(), b.topicRank()),
+			cmp.Compare(a.moneyRank(), b.moneyRank()),
 			harsherValueFirst(a.New, b.New),
 			cmp.Compare(len(b.Products), len(a.Products)),
 		)
@@ -150,8 +150,8 @@ func (s *changeSet) sorted() []Change {
 	return s.changes
 }
 
-// urgency ranks a change by its topic, from 0.
-func (c Change) urgency() int {
+// topicRank ranks a change by its topic, from 0.
+func (c Change) topicRank() int {
 	leading := []Topic{
 		OfBreach, OfCeiling, OfDocumented, OfCost, OfWithdrawal, OfHarsherProduct, OfMislabels, OfTerm,
 	}
@@ -165,8 +165,8 @@ func (c Change) urgency() int {
 	return len(leading)
 }
 
-// stake ranks a change to a term by how directly it costs money, from 0.
-func (c Change) stake() int {
+// moneyRank ranks a change to a term by how directly it costs money, from 0.
+func (c Change) moneyRank() int {
 	switch {
 	case c.Aspect == terms.OfFee:
 		return 0

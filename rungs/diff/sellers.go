@@ -196,7 +196,7 @@ func morePressing(a, b SellerDiff) int {
 		cmp.Compare(a.Changes[0].Kind.rank(), b.Changes[0].Kind.rank()),
 		b.costRise().Compare(a.costRise()),
 		cmp.Compare(b.Fell(), a.Fell()),
-		cmp.Compare(a.Changes[0].stake(), b.Changes[0].stake()),
+		cmp.Compare(a.Changes[0].moneyRank(), b.Changes[0].moneyRank()),
 		cmp.Compare(a.Target, b.Target),
 	)
 }

@@ -99,7 +99,7 @@ func smallestLimit(lines []*Line) *SellerLimit {
 }
 
 func movesMoneyAlone(action terms.Action) bool {
-	return action.Free() && action.Kind() == adcp.BudgetAction
+	return action.NeedsNoApproval() && action.Kind() == adcp.BudgetAction
 }
 
 // roomUnder returns how far a limit lets one change move a line's budget. It reports

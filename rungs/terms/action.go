@@ -67,7 +67,7 @@ func (a Action) AllowedWhile(status Status) bool { return a.Counts() && a.Status
 func (a Action) Live() bool { return a.AllowedWhile(Active) }
 
 // Instant reports whether the action never waits for the seller.
-func (a Action) Instant() bool { return a.Modes.Instant() }
+func (a Action) Instant() bool { return a.Modes.instant() }
 
 // Envelope reports whether the action changes what a buy spends or delivers.
 func (a Action) Envelope() bool {
@@ -78,9 +78,9 @@ func (a Action) Envelope() bool {
 	return false
 }
 
-// Free reports whether the agent may take the action on a live buy without the seller's
+// NeedsNoApproval reports whether the agent may take the action on a live buy without the seller's
 // approval, and it changes what the buy spends or delivers.
-func (a Action) Free() bool { return a.Live() && a.Modes.Unaided() && a.Envelope() }
+func (a Action) NeedsNoApproval() bool { return a.Live() && a.Modes.Unaided() && a.Envelope() }
 
 // RaisesSpend reports whether the action can commit more money.
 func (a Action) RaisesSpend() bool { return a.spec().RaisesSpend }
@@ -88,7 +88,7 @@ func (a Action) RaisesSpend() bool { return a.spec().RaisesSpend }
 // Bounded reports whether the action's limits hold it in the direction that it moves.
 // A floor, for one, does not bound an increase.
 func (a Action) Bounded() bool {
-	if slices.ContainsFunc(ChangeBounds(a.Name), a.Limits.Has) {
+	if slices.ContainsFunc(changeBounds(a.Name), a.Limits.Has) {
 		return true
 	}
 	spec := a.spec()
@@ -104,7 +104,7 @@ func (a Action) Bounded() bool {
 
 // NeedsLimits reports whether the agent may take the action unaided only up to a
 // point, and that point is not given.
-func (a Action) NeedsLimits() bool { return a.Free() && !a.Instant() && !a.Bounded() }
+func (a Action) NeedsLimits() bool { return a.NeedsNoApproval() && !a.Instant() && !a.Bounded() }
 
 // Conditions describes the action without naming it: "within limits, up to 10%".
 func (a Action) Conditions() string {

@@ -119,7 +119,7 @@ func (t Terms) againstTolerance(tolerance Tolerance) []Difference {
 func againstLimits(promised Limits, listed Action) []Difference {
 	whole := Difference{Aspect: OfLimits, Order: Harsher, Was: limitsValue(promised...)}
 	switch {
-	case listed.Envelope() && !listed.Free():
+	case listed.Envelope() && !listed.NeedsNoApproval():
 		whole.Now = actionValue(listed)
 		return []Difference{whole}
 	case listed.LimitsInvalid():
@@ -130,7 +130,7 @@ func againstLimits(promised Limits, listed Action) []Difference {
 	for _, limit := range listed.Limits {
 		difference := Difference{Aspect: OfLimits, Order: Unordered, Was: whole.Was, Now: limitsValue(limit)}
 		if same, ok := promised.Find(limit.Bound); ok {
-			difference.Order = CompareLimits(same, limit)
+			difference.Order = compareLimits(same, limit)
 			difference.Was = limitsValue(same)
 		}
 		found.add(difference)
@@ -148,7 +148,7 @@ func (t Terms) againstPolicy(promised *Policy, buy Buy) []Difference {
 		return nil
 	}
 	fees := compareFeesOf(promised, t.Policy)
-	fees.Order = t.CompareFeesOn(buy, promised.Fee, t.Policy.Fee)
+	fees.Order = t.compareFeesOn(buy, promised.Fee, t.Policy.Fee)
 	if t.Policy.Fee.Nothing() {
 		return []Difference{fees} // with no fee to avoid, the notice does not matter
 	}

@@ -44,7 +44,7 @@ func (a Action) only(statuses ...Status) Action {
 
 // listing returns guaranteed terms in US dollars with these actions and a 14-day, 25% policy.
 func listing(actions ...Action) Terms {
-	t := Terms{Delivery: Guaranteed, Currencies: []Currency{"USD"}, Actions: actions,
+	t := Terms{Delivery: guaranteed, Currencies: []Currency{"USD"}, Actions: actions,
 		ActionsSeen: Presence{State: Stated}}
 	if len(actions) == 0 {
 		t.ActionsSeen.State = Absent

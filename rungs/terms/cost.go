@@ -99,8 +99,8 @@ func (p pacing) feeAfter(wait Period, fee Fee) decimal.Decimal {
 
 func (p pacing) rounded(amount decimal.Decimal) decimal.Decimal { return amount.DivRound(p.flight, 2) }
 
-// CurrencyOf returns the currency of a buy under these terms, as far as it is known.
-func (t Terms) CurrencyOf(buy Buy) Currency {
+// currencyOf returns the currency of a buy under these terms, as far as it is known.
+func (t Terms) currencyOf(buy Buy) Currency {
 	var named Currency
 	if buy.Budget != nil {
 		named = buy.Budget.Currency
@@ -115,12 +115,12 @@ func (t Terms) FeeInCurrencyOf(buy Buy, fee Fee) bool {
 		return true
 	}
 	feeCurrency := fee.Amount.Currency
-	buyCurrency := t.CurrencyOf(buy)
+	buyCurrency := t.currencyOf(buy)
 	switch {
 	case feeCurrency == "":
-		return buyCurrency.CanBeOneOf(t.Currencies)
+		return buyCurrency.canBeOneOf(t.Currencies)
 	case buyCurrency == "":
-		return feeCurrency.CanBeOneOf(t.Currencies)
+		return feeCurrency.canBeOneOf(t.Currencies)
 	}
 	return feeCurrency.CanBe(buyCurrency)
 }
@@ -155,7 +155,7 @@ func (t Terms) CostOf(buy Buy) Cost {
 	spent := p.spendOver(p.unnoticed)
 	leaving := p.spendOver(p.left)
 	cost := Cost{
-		Currency:       t.CurrencyOf(buy),
+		Currency:       t.currencyOf(buy),
 		SpentUnnoticed: p.rounded(spent),
 		Remaining:      p.rounded(leaving),
 		Gap:            t.gapIn(buy, stop),
@@ -198,16 +198,16 @@ func (p pacing) waysOut(policy *Policy, wait Period) (withNotice, withoutNotice 
 	return p.spendDuring(Longer(wait, policy.Notice)), withoutNotice
 }
 
-// CompareFeesOn orders two fees for one buy under these terms. A budget puts a sum
+// compareFeesOn orders two fees for one buy under these terms. A budget puts a sum
 // and a share in order, which CompareFees cannot.
-func (t Terms) CompareFeesOn(buy Buy, was, now Fee) Order {
+func (t Terms) compareFeesOn(buy Buy, was, now Fee) Order {
 	order := CompareFees(was, now)
 	if order != Unordered || buy.Budget == nil || !t.FeeInCurrencyOf(buy, was) || !t.FeeInCurrencyOf(buy, now) {
 		return order
 	}
 	p := buy.pacing()
 	wait := t.StopAt(buy.At).Time
-	return burden(p.feeAfter(wait, now).Cmp(p.feeAfter(wait, was)))
+	return orderOfBurden(p.feeAfter(wait, now).Cmp(p.feeAfter(wait, was)))
 }
 
 // HarsherPolicy returns the longer notice and the higher fee of two policies, for one
@@ -218,7 +218,7 @@ func (t Terms) HarsherPolicy(buy Buy, policy, other *Policy) *Policy {
 		harsher.Notice = other.Notice
 		harsher.Source = other.Source
 	}
-	order := t.CompareFeesOn(buy, policy.Fee, other.Fee)
+	order := t.compareFeesOn(buy, policy.Fee, other.Fee)
 	// Of two fees with no order, the one that cannot be priced may be the higher.
 	unpriced := !buy.canPrice(other.Fee) || !t.FeeInCurrencyOf(buy, other.Fee)
 	if order == Harsher || (order == Unordered && unpriced && t.FeeInCurrencyOf(buy, policy.Fee)) {

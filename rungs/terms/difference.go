@@ -92,20 +92,20 @@ func (d *differences) add(difference Difference) {
 
 // Compare returns every way in which terms differ from earlier ones.
 func Compare(was, now Terms) []Difference {
-	return slices.Concat(CompareLists(was, now), ComparePolicies(was, now), compareDeliveries(was, now))
+	return slices.Concat(compareLists(was, now), ComparePolicies(was, now), compareDeliveries(was, now))
 }
 
 // compareDeliveries finds it harsher when a pause no longer ends the buyer's commitment.
 func compareDeliveries(was, now Terms) []Difference {
 	var found differences
-	order := lost(!was.NeedsCancel(), !now.NeedsCancel())
+	order := orderOfHaving(!was.NeedsCancel(), !now.NeedsCancel())
 	found.add(Difference{Aspect: OfDelivery, Order: order, Was: deliveryValue(was), Now: deliveryValue(now)})
 	return found
 }
 
 func deliveryValue(t Terms) Value {
 	if t.NeedsCancel() {
-		return Value{State: Stated, Delivery: Guaranteed}
+		return Value{State: Stated, Delivery: guaranteed}
 	}
 	return Value{State: Stated, Delivery: NonGuaranteed}
 }
@@ -113,15 +113,15 @@ func deliveryValue(t Terms) Value {
 // compareStates orders a field that at most one side states. What was not seen may be
 // either harsher or milder, and an invalid field is worth what an absent one is.
 func compareStates(was, now State) Order {
-	order := lost(was == Stated, now == Stated)
+	order := orderOfHaving(was == Stated, now == Stated)
 	if order != Same && (was == NotSeen || now == NotSeen) {
 		return Unordered
 	}
 	return order
 }
 
-// CompareLists returns the differences between two lists of actions.
-func CompareLists(was, now Terms) []Difference {
+// compareLists returns the differences between two lists of actions.
+func compareLists(was, now Terms) []Difference {
 	var found differences
 	if was.ActionsSeen.State != Stated || now.ActionsSeen.State != Stated {
 		found.add(Difference{
@@ -179,7 +179,7 @@ func CompareActions(was, now Action) []Difference {
 		found.add(compareTimes(OfCompletion, was, now, was.CompletionMax, now.CompletionMax))
 		found = append(found, compareLimitsOf(was, now)...)
 	} else {
-		order := lost(was.Counts(), now.Counts())
+		order := orderOfHaving(was.Counts(), now.Counts())
 		found.add(Difference{Aspect: OfAction, Order: order, Was: actionValue(was), Now: actionValue(now)})
 	}
 	name := was.Name
@@ -205,7 +205,7 @@ func compareModesOf(was, now Action) Difference {
 func compareStatusesOf(was, now Action) Difference {
 	return Difference{
 		Aspect: OfStatuses,
-		Order:  CompareStatuses(was.Statuses, now.Statuses),
+		Order:  compareStatuses(was.Statuses, now.Statuses),
 		Was:    Value{State: Stated, Statuses: was.Statuses.OrDefault()},
 		Now:    Value{State: Stated, Statuses: now.Statuses.OrDefault()},
 	}
@@ -217,7 +217,7 @@ func compareTimes(aspect Aspect, was, now Action, wasTime, nowTime Period) Diffe
 	difference := Difference{Aspect: aspect, Was: periodValue(wasTime), Now: periodValue(nowTime)}
 	switch {
 	case aspect == OfCompletion && was.stops() && was.Instant() && now.Instant():
-		difference.Order = burden(nowTime.Compare(wasTime))
+		difference.Order = orderOfBurden(nowTime.Compare(wasTime))
 	case wasTime.IsZero() && was.Instant(), nowTime.IsZero() && now.Instant():
 		difference.Order = Same
 	default:
@@ -242,18 +242,18 @@ func compareLimitsOf(was, now Action) []Difference {
 	whole := Difference{Aspect: OfLimits, Was: allLimitsValue(was), Now: allLimitsValue(now)}
 	switch {
 	case was.LimitsInvalid() || now.LimitsInvalid():
-		whole.Order = lost(!was.LimitsInvalid(), !now.LimitsInvalid())
+		whole.Order = orderOfHaving(!was.LimitsInvalid(), !now.LimitsInvalid())
 		found.add(whole)
 		return found
 	case was.Bounded() && now.limitsWithheld(), was.limitsWithheld() && now.Bounded():
-		whole.Order = lost(was.Bounded(), now.Bounded())
+		whole.Order = orderOfHaving(was.Bounded(), now.Bounded())
 		found.add(whole)
 		return found
 	}
 	for _, old := range was.Limits {
 		difference := Difference{Aspect: OfLimits, Order: Milder, Was: limitsValue(old), Now: limitsValue()}
 		if current, ok := now.Limits.Find(old.Bound); ok {
-			difference.Order = CompareLimits(old, current)
+			difference.Order = compareLimits(old, current)
 			difference.Now = limitsValue(current)
 		}
 		found.add(difference)
@@ -302,7 +302,7 @@ func compareLonePolicy(was, now Terms) Difference {
 
 // shareCurrency reports whether a buy could be made under both terms in one currency.
 func shareCurrency(was, now Terms) bool {
-	offeredNow := func(c Currency) bool { return c.CanBeOneOf(now.Currencies) }
+	offeredNow := func(c Currency) bool { return c.canBeOneOf(now.Currencies) }
 	return len(was.Currencies) == 0 || slices.ContainsFunc(was.Currencies, offeredNow)
 }
 

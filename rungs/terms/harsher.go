@@ -38,8 +38,8 @@ func (o Order) Reversed() Order {
 	return o
 }
 
-// burden turns a comparison of a new burden with the old one into an order.
-func burden(comparison int) Order {
+// orderOfBurden turns a comparison of a new burden with the old one into an order.
+func orderOfBurden(comparison int) Order {
 	switch {
 	case comparison > 0:
 		return Harsher
@@ -49,8 +49,8 @@ func burden(comparison int) Order {
 	return Same
 }
 
-// lost returns the order of a change in whether the buyer has something.
-func lost(had, has bool) Order {
+// orderOfHaving returns the order of a change in whether the buyer has something.
+func orderOfHaving(had, has bool) Order {
 	switch {
 	case had == has:
 		return Same
@@ -65,7 +65,7 @@ func lost(had, has bool) Order {
 func CompareModes(was, now Modes) Order {
 	wasFreest, wasStrictest := was.strictnessRange()
 	nowFreest, nowStrictest := now.strictnessRange()
-	return burden(cmp.Or(cmp.Compare(nowStrictest, wasStrictest), cmp.Compare(nowFreest, wasFreest)))
+	return orderOfBurden(cmp.Or(cmp.Compare(nowStrictest, wasStrictest), cmp.Compare(nowFreest, wasFreest)))
 }
 
 func (m Modes) strictnessRange() (freest, strictest int) {
@@ -77,8 +77,8 @@ func (m Modes) strictnessRange() (freest, strictest int) {
 	return freest, strictest
 }
 
-// CompareStatuses finds an action harsher when it is allowed in fewer statuses.
-func CompareStatuses(was, now Statuses) Order {
+// compareStatuses finds an action harsher when it is allowed in fewer statuses.
+func compareStatuses(was, now Statuses) Order {
 	order := Same
 	if !now.allowAll(was) {
 		order = order.And(Harsher)
@@ -92,22 +92,22 @@ func CompareStatuses(was, now Statuses) Order {
 // CompareWaits orders two promised times, or two notice periods. No promise is the harshest.
 func CompareWaits(was, now Period) Order {
 	if was.IsZero() || now.IsZero() {
-		return lost(!was.IsZero(), !now.IsZero())
+		return orderOfHaving(!was.IsZero(), !now.IsZero())
 	}
-	return burden(now.Compare(was))
+	return orderOfBurden(now.Compare(was))
 }
 
-// CompareLimits finds a limit harsher when it leaves less room. Limits with different
+// compareLimits finds a limit harsher when it leaves less room. Limits with different
 // bounds, currencies or words have no order.
-func CompareLimits(was, now Limit) Order {
+func compareLimits(was, now Limit) Order {
 	growth, ordered := compareSizes(now, was)
 	switch {
 	case !ordered:
 		return Unordered
 	case was.Bound.IsFloor():
-		return burden(growth)
+		return orderOfBurden(growth)
 	}
-	return burden(-growth)
+	return orderOfBurden(-growth)
 }
 
 func compareSizes(a, b Limit) (int, bool) {
@@ -136,7 +136,7 @@ func CompareFees(was, now Fee) Order {
 	nowShare, nowIsShare := now.Share()
 	switch {
 	case wasIsShare && nowIsShare:
-		return burden(nowShare.Compare(wasShare))
+		return orderOfBurden(nowShare.Compare(wasShare))
 	case was.Nothing() || now.WholeBudget():
 		return Harsher
 	case now.Nothing() || was.WholeBudget():
@@ -148,5 +148,5 @@ func CompareFees(was, now Fee) Order {
 	if !ordered {
 		return Unordered
 	}
-	return burden(comparison)
+	return orderOfBurden(comparison)
 }

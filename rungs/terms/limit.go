@@ -47,8 +47,8 @@ func BoundsOf(kind adcp.ActionKind) []Bound {
 	return nil
 }
 
-// ChangeBounds lists the bounds on the size of one change. Each bounds the action by itself.
-func ChangeBounds(action string) []Bound {
+// changeBounds lists the bounds on the size of one change. Each bounds the action by itself.
+func changeBounds(action string) []Bound {
 	spec, _ := adcp.FindAction(action)
 	switch {
 	case spec.Kind == adcp.BudgetAction:
@@ -240,12 +240,12 @@ const maxLimits = 12
 func (l Limits) Tightened(more Limits) Limits {
 	for _, limit := range more {
 		i := slices.IndexFunc(l, func(k Limit) bool {
-			return CompareLimits(k, limit) != Unordered
+			return compareLimits(k, limit) != Unordered
 		})
 		switch {
 		case i < 0 && len(l) < maxLimits:
 			l = append(l, limit)
-		case i >= 0 && CompareLimits(l[i], limit) == Harsher:
+		case i >= 0 && compareLimits(l[i], limit) == Harsher:
 			l[i] = limit
 		}
 	}

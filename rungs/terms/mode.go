@@ -57,8 +57,8 @@ func (m Mode) InWords() string {
 // Modes are all those in which an action may be taken. The seller chooses among them.
 type Modes []Mode
 
-// Instant reports whether the action never waits for the seller.
-func (m Modes) Instant() bool { return len(m) == 1 && m[0] == SelfServe }
+// instant reports whether the action never waits for the seller.
+func (m Modes) instant() bool { return len(m) == 1 && m[0] == SelfServe }
 
 // Unaided reports whether the action can go through with nobody's approval.
 func (m Modes) Unaided() bool {

@@ -55,8 +55,8 @@ func (c Currency) includes(other Currency) bool { return typed.CouldBe(string(c)
 // CanBe reports whether two currencies may be the same one.
 func (c Currency) CanBe(other Currency) bool { return c.includes(other) || other.includes(c) }
 
-// CanBeOneOf reports whether c may be one of those offered. Where none is known, it may.
-func (c Currency) CanBeOneOf(offered []Currency) bool {
+// canBeOneOf reports whether c may be one of those offered. Where none is known, it may.
+func (c Currency) canBeOneOf(offered []Currency) bool {
 	return len(offered) == 0 || slices.ContainsFunc(offered, c.CanBe)
 }
 

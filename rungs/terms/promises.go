@@ -183,7 +183,7 @@ func harsherLimits(listed Action, promised Limits) Limits {
 		case !slices.Contains(BoundsOf(listed.Kind()), limit.Bound):
 		case i < 0:
 			limits = append(limits, limit)
-		case CompareLimits(limits[i], limit) == Harsher:
+		case compareLimits(limits[i], limit) == Harsher:
 			limits[i] = limit
 		}
 	}

@@ -24,7 +24,7 @@ func randomTerms(random *rand.Rand) Terms {
 	fee := oneOf(random,
 		Fee{Type: FeeNone}, Fee{Type: FeeFull}, percentFee(random.Int64N(101)), fixedFee(random.Int64N(120_000), "USD"))
 	t := listing(randomStop(random, Pause), randomStop(random, Cancel)).charging(notice, fee)
-	t.Delivery = oneOf(random, Guaranteed, NonGuaranteed)
+	t.Delivery = oneOf(random, guaranteed, NonGuaranteed)
 	return t
 }
 

@@ -23,7 +23,7 @@ type Terms struct {
 
 // The types of delivery. Only a buy that is known not to be guaranteed ends when it is paused.
 const (
-	Guaranteed    = "guaranteed"
+	guaranteed    = "guaranteed"
 	NonGuaranteed = "non_guaranteed"
 )
 

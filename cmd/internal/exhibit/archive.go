@@ -95,7 +95,7 @@ func openArchive(data []byte) (*archive, error) {
 	a.checkLayout(data, entries)
 	folder := folderOf(entries)
 	for _, file := range entries {
-		if err := a.admit(file, folder); err != nil {
+		if err := a.addMember(file, folder); err != nil {
 			return nil, err
 		}
 	}
@@ -177,5 +177,5 @@ func (a *archive) checkFormat() error {
 	if !a.has(manifestName) || !bytes.Contains(a.bytes(sumsName), []byte(a.digests[manifestName])) {
 		return nil
 	}
-	return version.CheckFormat("exhibit", a.FormatVersion, FormatVersion)
+	return version.CheckFormat("exhibit", a.FormatVersion, formatVersion)
 }

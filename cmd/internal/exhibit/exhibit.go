@@ -21,9 +21,9 @@ import (
 	"rungcheck/wording"
 )
 
-// FormatVersion is the version of the bundle's layout. Format 1 named no parties, and
+// formatVersion is the version of the bundle's layout. Format 1 named no parties, and
 // held the buyer's whole answers file.
-const FormatVersion = 2
+const formatVersion = 2
 
 // The members of an exhibit.
 const (
@@ -93,7 +93,7 @@ func documents(result scored.Result, options report.Options) []member {
 	if result.Options.Answers != "" {
 		members = append(members, textMember(answersName, sellersAnswers(result)))
 	}
-	described := manifest{FormatVersion: FormatVersion, Parties: result.Parties, Verbose: options.Verbose}
+	described := manifest{FormatVersion: formatVersion, Parties: result.Parties, Verbose: options.Verbose}
 	return append(members, manifestMember(described))
 }
 

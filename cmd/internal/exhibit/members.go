@@ -46,8 +46,8 @@ func folderOf(entries []*zip.File) string {
 	return ""
 }
 
-// admit takes an entry as a member, or notes why it is none.
-func (a *archive) admit(file *zip.File, folder string) error {
+// addMember takes an entry as a member, or notes why it is none.
+func (a *archive) addMember(file *zip.File, folder string) error {
 	name, inFolder := strings.CutPrefix(entryPath(file), folder)
 	limit := sizeLimit(name)
 	switch {

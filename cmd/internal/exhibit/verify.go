@@ -135,7 +135,7 @@ func (a *archive) score(claim *Claim) (scored.Result, error) {
 
 // holds reports whether the archive has a document exactly as this build draws it.
 func (a *archive) holds(document member) bool {
-	if a.FormatVersion != FormatVersion {
+	if a.FormatVersion != formatVersion {
 		return false
 	}
 	digest, err := document.copyTo(io.Discard)

@@ -75,7 +75,7 @@ func (s *Signed) asPromises(published terms.Terms) terms.Promises {
 			limit.Source = source
 			tolerance.Limits = append(tolerance.Limits, limit)
 		}
-		if len(tolerance.Limits) > 0 && action.Free() {
+		if len(tolerance.Limits) > 0 && action.NeedsNoApproval() {
 			promises.Tolerances = append(promises.Tolerances, tolerance)
 		}
 	}

@@ -25,8 +25,8 @@ type recollection struct {
 	err      error
 }
 
-// recall reads what earlier runs left in the folder, and drops what no longer stands.
-func (s *Sweep) recall() (err error) {
+// readEarlierRuns reads what earlier runs left in the folder, and drops what no longer stands.
+func (s *Sweep) readEarlierRuns() (err error) {
 	r := &recollection{Sweep: s, jobs: map[string]*vet.Job{}, unusable: map[string]bool{}, inUse: map[string]bool{}}
 	if s.Resumed {
 		for i, job := range s.Jobs {

@@ -96,7 +96,7 @@ func (s *Sweep) prepare() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := s.recall(); err != nil {
+	if err := s.readEarlierRuns(); err != nil {
 		return err
 	}
 	for _, job := range s.Jobs {

@@ -12,9 +12,9 @@ import (
 
 // What one seller may cost. Bytes are counted after decompression.
 const (
-	MaxRequests   = 1_500
+	maxRequests   = 1_500
 	MaxReplyBytes = 64 << 20
-	MaxTotalBytes = 128 << 20
+	maxTotalBytes = 128 << 20
 	// LargeSeller is the size past which a probe waits to be admitted.
 	LargeSeller = 256 << 10
 )
@@ -94,8 +94,8 @@ func (b *Budget) Within(parent context.Context, limit time.Duration) (context.Co
 
 // SpendRequest counts a request, and fails if it is one too many.
 func (b *Budget) SpendRequest() error {
-	if b.requests.Add(1) > MaxRequests {
-		return evidence.Failuref(evidence.FaultLimit, "it took more than the limit of %d requests", MaxRequests)
+	if b.requests.Add(1) > maxRequests {
+		return evidence.Failuref(evidence.FaultLimit, "it took more than the limit of %d requests", maxRequests)
 	}
 	return nil
 }
@@ -103,8 +103,8 @@ func (b *Budget) SpendRequest() error {
 // SpendBytes counts bytes that are held in memory. Once it has failed, it always fails.
 func (b *Budget) SpendBytes(ctx context.Context, n int) error {
 	total := b.bytes.Add(int64(n))
-	if total > MaxTotalBytes {
-		return evidence.Failuref(evidence.FaultLimit, "it sent more than the limit of %d MiB", MaxTotalBytes>>20)
+	if total > maxTotalBytes {
+		return evidence.Failuref(evidence.FaultLimit, "it sent more than the limit of %d MiB", maxTotalBytes>>20)
 	}
 	if total > LargeSeller && b.admit != nil {
 		b.admitOnce.Do(func() {

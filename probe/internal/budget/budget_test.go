@@ -39,12 +39,12 @@ func TestAPauseMustLeaveTimeForTheRetry(t *testing.T) {
 
 func TestTheLastRequestAndByteAreAllowed(t *testing.T) {
 	b := New(time.Minute, nil)
-	for range MaxRequests {
+	for range maxRequests {
 		if err := b.SpendRequest(); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := b.SpendBytes(t.Context(), MaxTotalBytes); err != nil {
+	if err := b.SpendBytes(t.Context(), maxTotalBytes); err != nil {
 		t.Fatal(err)
 	}
 	if b.SpendRequest() == nil || b.SpendBytes(t.Context(), 1) == nil {

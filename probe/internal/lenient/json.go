@@ -14,7 +14,7 @@ import (
 
 // Limits on what is read, all well above real use.
 const (
-	MaxNesting    = 200 // levels of JSON in one reply
+	maxNesting    = 200 // levels of JSON in one reply
 	MaxListLength = 500 // names kept from a list
 	MaxName       = 200 // bytes kept of a name or id
 	MaxMessage    = 400 // bytes kept of a sentence
@@ -22,8 +22,8 @@ const (
 
 // The reasons why Parse fails.
 var (
-	ErrNotJSON = errors.New("it is not JSON")
-	ErrTooDeep = fmt.Errorf("its JSON is nested more than %d levels deep", MaxNesting)
+	errNotJSON = errors.New("it is not JSON")
+	ErrTooDeep = fmt.Errorf("its JSON is nested more than %d levels deep", maxNesting)
 )
 
 // Parse checks text and returns a lazy view of it. Numbers stay text until
@@ -31,13 +31,13 @@ var (
 func Parse(text string) (gjson.Result, error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	if text == "" || text[0] != '{' && text[0] != '[' {
-		return gjson.Result{}, ErrNotJSON
+		return gjson.Result{}, errNotJSON
 	}
 	if tooDeep(text) {
 		return gjson.Result{}, ErrTooDeep
 	}
 	if !gjson.Valid(text) {
-		return gjson.Result{}, ErrNotJSON
+		return gjson.Result{}, errNotJSON
 	}
 	return gjson.Parse(text), nil
 }
@@ -45,7 +45,7 @@ func Parse(text string) (gjson.Result, error) {
 // tooDeep comes before gjson.Valid, which recurses once for each level.
 func tooDeep(text string) bool {
 	depth := 0
-	for i := 0; i < len(text) && depth <= MaxNesting; i++ {
+	for i := 0; i < len(text) && depth <= maxNesting; i++ {
 		switch text[i] {
 		case '"':
 			i = closingQuote(text, i)
@@ -55,7 +55,7 @@ func tooDeep(text string) bool {
 			depth--
 		}
 	}
-	return depth > MaxNesting
+	return depth > maxNesting
 }
 
 func closingQuote(text string, opening int) int {

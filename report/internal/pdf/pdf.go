@@ -108,7 +108,7 @@ func metadata(text string) string {
 	var fit strings.Builder
 	for _, char := range text {
 		if char > 0xffff {
-			fit.WriteString(spelt(char))
+			fit.WriteString(codePointOf(char))
 		} else {
 			fit.WriteRune(char)
 		}

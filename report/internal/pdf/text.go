@@ -20,15 +20,15 @@ func (d *document) faceFor(char rune, own *typeface) *typeface {
 	return nil
 }
 
-// spelt stands for a character that no font has.
-func spelt(char rune) string { return fmt.Sprintf("[%U]", char) }
+// codePointOf stands for a character that no font has.
+func codePointOf(char rune) string { return fmt.Sprintf("[%U]", char) }
 
 // advance returns a character's width in thousandths of the type size, spelt out if need be.
 func (d *document) advance(char rune, own *typeface) (width int) {
 	if face := d.faceFor(char, own); face != nil {
 		return face.width(char)
 	}
-	for _, letter := range spelt(char) {
+	for _, letter := range codePointOf(char) {
 		width += own.width(letter)
 	}
 	return width
@@ -116,7 +116,7 @@ func (d *document) print(x, y float64, text string, style textStyle) {
 		shown := string(char)
 		if face == nil {
 			face = own
-			shown = spelt(char)
+			shown = codePointOf(char)
 			d.speltOn[d.PageNo()] = true
 		}
 		if face != current {

@@ -28,8 +28,8 @@ const (
 	indent       = "  "
 )
 
-// Columns returns the width that text is wrapped to.
-func (s Style) Columns() int { return min(max(cmp.Or(s.Width, defaultWidth), minWidth), maxWidth) }
+// columns returns the width that text is wrapped to.
+func (s Style) columns() int { return min(max(cmp.Or(s.Width, defaultWidth), minWidth), maxWidth) }
 
 // ink is the parameter of an ANSI escape sequence. The zero value is ordinary text.
 type ink string
@@ -62,7 +62,7 @@ type screen struct {
 
 // Write draws a page. It leaves errors of writing to w, which should be buffered.
 func Write(w io.Writer, p *page.Page, style Style) error {
-	s := screen{out: w, columns: style.Columns(), color: style.Color}
+	s := screen{out: w, columns: style.columns(), color: style.Color}
 	s.paragraph("", p.Title, bold)
 	if len(p.Alerts) > 0 {
 		s.line("")

@@ -19,7 +19,7 @@ import (
 
 // The errors of Parse. Each completes a sentence about the text, which it never quotes.
 var (
-	ErrMissing  = errors.New("is missing")
+	errMissing  = errors.New("is missing")
 	ErrUserinfo = errors.New("holds a user name or password")
 	errNotURL   = errors.New("is not a web address")
 	errScheme   = errors.New("does not start with https:// or http://")
@@ -40,7 +40,7 @@ func Parse(text string) (*url.URL, error) {
 	scheme, _, hasScheme := strings.Cut(strings.ToLower(beforeQuery), "://")
 	switch {
 	case text == "":
-		return nil, ErrMissing
+		return nil, errMissing
 	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }):
 		return nil, errNotURL
 	case len(text) > maxBytes:

@@ -58,9 +58,9 @@ func (h *header) isUnmistakable() bool { return h.has(urlColumn) && len(h.places
 // isForPlan reports whether the lines have budgets, and so may have totals too.
 func (h *header) isForPlan() bool { return h.has(budgetColumn, costColumn) }
 
-// settle lets stand-ins fill the URL, name and budget columns, and refuses a header in
+// resolveColumns lets stand-ins fill the URL, name and budget columns, and refuses a header in
 // which two columns claim one meaning.
-func (h *header) settle() error {
+func (h *header) resolveColumns() error {
 	if len(h.headings) > maxColumns {
 		return listing.Problem{
 			Line:  h.line,

@@ -118,7 +118,7 @@ func (p *parser) takeHeader(h *header) (bool, error) {
 		p.records = nil
 	}
 	p.header = h
-	return true, h.settle()
+	return true, h.resolveColumns()
 }
 
 func (p *parser) recordOf(row table.Row) (record, error) {
