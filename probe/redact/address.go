@@ -24,7 +24,7 @@ func HasKey(address string) bool {
 // IsGuessable reports whether an address holds a secret that could be found by trying
 // every value against a digest of the address.
 func IsGuessable(address string) bool {
-	return slices.ContainsFunc(keysIn(address), func(key addressKey) bool { return isVague(key.placeholder) })
+	return slices.ContainsFunc(keysIn(address), func(key addressKey) bool { return IsVague(key.placeholder) })
 }
 
 // SecretsInURL returns the secrets in an address.

@@ -33,8 +33,8 @@ func IsPlaceholder(text string) bool {
 	return text != "" && leadingPlaceholder(text) == text
 }
 
-// isVague reports whether text is a placeholder that many values share.
-func isVague(text string) bool {
+// IsVague reports whether text is a placeholder that many values share.
+func IsVague(text string) bool {
 	return IsPlaceholder(text) && len(text) < len(Redacted+"-")+fingerprintLength
 }
 
