@@ -61,7 +61,8 @@ func TestANamedProductMayHoldPartOfTheAddress(t *testing.T) {
 	agent := fixtures.Start(t, seller).URL
 	for query, shown := range map[string]bool{"?desk=": true, "?key=": false} {
 		evidence := filepath.Join(t.TempDir(), "seller.har")
-		shell{}.run(t, "probe", agent+query+value, "--product", value+":ctv", "--min-rung", "4", "--evidence", evidence).
+		address := agent + query + value
+		shell{}.run(t, "probe", address, "--product", value+":ctv", "--min-rung", "4", "--evidence", evidence).
 			want(t, 0)
 		shell{}.run(t, "score", evidence, "--min-rung", "4").want(t, 0)
 		if strings.Contains(readFile(t, evidence), value) != shown {
