@@ -112,7 +112,7 @@ func (v planView) planID(position int) string {
 	title := strings.FieldsFunc(wording.Clip(v.Title, maxLabel), func(char rune) bool {
 		return !unicode.IsLetter(char) && !unicode.IsDigit(char)
 	})
-	parts := append(title, governed.Brand, string(governed.Total.Currency), allows)
+	parts := slices.Concat(title, []string{governed.Brand, string(governed.Total.Currency), allows})
 	return strings.ToLower(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "-"))
 }
 

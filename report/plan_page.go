@@ -228,8 +228,8 @@ func (v planView) charts() []page.Section {
 		sections = append(sections, section)
 	}
 	if len(sections) > 0 {
-		sections[len(sections)-1].Notes = []string{"Each bar is a line's budget. The dark part is the cost of a mistake; " +
-			"where it is amber and says \"up to\", that is the most it can be."}
+		sections[len(sections)-1].Notes = []string{"Each bar is a line's budget. " +
+			"The dark part is the cost of a mistake; where it is amber and says \"up to\", that is the most it can be."}
 	}
 	return sections
 }

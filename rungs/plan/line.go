@@ -175,7 +175,8 @@ func (l *Line) Autonomy() rungs.Autonomy {
 	if l.Doubt() == "" || !card.Autonomy.Hold.IsZero() {
 		return card.Autonomy
 	}
-	return card.AutonomyUnder(wording.Sentence(wording.Say("every write needs a person, because %s", l.Doubt().Reason())))
+	hold := wording.Say("every write needs a person, because %s", l.Doubt().Reason())
+	return card.AutonomyUnder(wording.Sentence(hold))
 }
 
 // Rung returns the rung to give the agent: the one that the buyer can rely on, or 1 under a hold.

@@ -104,8 +104,8 @@ func (c Concession) costOn(line *Line) decimal.Decimal {
 }
 
 func withInstantCancel(t terms.Terms) terms.Terms {
-	others := slices.DeleteFunc(slices.Clone(t.Actions), func(a terms.Action) bool { return a.Name == terms.Cancel })
-	t.Actions = append(others, terms.Action{Name: terms.Cancel, Modes: terms.Modes{terms.SelfServe}})
+	t.Actions = slices.DeleteFunc(slices.Clone(t.Actions), func(a terms.Action) bool { return a.Name == terms.Cancel })
+	t.Actions = append(t.Actions, terms.Action{Name: terms.Cancel, Modes: terms.Modes{terms.SelfServe}})
 	t.ActionsSeen = terms.Presence{State: terms.Stated}
 	return t
 }

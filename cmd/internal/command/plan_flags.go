@@ -101,7 +101,8 @@ func askedThreshold(c *cli.Context) (plan.Asked, error) {
 			return asked, wording.Errorf("--threshold %s", err)
 		}
 		money := terms.Money{Amount: amount, Currency: terms.Currency(currency)}
-		if slices.ContainsFunc(asked.Amounts, func(given terms.Money) bool { return given.Currency == money.Currency }) {
+		sameCurrency := func(given terms.Money) bool { return given.Currency == money.Currency }
+		if slices.ContainsFunc(asked.Amounts, sameCurrency) {
 			return asked, errors.New("--threshold is given twice for one currency; give each its own, as in '5000 USD'")
 		}
 		asked.Amounts = append(asked.Amounts, money)

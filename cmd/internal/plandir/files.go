@@ -76,7 +76,7 @@ func (s Files) SaveEvidence(record *evidence.Record, asked string) error {
 			return err
 		}
 		entry.Asked = asked
-		return files.Write(s.Path(evidenceFile), record.WriteHAR)
+		return files.WriteUnsynced(s.Path(evidenceFile), record.WriteHAR)
 	})
 }
 
@@ -169,7 +169,7 @@ func (s Files) SaveBlankAnswers(text string) error {
 			return nil
 		}
 		entry.Blank = digestOf(text)
-		return files.Write(s.AnswersPath(), writeText(text))
+		return files.WriteUnsynced(s.AnswersPath(), writeText(text))
 	})
 }
 

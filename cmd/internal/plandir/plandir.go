@@ -100,8 +100,12 @@ func (f *Folder) Update(change func(*Manifest) error) error {
 		if err != nil {
 			return err
 		}
+		before, _ := m.encode() // any error comes again on saving
 		if err := change(m); err != nil {
 			return err
+		}
+		if after, err := m.encode(); err == nil && after == before {
+			return nil
 		}
 		return f.save(m)
 	})
