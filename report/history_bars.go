@@ -60,7 +60,7 @@ func (v historyView) marketCharts() []barChart {
 	charts := []barChart{ladder}
 	for _, field := range v.marketFields() {
 		showingLayer := func(showing Showing, colour barColour) barLayer {
-			return layer(showing.inWords(), colour, func(s Sweep) int { return s.countShowing(field, showing) })
+			return layer(showing.InWords(), colour, func(s Sweep) int { return s.countShowing(field, showing) })
 		}
 		name := Clean(field)
 		charts = append(charts, barChart{

@@ -21,8 +21,8 @@ const (
 	Unseen    Showing = "could_not_see"
 )
 
-// inWords returns the phrase by which readers know the showing.
-func (s Showing) inWords() string {
+// InWords returns the phrase by which readers know the showing.
+func (s Showing) InWords() string {
 	switch s {
 	case Published:
 		return "published"
