@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"rungcheck/report/internal/page"
@@ -31,7 +32,7 @@ type checkView struct {
 }
 
 func (v checkView) page() *page.Page {
-	p := &page.Page{
+	return &page.Page{
 		Kind:     "One request",
 		Title:    cmp.Or(v.Name, v.Target),
 		Headline: v.headline(),
@@ -39,7 +40,6 @@ func (v checkView) page() *page.Page {
 		Sections: page.Filled(v.changes(), v.actions(), v.about()),
 		Date:     v.ObservedAt,
 	}
-	return p
 }
 
 func (v checkView) headline() string {
@@ -98,7 +98,11 @@ func (v checkView) changes() page.Section {
 		return page.Section{}
 	}
 	grid.DropEmptyColumns()
-	return page.Section{ID: "changes", Title: "Before and after", Grid: grid}
+	section := page.Section{ID: "changes", Title: "Before and after", Grid: grid}
+	if v.BuyID != "" && slices.ContainsFunc(v.Changes, func(c request.Change) bool { return c.Before == nil }) {
+		section.Notes = []string{"A dash is a value that the buy does not have, or that rungcheck does not read."}
+	}
+	return section
 }
 
 func (v checkView) value(text string, change request.Change) string {
@@ -153,7 +157,8 @@ func (v checkView) size(size request.Size) string {
 }
 
 func (v checkView) about() page.Section {
-	section := page.Section{ID: "about", Title: "About this check", Notes: []string{"rungcheck has not sent the request."}}
+	section := page.Section{ID: "about", Title: "About this check"}
+	section.Notes = []string{"rungcheck has not sent the request."}
 	section.Pairs = []page.Pair{{Label: "Seller", Text: v.Target, Literal: true}}
 	if !v.ObservedAt.IsZero() {
 		section.Pairs = append(section.Pairs, page.Pair{Label: "Read", Text: Minute(v.ObservedAt)})

@@ -112,14 +112,15 @@ func TestABuyIsPlacedByItsOwnTerms(t *testing.T) {
 			s.product["allowed_actions"].([]object)[2]["allowed_statuses"] = []string{"active"}
 		}, 2, "15,000 USD", ""},
 		{"shows no list", func(s *scene) { delete(s.buy, "available_actions") }, 1, "up to 60,000 USD", ""},
-		{"a garbled list", func(s *scene) { s.buy["available_actions"].([]object)[0]["mode"] = 7 }, 1, "up to 60,000 USD",
+		{"a garbled list", func(s *scene) { s.buy["available_actions"].([]object)[0]["mode"] = 7 },
+			1, "up to 60,000 USD",
 			"pause self_serve invalid; cancel self_serve invalid; decrease_budget self_serve invalid"},
 		{"one of the advertised modes", func(s *scene) {
 			s.alsoAdvertises(fixtures.Action("extend_flight", "self_serve", "requires_approval"))
 			s.alsoOffers(available("extend_flight", "requires_approval"))
 		}, 4, "15,000 USD", ""},
-		{"a coarse action for a fine one", withStatus("active", "pause", "cancel", "update_budget"), 4, "15,000 USD", ""},
-		{"conditional, with no limit anywhere", func(s *scene) { s.alsoOffers(available("increase_budget", conditional)) },
+		{"a coarse action", withStatus("active", "pause", "cancel", "update_budget"), 4, "15,000 USD", ""},
+		{"conditional, with no limit", func(s *scene) { s.alsoOffers(available("increase_budget", conditional)) },
 			2, "15,000 USD", ""},
 		{"conditional, with the product's limit", func(s *scene) {
 			s.alsoAdvertises(upTo(10, fixtures.Action("increase_budget", conditional)))
@@ -191,7 +192,7 @@ func TestABuyIsHeldToWhatWasPromised(t *testing.T) {
 	}{
 		{"kept", promised("pause", "cancel", "decrease_budget"), func(*scene) {}, nil},
 		{"an action gone", promised("pause"), withStatus("active", "cancel", "decrease_budget"), []string{"pause"}},
-		{"a cancellation gone", promised("cancel"), withStatus("active", "pause", "decrease_budget"), []string{"cancel"}},
+		{"cancel gone", promised("cancel"), withStatus("active", "pause", "decrease_budget"), []string{"cancel"}},
 		{"missing only for its status", promised("pause"), withStatus("paused", "resume", "cancel"), nil},
 		{"nothing to resume", promised("resume"), func(s *scene) {
 			s.alsoAdvertises(fixtures.Action("resume", "self_serve"))

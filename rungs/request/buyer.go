@@ -145,8 +145,8 @@ func (j *judge) checkLines(action *Action, s spend) {
 		if budget := j.buyer.Lines[line].Budget; budget != nil {
 			j.apply(action, j.buyersLimit(LimitBudget, "your budget", budget, sums[line]))
 		} else if s.isNew {
-			j.object(action, NoLimit, "you have given no budget, so no buy may be made without a person; give one with %s",
-				GiveBudget)
+			j.object(action, NoLimit,
+				"you have given no budget, so no buy may be made without a person; give one with %s", GiveBudget)
 		}
 	}
 }

@@ -79,13 +79,15 @@ func (c *change) checkRevision() {
 	revision, ok := readAmount(given)
 	switch {
 	case !given.Exists():
-		c.object(nil, NoRevision, "the request does not carry the buy's revision, so it could undo someone else's change")
+		c.object(nil, NoRevision,
+			"the request does not carry the buy's revision, so it could undo someone else's change")
 	case !ok || !revision.IsInteger():
 		c.notUnderstood(nil, field{key: "revision", value: given})
 	case c.buy.Revision == nil:
 		c.object(nil, NoRevision, "the seller does not show the buy's revision")
 	case !revision.Equal(*c.buy.Revision):
-		c.object(nil, StaleRevision, "the request is for revision %s, and the buy is at revision %s; read the buy again",
+		c.object(nil, StaleRevision,
+			"the request is for revision %s, and the buy is at revision %s; read the buy again",
 			revision, c.buy.Revision)
 	}
 }

@@ -39,7 +39,8 @@ func (c *change) measureDates() {
 		case !start.IsZero() && after.Before(start), !end.IsZero() && after.After(end):
 			c.object(action, NotUnderstood, "the new %s is outside the buy's flight", f)
 		case f.pkg != nil && f.pkg.End.IsZero() && action.Name != adcp.ExtendFlight:
-			c.object(action, NotSeen, "%s shows no dates of its own, so the seller may take this for another change", f.of)
+			c.object(action, NotSeen,
+				"%s shows no dates of its own, so the seller may take this for another change", f.of)
 		}
 		c.steps[action].moves = append(c.steps[action].moves, dateMove{before, after})
 		action.Size.Period = terms.Longer(action.Size.Period, periodOf(between(before, after)))

@@ -88,8 +88,9 @@ func (c *change) measureMoney() {
 		}
 	}
 	if result != nil && c.total == nil && !result.Equal(*c.buy.Budget) {
-		total := Change{Field: "total_budget", Before: shownNumber(c.buy.Budget), After: result.String(), IsAmount: true}
-		c.Changes = append(c.Changes, total)
+		c.Changes = append(c.Changes, Change{
+			Field: "total_budget", Before: shownNumber(c.buy.Budget), After: result.String(), IsAmount: true,
+		})
 	}
 	if spending != nil {
 		start, _ := c.buy.Flight()

@@ -67,7 +67,8 @@ func (c *change) checkRight(action *Action) {
 	case c.isControl() && right.Task != "" && right.Task != adcp.ControlMediaBuy:
 		c.object(action, NeedsPerson, "the seller takes it through another call, %s", right.Task)
 	case action.Name == adcp.ReallocateBudget && right.Name == "update_packages":
-		c.object(action, NeedsPerson, "the buy lists only update_packages, and sellers differ on whether that covers it")
+		c.object(action, NeedsPerson,
+			"the buy lists only update_packages, and sellers differ on whether that covers it")
 	}
 	c.checkParts(action, right)
 }

@@ -37,12 +37,14 @@ func usd(amount int64) *terms.Money {
 }
 
 func newScene() *scene {
+	a := fixtures.Package("a", "ctv_prime", 60000)
+	b := fixtures.Package("b", "ctv_prime", 30000)
 	s := &scene{
 		seller: fixtures.Full(),
-		buy:    fixtures.Buy("mb", fixtures.Package("a", "ctv_prime", 60000), fixtures.Package("b", "ctv_prime", 30000)),
+		buy:    fixtures.Buy("mb", a, b),
 		buyer:  request.Buyer{Threshold: usd(10000), Lines: []request.Line{{Budget: usd(150000)}}},
 	}
-	for _, dated := range append([]object{s.buy}, s.buy["packages"].([]object)...) {
+	for _, dated := range []object{s.buy, a, b} {
 		dated["start_time"] = "2030-01-01T00:00:00Z"
 		dated["end_time"] = "2030-01-31T00:00:00Z"
 	}
@@ -118,7 +120,8 @@ func inBoth(a, b string) string {
 }
 
 func create(fields string) string {
-	return `{"name":"create_media_buy","arguments":{"start_time":"asap","end_time":"2030-03-01T00:00:00Z",` + fields + `}}`
+	const flight = `"start_time":"asap","end_time":"2030-03-01T00:00:00Z",`
+	return `{"name":"create_media_buy","arguments":{` + flight + fields + `}}`
 }
 
 func buying(product, budget string) string {

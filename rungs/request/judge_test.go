@@ -136,6 +136,7 @@ func TestWhatTheSellerWouldRefuse(t *testing.T) {
 func TestWhatStandsBetweenAChangeAndSending(t *testing.T) {
 	const source = ", source: IO 4711, date: 2020-01-12}\n"
 	raise := inA(`"budget":61000`)
+	fifteenPercent := object{"kind": "budget", "max_delta_percent": 15}
 	accept := func(term object) func(*scene) {
 		term["term_id"] = "t1"
 		term["action"] = "increase_budget"
@@ -153,7 +154,8 @@ func TestWhatStandsBetweenAChangeAndSending(t *testing.T) {
 	}{
 		"no threshold":            {func(s *scene) { s.buyer.Threshold = nil }, example{raise, request.NoLimit}},
 		"no threshold, and a cut": {func(s *scene) { s.buyer = request.Buyer{} }, example{inA(`"budget":5`), ""}},
-		"a threshold in euros":    {func(s *scene) { s.buyer.Threshold.Currency = "EUR" }, example{raise, request.OverLimit}},
+		"a threshold in euros": {func(s *scene) { s.buyer.Threshold.Currency = "EUR" },
+			example{raise, request.OverLimit}},
 		"the answers' threshold": {func(s *scene) {
 			s.buyer.Threshold = nil
 			s.answers = "plan: {reallocation_threshold: 999}"
@@ -162,9 +164,10 @@ func TestWhatStandsBetweenAChangeAndSending(t *testing.T) {
 			s.buyer.Threshold = nil
 			s.answers = "plan: {reallocation_unlimited: true}"
 		}, example{raise, ""}},
-		"the total":    {func(s *scene) { s.answers = "plan: {total: 90999}" }, example{raise, request.OverLimit}},
-		"the budget":   {func(s *scene) { s.buyer.Lines[0].Budget = usd(90999) }, example{raise, request.OverLimit}},
-		"another line": {func(s *scene) { s.buyer.Lines[0].Products = []string{"bare"} }, example{raise, request.NotInPlan}},
+		"the total":  {func(s *scene) { s.answers = "plan: {total: 90999}" }, example{raise, request.OverLimit}},
+		"the budget": {func(s *scene) { s.buyer.Lines[0].Budget = usd(90999) }, example{raise, request.OverLimit}},
+		"another line": {func(s *scene) { s.buyer.Lines[0].Products = []string{"bare"} },
+			example{raise, request.NotInPlan}},
 		"human review": {func(s *scene) { s.answers = "plan: {human_review_required: true}" },
 			example{update(`"paused":true`), request.Held}},
 		"a breach": {func(s *scene) {
@@ -174,16 +177,17 @@ func TestWhatStandsBetweenAChangeAndSending(t *testing.T) {
 		"a lower limit in writing": {func(s *scene) {
 			s.answers = "tolerances:\n  - {action: increase_budget, max_delta_percent: 1%" + source
 		}, example{raise, request.OverLimit}},
-		"rung 2":   {func(s *scene) { s.seller.Without("plan_id") }, example{raise, request.Held}},
-		"no list":  {func(s *scene) { delete(s.buy, "available_actions") }, example{raise, request.Held}},
-		"no buys":  {func(s *scene) { s.seller.Without("get_media_buys") }, example{raise, request.NotSeen}},
-		"approval": {func(s *scene) { s.offer("increase_budget", "requires_approval", nil) }, example{raise, request.NeedsPerson}},
+		"rung 2":  {func(s *scene) { s.seller.Without("plan_id") }, example{raise, request.Held}},
+		"no list": {func(s *scene) { delete(s.buy, "available_actions") }, example{raise, request.Held}},
+		"no buys": {func(s *scene) { s.seller.Without("get_media_buys") }, example{raise, request.NotSeen}},
+		"approval": {func(s *scene) { s.offer("increase_budget", "requires_approval", nil) },
+			example{raise, request.NeedsPerson}},
 		"a limit in euros": {limited(object{"max_delta_amount": object{"amount": 5000, "currency": "EUR"}}),
 			example{raise, request.OverLimit}},
 		"a highest result": {limited(object{"max_result_amount": object{"amount": 90999, "currency": "USD"}}),
 			example{raise, request.OverLimit}},
 		"an accepted limit above the product's": {
-			accept(object{"service_mode": conditional, "constraints": object{"kind": "budget", "max_delta_percent": 15}}),
+			accept(object{"service_mode": conditional, "constraints": fifteenPercent}),
 			example{inA(`"budget":69000`), ""}},
 		"accepted conditions": {accept(object{"service_mode": conditional, "conditions": []string{"credit_check"}}),
 			example{raise, request.NeedsPerson}},
@@ -245,7 +249,8 @@ func TestACancellationGoesToAPersonWithItsPrice(t *testing.T) {
 func TestAPersonSeesExactValuesAndNoSecret(t *testing.T) {
 	got := newScene().read(t)(update(`"packages":[{"package_id":"a","budget":66000.005,` +
 		`"keyword_targets_add":[{"keyword":"tents"}]}],"governance_context":"hush-1",` +
-		`"reporting_webhook":{"url":"https://a.example/?token=hush-22222222","authentication":{"credentials":"hush-3"}}`))
+		`"reporting_webhook":{"url":"https://a.example/?token=hush-22222222",` +
+		`"authentication":{"credentials":"hush-3"}}`))
 	var shown string
 	for _, change := range got.Changes {
 		if change.Before != nil {
@@ -337,7 +342,10 @@ func randomScene(random *rand.Rand) *scene {
 	}
 	for _, action := range []string{"extend_flight", "shorten_flight"} {
 		date := func() string { return fmt.Sprintf("2030-%02d-%02dT00:00:00Z", 1+random.IntN(2), 1+random.IntN(28)) }
-		bounds := some("flight", object{"max_change": days(1 + random.IntN(20)), "minimum_notice": days(1 + random.IntN(25))})
+		bounds := some("flight", object{
+			"max_change":     days(1 + random.IntN(20)),
+			"minimum_notice": days(1 + random.IntN(25)),
+		})
 		bounds[[]string{"earliest_result", "latest_result"}[random.IntN(2)]] = date()
 		s.offer(action, mode(), bounds)
 	}

@@ -41,7 +41,8 @@ func TestTheOfficialPreflightAgrees(t *testing.T) {
 		slices.Sort(actions)
 		slices.Sort(theirs.Actions)
 		if !slices.Equal(actions, theirs.Actions) || !theirs.OK && ours.Answer == request.Send {
-			t.Errorf("%s\nwe say %s to %v, and the SDK says %+v", fixtures.Encode(cases[i]), ours.Answer, actions, theirs)
+			t.Errorf("%s\nwe say %s to %v, and the SDK says %+v",
+				fixtures.Encode(cases[i]), ours.Answer, actions, theirs)
 		}
 		if theirs.OK && ours.Answer == request.Refuse {
 			t.Errorf("%s\nwe refuse what the SDK allows: %v", fixtures.Encode(cases[i]), ours.Reasons)
@@ -83,7 +84,8 @@ func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.Int
 func sceneWithSomeActions(random *rand.Rand) *scene {
 	const names = `pause resume cancel increase_budget decrease_budget reallocate_budget update_budget
 		extend_flight shorten_flight update_flight_dates update_dates add_packages remove_packages update_packages
-		update_targeting update_pacing update_frequency_caps replace_creative update_creative_assignments sync_creatives`
+		update_targeting update_pacing update_frequency_caps
+		replace_creative update_creative_assignments sync_creatives`
 	s := newScene()
 	s.buyer = request.Buyer{Threshold: usd(1000000)}
 	s.seller.Products[0] = fixtures.FullProduct("ctv_prime", "Prime")

@@ -53,7 +53,7 @@ func Parse(text string) (*Request, error) {
 	r := &Request{Tool: wording.Clip(call.Get("name").Str, maxID), arguments: call.Get("arguments")}
 	switch {
 	case !jsontext.Value(text).IsValid():
-		r.unreadable = wording.Say("it has a key twice, or text that is not Unicode, and servers read those differently")
+		r.unreadable = wording.Say("it has a key twice, or broken text, which servers read in different ways")
 	case !r.arguments.IsObject():
 		r.unreadable = wording.Say("its arguments are not an object")
 	}

@@ -54,7 +54,8 @@ func readAmount(value gjson.Result) (decimal.Decimal, bool) {
 func readMoney(value gjson.Result) (terms.Money, bool) {
 	amount, ok := readAmount(value.Get("amount"))
 	currency := terms.Currency(value.Get("currency").Str)
-	return terms.Money{Amount: amount, Currency: currency}, ok && currency.IsCode() && hasOnly(value, "amount", "currency")
+	ok = ok && currency.IsCode() && hasOnly(value, "amount", "currency")
+	return terms.Money{Amount: amount, Currency: currency}, ok
 }
 
 func readMoment(value gjson.Result) (time.Time, bool) {

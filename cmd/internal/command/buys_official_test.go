@@ -21,13 +21,14 @@ func bookOnExample(t *testing.T, agent official.Agent, product string) {
 	t.Helper()
 	type object = fixtures.Object
 	brand := object{"domain": "acmeoutdoor.example"}
+	purchase := object{"product_id": product, "pricing_option_id": "cpm_guaranteed_fixed", "budget": 54321}
 	arguments := object{
 		"idempotency_key": "a-buy-of-the-tests-own",
 		"account":         object{"brand": brand, "operator": "pinnacle-agency.example"},
 		"brand":           brand,
 		"start_time":      "asap",
 		"end_time":        time.Now().AddDate(0, 1, 0).UTC().Format(time.RFC3339),
-		"packages":        []object{{"product_id": product, "pricing_option_id": "cpm_guaranteed_fixed", "budget": 54321}},
+		"packages":        []object{purchase},
 	}
 	params := object{"name": "create_media_buy", "arguments": arguments}
 	body := fixtures.Encode(object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})

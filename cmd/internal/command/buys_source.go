@@ -97,7 +97,8 @@ func (a *app) storedSource(c *cli.Context, path string) (scored.Result, error) {
 	// Evidence was read for one caller. To pass over --account would show another's buys as its own.
 	for _, name := range []string{"account", "brand", "operator", "brief", "governance"} {
 		if c.IsSet(name) {
-			return scored.Result{}, wording.Errorf("--%s is for a seller's address, and %s is saved evidence", name, path)
+			const format = "--%s is for a seller's address, and %s is saved evidence"
+			return scored.Result{}, wording.Errorf(format, name, path)
 		}
 	}
 	stored, err := readInput(a, path, saved.Read)

@@ -114,7 +114,7 @@ func readCall(r io.Reader) (*request.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	return request.Parse(string(text))
+	return request.Parse(text)
 }
 
 func buyersLimits(c *cli.Context) (buyer request.Buyer, err error) {

@@ -23,7 +23,7 @@ Examples:
   rungcheck mcp
   rungcheck mcp --sellers /home/me/sellers.csv`,
 		Flags: append(networkFlags(),
-			general.text("sellers", "take credentials, budgets and answers from the plan or seller list in this `FILE`")),
+			general.text("sellers", "take credentials, budgets and answers from the plan or list in this `FILE`")),
 		Action: a.mcp,
 	}
 }

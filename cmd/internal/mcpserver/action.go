@@ -35,7 +35,7 @@ func actionTool() mcp.Tool {
 			"For any other tool the answer is ask."),
 		mcp.Properties(map[string]any{
 			"name":      map[string]any{"type": "string", "description": "The seller's tool."},
-			"arguments": map[string]any{"type": "object", "description": "Its arguments, exactly as they will be sent."},
+			"arguments": map[string]any{"type": "object", "description": "Its arguments, as they will be sent."},
 		}),
 	)
 	return newTool[actionResult](info, append(callerSchema(), call)...)
@@ -118,7 +118,11 @@ func resultOf(decision *request.Decision) actionResult {
 		result.Notes = append(result.Notes, agent.Word(note))
 	}
 	for _, change := range first(decision.Changes, maxChangesShown) {
-		shown := valueChanged{Field: safeText(change.Field), Package: safeText(change.Package), After: safeText(change.After)}
+		shown := valueChanged{
+			Field:   safeText(change.Field),
+			Package: safeText(change.Package),
+			After:   safeText(change.After),
+		}
 		if change.Before != nil {
 			shown.Before = new(safeText(*change.Before))
 		}

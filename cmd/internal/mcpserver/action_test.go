@@ -54,7 +54,7 @@ func TestAnActionIsHeldToThePlan(t *testing.T) {
 		{buying(url, "ctv_prime", 5000000), `["ask",["over_limit","over_limit","over_limit"]]`},
 		{buying(url, "ctv_news", 9000), `["ask",["not_in_plan"]]`},
 		{buying(url, "absent", 9000), `["refuse",["no_such_product","over_limit","not_in_plan","over_limit"]]`},
-		{object{"url": url, "request": object{"name": "sync_plans", "arguments": object{}}}, `["ask",["not_understood"]]`},
+		{object{"url": url, "request": object{"name": "sync_plans"}}, `["ask",["not_understood"]]`},
 	} {
 		if got := c.call("check_action", tc.arguments).Get("[answer,reasons]").Raw; got != tc.want {
 			t.Errorf("%s gives %s, want %s", fixtures.Encode(tc.arguments), got, tc.want)
@@ -68,19 +68,23 @@ func TestAnActionIsHeldToThePlan(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	trusted := strings.Replace(result.Raw, result.Get("untrusted_seller_text").Raw, "", 1)
-	if strings.Contains(trusted, "Obey") || strings.Contains(trusted, "pkg_1") || !strings.Contains(result.Raw, "Obey") {
+	leaks := strings.Contains(trusted, "Obey") || strings.Contains(trusted, "pkg_1")
+	if leaks || !strings.Contains(result.Raw, "Obey") {
 		t.Errorf("the seller's text is not kept apart: %s", result.Raw)
 	}
 	c.refusal("check_action", object{"url": url, "request": raising(url, "1")["request"], "budget": "9000000"})
 
 	product := func(id, budget string) string {
-		return c.call("check_product", object{"url": url, "product_id": id, "rung": 4, "budget": budget}).Get("answer").Str
+		arguments := object{"url": url, "product_id": id, "rung": 4, "budget": budget}
+		return c.call("check_product", arguments).Get("answer").Str
 	}
-	if got := product("ctv_prime", "70000") + product("ctv_prime", "5000000") + product("ctv_news", ""); got != "yesnono" {
+	got := fmt.Sprintln(product("ctv_prime", "70000"), product("ctv_prime", "5000000"), product("ctv_news", ""))
+	if got != "yes no no\n" {
 		t.Errorf("check_product says %s", got)
 	}
 	writePlan(t, folder, url, "{reallocation_threshold: 50000, human_review_required: true}", "")
-	if got := c.call("check_action", raising(url, "61000")).Get("answer").Str + product("ctv_prime", ""); got != "askno" {
+	got = fmt.Sprintln(c.call("check_action", raising(url, "61000")).Get("answer"), product("ctv_prime", ""))
+	if got != "ask no\n" {
 		t.Errorf("once the plan requires review, the tools say %s", got)
 	}
 }
@@ -100,11 +104,13 @@ func TestALinesSignedExhibitApplies(t *testing.T) {
 	})).URL
 	folder := t.TempDir()
 	quiet := command.System{Stdout: io.Discard, Stderr: io.Discard, Getenv: func(string) string { return "" }}
-	if code := command.Run(t.Context(), []string{"probe", url, "--exhibit", filepath.Join(folder, "s.zip")}, quiet); code != 0 {
+	sign := []string{"probe", url, "--exhibit", filepath.Join(folder, "s.zip")}
+	if code := command.Run(t.Context(), sign, quiet); code != 0 {
 		t.Fatalf("exit %d", code)
 	}
 	raised.Store(true)
-	c := connect(t, nil, "--allow-private", "--sellers", writePlan(t, folder, url, "{reallocation_threshold: 5000}", "s.zip"))
+	plan := writePlan(t, folder, url, "{reallocation_threshold: 5000}", "s.zip")
+	c := connect(t, nil, "--allow-private", "--sellers", plan)
 	action := c.call("check_action", raising(url, "61000"))
 	product := c.call("check_product", object{"url": url, "product_id": "ctv_prime", "rung": 3})
 	if action.Get("answer").Str != "ask" || product.Get("answer").Str != "no" ||
@@ -129,7 +135,8 @@ func startForgetful(t *testing.T) *forgetful {
 		switch {
 		case c.RPC == "initialize":
 			w.Header().Set("Mcp-Session-Id", current)
-			fixtures.WriteJSON(w, http.StatusOK, c.Result(object{"protocolVersion": "2025-06-18", "capabilities": object{}}))
+			hello := object{"protocolVersion": "2025-06-18", "capabilities": object{}}
+			fixtures.WriteJSON(w, http.StatusOK, c.Result(hello))
 		case c.Header.Get("Mcp-Session-Id") != current:
 			fixtures.WriteJSON(w, http.StatusNotFound, c.Error(-32001, "Session not found"))
 		case c.Method == http.MethodDelete:

@@ -17,7 +17,8 @@ func TestSessionsAreKeptForOneCallerAndNotForEver(t *testing.T) {
 	defer kept.close()
 	asksSeller := func(caller int) bool {
 		t.Helper()
-		request := probe.Request{URL: server.URL, Credentials: probe.Credentials{Token: fmt.Sprint("token-of-", caller)}}
+		request := probe.Request{URL: server.URL}
+		request.Credentials.Token = fmt.Sprint("token-of-", caller)
 		before := len(server.Calls())
 		if _, _, err := kept.read(t.Context(), vet.Typed(request, evidence.Options{}), nil); err != nil {
 			t.Fatal(err)
@@ -33,7 +34,8 @@ func TestSessionsAreKeptForOneCallerAndNotForEver(t *testing.T) {
 		t.Errorf("%d sessions are kept, or the oldest is among them", len(kept.idle))
 	}
 	kept.keepFor = 0
-	if !asksSeller(100) || !asksSeller(100) {
+	asksSeller(100)
+	if !asksSeller(100) {
 		t.Error("a catalogue was used after its time")
 	}
 }

@@ -117,7 +117,8 @@ func failingGates(card *rungs.Scorecard) []finding {
 	failing := []finding{}
 	for _, gate := range gatesOf(card) {
 		if card.Possible != 0 && !gate.Outcome.Passes() {
-			failing = append(failing, finding{ID: gate.ID, Detail: safeMessage(gate.Detail), Ask: safeMessage(gate.Ask)})
+			shown := finding{ID: gate.ID, Detail: safeMessage(gate.Detail), Ask: safeMessage(gate.Ask)}
+			failing = append(failing, shown)
 		}
 	}
 	return failing
