@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -174,6 +175,8 @@ func termsOfBuy(buy *live.Buy) page.Cell {
 		return page.Cell{Text: "stricter", Tone: page.Bad}
 	case !buy.Checked():
 		return page.Cell{Text: "not all seen", Tone: page.Unsure}
+	case !slices.ContainsFunc(buy.Parts, func(part live.Part) bool { return len(part.Advertised.Actions) > 0 }):
+		return page.Cell{Text: "none advertised"}
 	}
 	return page.Cell{Text: "as advertised", Tone: page.Good}
 }

@@ -87,12 +87,17 @@ func (v checkView) subject() page.Pair {
 
 func (v checkView) changes() page.Section {
 	grid := &page.Grid{Head: []string{"Package", "Field", "Before", "After"}, Flexible: []int{3}}
+	wholeBuy := "" // so that the column goes if no change is to a package
+	if slices.ContainsFunc(v.Changes, func(c request.Change) bool { return c.Package != "" }) {
+		wholeBuy = "whole buy"
+	}
 	for _, change := range v.Changes {
 		before := "-"
 		if change.Before != nil {
 			before = v.value(*change.Before, change)
 		}
-		grid.Add(page.Cells(change.Package, change.Field, before, v.value(change.After, change))...)
+		part := cmp.Or(change.Package, wholeBuy)
+		grid.Add(page.Cells(part, change.Field, before, v.value(change.After, change))...)
 	}
 	if !grid.HasRows() {
 		return page.Section{}

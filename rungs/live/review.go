@@ -8,6 +8,7 @@ import (
 	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
+	"rungcheck/rungs/terms"
 	"rungcheck/version"
 	"rungcheck/wording"
 )
@@ -114,7 +115,8 @@ func (b *Buy) urgency() int {
 
 // Checked reports whether the buy could be held to what is advertised for it.
 func (b *Buy) Checked() bool {
-	return !b.ActionsSeen.Missing() && !slices.ContainsFunc(b.Parts, func(p Part) bool { return !p.Listed })
+	unseen := func(p Part) bool { return p.Advertised.ActionsSeen.State == terms.NotSeen }
+	return !b.ActionsSeen.Missing() && !slices.ContainsFunc(b.Parts, unseen)
 }
 
 func (r *Review) addNotes(seller *Seller, buys observe.Buys) {

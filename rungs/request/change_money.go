@@ -69,11 +69,11 @@ func (m budgetMoves) percent() *decimal.Decimal {
 // request adds or moves to the buyer's own limits.
 func (c *change) measureMoney() {
 	moves, unread := c.readBudgets()
-	raised, cut := moves.sums()
+	raised, _ := moves.sums()
 	added := totalOf(c.added)
 	var result *decimal.Decimal
 	if c.buy.Budget != nil && len(unread) == 0 {
-		result = new(c.buy.Budget.Add(raised).Sub(cut).Add(added))
+		result = new(c.totalAfter(moves))
 	}
 
 	var spending *Action
@@ -111,15 +111,30 @@ func (c *change) readBudgets() (moves budgetMoves, unread []packageField) {
 			Field: f.key, Package: f.of, Before: shownNumber(before), After: after.Amount.String(), IsAmount: true,
 		})
 	}
-	if c.total != nil {
-		after, ok := readMoney(c.total.value)
-		read(packageField{field: *c.total}, c.buy.Budget, after, ok)
-	}
 	for _, f := range c.budgets {
 		amount, ok := readAmount(f.value)
 		read(f, f.pkg.Budget, terms.Money{Amount: amount, Currency: f.pkg.Currency}, ok)
 	}
+	if c.total == nil {
+		return moves, unread
+	}
+	after, ok := readMoney(c.total.value)
+	total := packageField{field: *c.total}
+	switch {
+	case len(c.budgets)+len(c.added) == 0:
+		read(total, c.buy.Budget, after, ok)
+	case ok && after.Currency == c.buy.Currency && c.buy.Budget != nil && after.Amount.Equal(c.totalAfter(moves)):
+		c.total = nil // beside packages, AdCP has it only repeat their sum
+	default:
+		read(total, c.buy.Budget, after, false)
+	}
 	return moves, unread
+}
+
+// totalAfter returns what a buy whose budget is known comes to, with some moves and the new packages.
+func (c *change) totalAfter(moves budgetMoves) decimal.Decimal {
+	raised, cut := moves.sums()
+	return c.buy.Budget.Add(raised).Sub(cut).Add(totalOf(c.added))
 }
 
 func (c *change) takeBudgets(moves budgetMoves, unread []packageField) *Action {
@@ -135,14 +150,13 @@ func (c *change) takeBudgets(moves budgetMoves, unread []packageField) *Action {
 		c.take(name, f.pkg)
 		c.unsized = action
 		c.object(action, NotUnderstood, "the size of the change to %s cannot be worked out: "+
-			"it needs the present budget, and a plain amount in the buy's currency (%s)", f, c.buy.Currency)
+			"it needs the present budget, and a plain amount in the buy's currency (%s) that agrees with any others",
+			f, c.buy.Currency)
 	}
 	raised, cut := moves.sums()
 	switch {
 	case len(unread) > 0:
 		return action
-	case c.total != nil && len(c.budgets)+len(c.added) > 0:
-		c.object(action, NotUnderstood, "the request sets both the buy's total and budgets of its packages")
 	case name != adcp.ReallocateBudget && raised.IsPositive() && cut.IsPositive():
 		c.object(action, NotUnderstood, "the request also moves money between packages; send the two changes apart")
 	}

@@ -47,6 +47,8 @@ func TestLimitsAreExactAndIncludeTheirEdge(t *testing.T) {
 		example{inBoth(`"budget":50000`, `"budget":40000`), ""},
 		example{inBoth(`"budget":49999.99`, `"budget":40000.01`), request.OverLimit},
 		example{inA(`"budget":1`), ""},
+		example{update(`"total_budget":{"amount":96000,"currency":"USD"},` +
+			`"packages":[{"package_id":"a","budget":66000}]`), ""},
 		example{update(`"end_time":"2030-02-07T00:00:00Z"`), ""},
 		example{update(`"end_time":"2030-02-07T01:00:00+01:00"`), ""},
 		example{update(`"end_time":"2030-02-07T00:00:00.001Z"`), request.OverLimit},
@@ -91,7 +93,7 @@ func TestWhatIsNotUnderstoodGoesToAPerson(t *testing.T) {
 		update(`"paused":true,"account":{"account_id":"acct_1","bill":"them"}`),
 		update(`"total_budget":91000`),
 		update(`"total_budget":{"amount":91000,"currency":"EUR"}`),
-		update(`"total_budget":{"amount":91000,"currency":"USD"},"packages":[{"package_id":"a","budget":61000}]`),
+		update(`"total_budget":{"amount":92000,"currency":"USD"},"packages":[{"package_id":"a","budget":61000}]`),
 		update(`"packages":[{"package_id":"a","budget":61000},{"package_id":"a","budget":62000}]`),
 		update(`"packages":{"package_id":"a","budget":61000}`),
 		inA(`"end_time":"2030-02-01T00:00:00Z"`),

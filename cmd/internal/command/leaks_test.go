@@ -7,6 +7,7 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"io"
 	"io/fs"
@@ -55,6 +56,8 @@ func leakySeller() *fixtures.Seller {
 			respond(w, c, fixtures.Object{"products": []fixtures.Object{product}})
 		case c.Tool == "list_accounts":
 			respond(w, c, accountsPage(c.Arguments))
+		case c.Tool == "get_media_buys":
+			respond(w, c, buysPage(echo))
 		case c.Tool == "list_creatives":
 			respond(w, c, fixtures.Object{"creatives": []fixtures.Object{{"name": marker + "Creative"}}})
 		default:
@@ -357,6 +360,7 @@ func TestNothingLeaksToABuyingAgent(t *testing.T) {
 			t.Errorf("%s gives %.400s", shown, reply)
 		}
 		call("check_product", fixtures.Object{"url": shown, "product_id": "ctv", "rung": 4})
+		call("check_action", fixtures.Object{"url": shown, "request": json.RawMessage(leakyCall)})
 	}
 	requests.Close()
 	<-done
