@@ -32,9 +32,7 @@ const (
 	emailFormat    = "email"
 )
 
-// Formats lists those of a scorecard. The first is the default.
-func Formats() []Format { return slices.Clone(allFormats) }
-
+// allFormats lists those of a scorecard. The first is the default.
 var allFormats = []Format{
 	{Name: tableFormat, Extensions: []string{".txt"}},
 	{Name: jsonFormat, Extensions: []string{".json", ".jsonl"}},

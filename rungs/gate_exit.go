@@ -43,7 +43,9 @@ func judgeExit(c productCheck) Finding {
 	if finding.Outcome == Met {
 		finding = withDoubts(c, stop, finding)
 	}
-	raises := slices.ContainsFunc(c.Actions, func(a terms.Action) bool { return a.NeedsNoApproval() && a.RaisesSpend() })
+	raises := slices.ContainsFunc(c.Actions, func(a terms.Action) bool {
+		return a.NeedsNoApproval() && a.RaisesSpend()
+	})
 	if raises && !stop.Time.Equal(terms.NoTime) {
 		return finding.warning("raise_without_stop",
 			"%s agent may raise spend without approval, but cannot stop it at once", your)

@@ -33,6 +33,7 @@ func requestsFor(findings []Finding, reached Rung, overA2A bool) []Request {
 	return requests
 }
 
+// addRequest adds what a finding asks for. Rules that ask for the same thing share one request.
 func addRequest(requests []Request, finding Finding, rung Rung, overA2A bool) []Request {
 	for i := range requests {
 		if slices.Contains(requests[i].Gates, finding.ID) {

@@ -201,7 +201,8 @@ func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 			say("if you trust that address, %s. If not, ask the seller for its public one", AdvisePrivate),
 		},
 		evidence.FaultDNS: {
-			Unreachable, say("the seller's name was not found"), say("check the spelling of the address"+proxy, AdviseProxy),
+			Unreachable, say("the seller's name was not found"),
+			say("check the spelling of the address"+proxy, AdviseProxy),
 		},
 		evidence.FaultTLS: {
 			Unreachable, say("no secure connection could be made"),

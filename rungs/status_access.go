@@ -39,7 +39,8 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
 	case f.Identity.Anonymous():
 		return adviceForScheme(scheme)
 	case scheme == evidence.SchemeSignature:
-		return say("it wants signed requests, which rungcheck does not send; ask the seller for a token that needs none")
+		return say("it wants signed requests, which rungcheck does not send; " +
+			"ask the seller for a token that needs none")
 	case scheme == evidence.SchemeSignInPage:
 		return say("the gateway in front of the agent does not take them; ask the seller what a program should send")
 	case strings.Contains(strings.ToUpper(fault.Code), "SCOPE"), fault.Code == "PERMISSION_DENIED":

@@ -21,8 +21,8 @@ func formatOf(style *excelize.Style) NumberFormat {
 	if style.CustomNumFmt != nil {
 		return parseFormat(*style.CustomNumFmt)
 	}
-	// The formats that ECMA-376 numbers. Its currency formats take their sign from the
-	// reader's computer, so they name none.
+	// These are the built-in formats, by their numbers in ECMA-376. Its currency formats
+	// take their sign from the reader's computer, so they name none.
 	id := style.NumFmt
 	return NumberFormat{
 		Percent:    id == 9 || id == 10,

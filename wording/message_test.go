@@ -22,10 +22,16 @@ func TestEachReaderGetsItsOwnWords(t *testing.T) {
 		{wording.Sentence(wording.Message{}), "", ""},
 		{wording.Sentence(advice), "Describe the buy with a brief.", "Describe the buy with --brief."},
 		{wording.Sentence(wording.Say("%s is hidden", subject)), "The price is hidden.", "The price is hidden."},
-		{wording.Sentence(wording.Say("%s is listed", "get_products")), "get_products is listed.", "get_products is listed."},
+		{
+			wording.Sentence(wording.Say("%s is listed", "get_products")),
+			"get_products is listed.", "get_products is listed.",
+		},
 		{wording.Sentence(wording.Say("did you mean %s?", "pause")), "Did you mean pause?", "Did you mean pause?"},
 		{wording.Verbatim("100% with --brief"), "100% with --brief", "100% with --brief"},
-		{wording.Join("; ", subject, wording.Message{}, wording.Brief.With()), "the price; a brief", "the price; --brief"},
+		{
+			wording.Join("; ", subject, wording.Message{}, wording.Brief.With()),
+			"the price; a brief", "the price; --brief",
+		},
 	} {
 		if got := test.message.String(); got != test.plain {
 			t.Errorf("plainly %q, want %q", got, test.plain)

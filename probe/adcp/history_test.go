@@ -19,7 +19,10 @@ func TestEachLineHasTheArgumentsOfItsSchemas(t *testing.T) {
 		"3.3": {{24, 1, 0}, {29, 5, 0}, {25, 3, 0}, {27, 6, 2}, {16, 4, 2}, {21, 4, 0}},
 	}
 	got := map[string][]counts{}
-	for _, line := range Lines() {
+	var lines []Line
+	for _, edition := range history {
+		line := edition.line
+		lines = append(lines, line)
 		for _, task := range tasks {
 			a := ArgumentsOf(task, line)
 			got[line.String()] = append(got[line.String()], counts{len(a.Expected), len(a.Required), len(a.Tolerated)})
@@ -28,7 +31,7 @@ func TestEachLineHasTheArgumentsOfItsSchemas(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if !slices.IsSorted(Lines()) {
+	if !slices.IsSorted(lines) {
 		t.Errorf("the lines are out of order: %v", LineNames())
 	}
 }

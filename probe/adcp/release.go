@@ -11,16 +11,7 @@ import (
 // Line is a release without its patch or prerelease: 301 is 3.1. Zero is no release.
 type Line int
 
-// Lines returns the lines whose rules are known, oldest first.
-func Lines() []Line {
-	lines := make([]Line, len(history))
-	for i, edition := range history {
-		lines[i] = edition.line
-	}
-	return lines
-}
-
-// LineNames returns Lines as people write them, such as "3.1".
+// LineNames returns the lines whose rules are known, oldest first, as people write them: "3.1".
 func LineNames() []string {
 	names := make([]string, len(history))
 	for i, edition := range history {
@@ -37,7 +28,7 @@ func (l Line) String() string { return fmt.Sprintf("%d.%d", l.Major(), l%100) }
 // Major returns the line's major version: 3 for 3.1.
 func (l Line) Major() int { return int(l / 100) }
 
-// IsKnown reports whether the line is one of Lines.
+// IsKnown reports whether the line's rules are known.
 func (l Line) IsKnown() bool { return l == l.Known() }
 
 // Known returns the newest known line that is not above l, or else the oldest.

@@ -124,12 +124,14 @@ func Trends() []Trend {
 	return []Trend{Fell, NoLongerScored, Rose, NewlyScored, Recovered, Remeasured, Left, Steady, NeverScored}
 }
 
-// course is the rungs that a seller gained and lost, leaving out changes of measure.
+// course sums up a seller's moves over time. A move that came only from a change in how it
+// was measured, such as a new rubric, is not counted in net or peak.
 type course struct {
 	lastRung   rungs.Rung
-	net, peak  int // against the first rung
+	net        int // rungs above the first one, at the end
+	peak       int // and at the highest
 	moved      bool
-	remeasured bool
+	remeasured bool // the measure changed at some point
 	outage     bool // it could not be scored after it once had been
 }
 

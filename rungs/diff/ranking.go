@@ -11,36 +11,37 @@ import (
 // ranking sorts groups from the harshest. It only chooses which terms to lay side by
 // side; package terms says whether one is harsher than the other.
 type ranking struct {
-	buy    terms.Buy
-	weight map[*group]weight
+	buy  terms.Buy
+	keys map[*group]sortKey // kept, since each needs the terms unpacked
 }
 
-// weight is what a group is sorted by.
-type weight struct {
+// sortKey is what a group is sorted by.
+type sortKey struct {
 	cost    terms.Rate
 	policy  *terms.Policy
 	actions int
 }
 
 func (c *comparison) newRanking() *ranking {
-	return &ranking{buy: c.buyAt(c.new), weight: map[*group]weight{}}
+	return &ranking{buy: c.buyAt(c.new), keys: map[*group]sortKey{}}
 }
 
 func publishedTerms(p product) packed[terms.Terms] { return p.group.published }
 
-func (r *ranking) weigh(g *group) weight {
-	w, known := r.weight[g]
+func (r *ranking) keyOf(g *group) sortKey {
+	key, known := r.keys[g]
 	if !known {
 		published := g.published.unpack()
 		cost := rungs.CostOf(published, r.buy)
-		w = weight{cost: cost.Share, policy: published.Policy, actions: len(published.Actions)}
-		r.weight[g] = w
+		key = sortKey{cost: cost.Share, policy: published.Policy, actions: len(published.Actions)}
+		r.keys[g] = key
 	}
-	return w
+	return key
 }
 
 func (r *ranking) harsherFirst(a, b *group) int {
-	first, second := r.weigh(a), r.weigh(b)
+	first := r.keyOf(a)
+	second := r.keyOf(b)
 	return cmp.Or(
 		second.cost.Compare(first.cost),
 		harsherPolicyFirst(first.policy, second.policy),

@@ -108,6 +108,21 @@ func summary(changes []diff.Change) string {
 	return strings.Join(words, " ")
 }
 
+// withHiddenGates adds to a summary a change of this kind for each gate on a tool's
+// argument that hidden schemas leave unknown, so that a new such gate changes no example.
+func withHiddenGates(t *testing.T, kind, summary string) string {
+	t.Helper()
+	hidden := score(t, hiddenSchemas)
+	words := strings.Fields(summary)
+	for _, id := range rungs.ConfirmableFields() {
+		if hidden.Check(id).Outcome == rungs.Unknown {
+			words = append(words, kind+":"+id)
+		}
+	}
+	slices.Sort(words)
+	return strings.Join(slices.Compact(words), " ")
+}
+
 // example is two scenes, and the summary of the changes between them.
 type example struct {
 	name     string

@@ -55,19 +55,6 @@ func (s SellerDiff) Has(kind Kind) bool {
 	return found
 }
 
-// Result fails for anything worse, and is inconclusive for lost visibility alone.
-func (s SellerDiff) Result() rungs.Result { return resultOf(s.Has(Worse), s.Has(LostVisibility)) }
-
-func resultOf(worse, lostVisibility bool) rungs.Result {
-	switch {
-	case worse:
-		return rungs.Failed
-	case lostVisibility:
-		return rungs.Inconclusive
-	}
-	return rungs.Passed
-}
-
 // InBreach reports whether the seller has come to break a written term.
 func (s SellerDiff) InBreach() bool {
 	return slices.ContainsFunc(s.Changes, func(c Change) bool { return c.Topic == OfBreach && !c.Unordered })
@@ -123,7 +110,13 @@ func (d *Diff) Count(kind Kind) int {
 
 // Result fails for anything worse, and is inconclusive for lost visibility alone.
 func (d *Diff) Result() rungs.Result {
-	return resultOf(d.Count(Worse) > 0, d.Count(LostVisibility) > 0)
+	switch {
+	case d.Count(Worse) > 0:
+		return rungs.Failed
+	case d.Count(LostVisibility) > 0:
+		return rungs.Inconclusive
+	}
+	return rungs.Passed
 }
 
 // ComparePaired compares each seller with its partner, as Match gives them.

@@ -119,8 +119,8 @@ func TestWhatCouldNotBeSeenIsNotWorse(t *testing.T) {
 	check(t, []example{
 		{"an expired token", withToken, all(withToken, locked), "lost:ceiling"},
 		{"a token renewed", all(withToken, locked), withToken, "gained:ceiling"},
-		{"hidden schemas", nil, hiddenSchemas, "lost:ceiling lost:governance_surface lost:idempotency lost:paused " +
-			"lost:required_fields lost:revision lost:surface"},
+		{"hidden schemas", nil, hiddenSchemas, withHiddenGates(t, "lost", "lost:ceiling lost:governance_surface "+
+			"lost:idempotency lost:paused lost:required_fields lost:revision lost:surface")},
 		{"an older release served", nil, all(served("3.1", "3.0"), without("allowed_actions")),
 			"lost:allowed_actions lost:ceiling lost:cost measure:yardstick"},
 		{"an older release has no limits", all(served("3.2", "3.2"), tolerance(10)),

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"rungcheck/fixtures"
-	"rungcheck/rungs"
 	"rungcheck/rungs/diff"
 )
 
@@ -31,9 +30,9 @@ func TestTheOldWrittenTermsApplyToTheNewSide(t *testing.T) {
 		{"a new product breaks a general term", all(products(bare("ctv_prime")), signedFee("25%")), withNewProduct,
 			"churn:products worse:breach"},
 		{"the catalogue only came into view", all(locked, signedFee("10%")), nil, "gained:ceiling worse:breach"},
-		{"a confirmed field is missing", confirmed, without("revision"), "gained:ceiling gained:governance_surface " +
-			"gained:idempotency gained:paused gained:required_fields gained:revision gained:surface worse:breach " +
-			"worse:documented"},
+		{"a confirmed field is missing", confirmed, without("revision"), withHiddenGates(t, "gained",
+			"gained:ceiling gained:governance_surface gained:idempotency gained:paused gained:required_fields "+
+				"gained:revision gained:surface worse:breach worse:documented")},
 	})
 }
 
@@ -73,7 +72,7 @@ func TestABreachLeadsAndExplainsTheDocumentedRung(t *testing.T) {
 	old := score(t, withdraw("cancel"), without("cancellation_policy"), writing)
 	new := score(t, action("cancel", "requires_approval", nil), fee(feeOfType("full_commitment")), writing)
 	changes := diff.Scorecards(old, new)
-	if changes.Result() != rungs.Failed || changes.Changes[0].Topic != diff.OfBreach {
+	if !changes.Has(diff.Worse) || changes.Changes[0].Topic != diff.OfBreach {
 		t.Errorf("no breach leads: %s", summary(changes.Changes))
 	}
 	if changes.Has(diff.ChangedMeasure) || changes.Has(diff.Better) {

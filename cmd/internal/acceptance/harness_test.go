@@ -68,7 +68,11 @@ func (tr trial) run(t *testing.T) outcome {
 		}
 	}
 	har := checkOffline(t, result.Result)
-	for _, format := range report.Formats() {
+	for _, name := range report.FormatNames() {
+		format, err := report.ChooseFormat(name, "")
+		if err != nil {
+			t.Fatal(err)
+		}
 		if !format.Binary {
 			checkNoSecret(t, format.Name, render(t, format.Name, result.Card))
 		}

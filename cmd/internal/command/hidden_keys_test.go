@@ -62,8 +62,8 @@ func TestANamedProductMayHoldPartOfTheAddress(t *testing.T) {
 	for query, shown := range map[string]bool{"?desk=": true, "?key=": false} {
 		evidence := filepath.Join(t.TempDir(), "seller.har")
 		address := agent + query + value
-		shell{}.run(t, "probe", address, "--product", value+":ctv", "--min-rung", "4", "--evidence", evidence).
-			want(t, 0)
+		shell{}.run(t, "probe", address, "--product", value+":ctv",
+			"--min-rung", "4", "--evidence", evidence).want(t, 0)
 		shell{}.run(t, "score", evidence, "--min-rung", "4").want(t, 0)
 		if strings.Contains(readFile(t, evidence), value) != shown {
 			t.Errorf("%s: the evidence should hold the value: %t", query, shown)
