@@ -191,11 +191,16 @@ func (v buysView) eachBuy() page.Section {
 }
 
 func describeBuy(buy *live.Buy) string {
-	text := wording.List(buy.Products, leadingBreaches)
-	if start, end := buy.Flight(); !start.IsZero() && !end.IsZero() {
-		text = strings.TrimPrefix(text+", ", ", ") + terms.DayOf(start).InWords() + " to " + terms.DayOf(end).InWords()
+	products := wording.List(buy.Products, leadingBreaches)
+	start, end := buy.Flight()
+	if start.IsZero() || end.IsZero() {
+		return products
 	}
-	return text
+	flight := terms.DayOf(start).InWords() + " to " + terms.DayOf(end).InWords()
+	if products == "" {
+		return flight
+	}
+	return products + ", " + flight
 }
 
 func (v buysView) details(buy *live.Buy) []page.Pair {

@@ -82,7 +82,7 @@ func (v diffView) document() diffJSON {
 	for _, seller := range v.Sellers {
 		entry := sellerDiffJSON{Seller: seller.Seller, Old: seller.Old, New: seller.New}
 		for _, change := range seller.Changes {
-			entry.Changes = append(entry.Changes, WordChange(change))
+			entry.Changes = append(entry.Changes, wordChange(change))
 		}
 		document.Sellers = append(document.Sellers, entry)
 	}

@@ -24,8 +24,8 @@ type ChangeText struct {
 	Products  []string     `json:"products,omitempty"`
 }
 
-// WordChange puts each part of a change in words.
-func WordChange(change diff.Change) ChangeText {
+// wordChange puts each part of a change in words.
+func wordChange(change diff.Change) ChangeText {
 	return ChangeText{
 		Kind:      change.Kind,
 		ID:        change.ID(),

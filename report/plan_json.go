@@ -147,7 +147,7 @@ func (v planView) lineDocument(line *plan.Line) lineJSON {
 		entry.BuysPartial = line.Live.Partial || line.Live.Problem != nil
 	}
 	for _, change := range line.Worse() {
-		entry.Worse = append(entry.Worse, WordChange(change))
+		entry.Worse = append(entry.Worse, wordChange(change))
 	}
 	return entry
 }

@@ -13,8 +13,8 @@ import (
 	"rungcheck/wording"
 )
 
-// FormatVersion is the version of a review's JSON.
-const FormatVersion = 1
+// formatVersion is the version of a review's JSON.
+const formatVersion = 1
 
 // HowToSave is the advice for evidence that holds no buys.
 var HowToSave = &wording.Phrase{Plain: "check the seller again, and ask for the buys"}
@@ -74,7 +74,7 @@ func reviewOf(record *evidence.Record, seller *Seller) *Review {
 	buys := observe.RecordedBuys(record)
 	card := seller.Card
 	review := &Review{
-		FormatVersion:  FormatVersion,
+		FormatVersion:  formatVersion,
 		Target:         card.Target,
 		Name:           card.Name,
 		Status:         rungs.Scored,

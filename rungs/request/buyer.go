@@ -99,7 +99,7 @@ type share struct {
 func (j *judge) checkSpend(action *Action, s spend) {
 	switch {
 	case j.buyer.Threshold != nil:
-		j.apply(action, j.buyersLimit(LimitThreshold, "your threshold for one change", j.buyer.Threshold, &s.added))
+		j.apply(action, j.buyersLimit(limitThreshold, "your threshold for one change", j.buyer.Threshold, &s.added))
 		j.note("the threshold caps this one change and keeps no running total: several changes can add up to more")
 	case !j.buyer.unlimited:
 		j.object(action, NoLimit, "you have set no threshold, so no money may be added or moved without a person; "+
@@ -107,9 +107,9 @@ func (j *judge) checkSpend(action *Action, s spend) {
 	}
 	j.checkLines(action, s)
 	if j.buyer.Total != nil {
-		j.apply(action, j.buyersLimit(LimitTotal, "your plan's total", j.buyer.Total, s.total))
+		j.apply(action, j.buyersLimit(limitTotal, "your plan's total", j.buyer.Total, s.total))
 	}
-	if slices.ContainsFunc(action.Limits, func(l Limit) bool { return l.Name != LimitThreshold }) {
+	if slices.ContainsFunc(action.Limits, func(l Limit) bool { return l.Name != limitThreshold }) {
 		j.note("your budget and total are set against this buy alone: your other buys are not added to it")
 	}
 }
@@ -143,7 +143,7 @@ func (j *judge) checkLines(action *Action, s spend) {
 	}
 	for _, line := range lines {
 		if budget := j.buyer.Lines[line].Budget; budget != nil {
-			j.apply(action, j.buyersLimit(LimitBudget, "your budget", budget, sums[line]))
+			j.apply(action, j.buyersLimit(limitBudget, "your budget", budget, sums[line]))
 		} else if s.isNew {
 			j.object(action, NoLimit,
 				"you have given no budget, so no buy may be made without a person; give one with %s", GiveBudget)
@@ -163,7 +163,7 @@ func (j *judge) buyersLimit(name, words string, allowed *terms.Money, asked *dec
 		limit.Asked = asked
 		limit.Within = asked.LessThanOrEqual(allowed.Amount)
 		subject := "a new total of "
-		if name == LimitThreshold {
+		if name == limitThreshold {
 			subject = ""
 		}
 		limit.Text = wording.Say(subject+"%s is %s %s (%s)", j.money(*asked), withinOrPast(limit.Within), words,

@@ -12,8 +12,8 @@ import (
 	"rungcheck/wording"
 )
 
-// FormatVersion is the version of a decision's JSON.
-const FormatVersion = 1
+// formatVersion is the version of a decision's JSON.
+const formatVersion = 1
 
 // Answer is what the agent is to do with a request.
 type Answer string
@@ -159,9 +159,9 @@ type Limit struct {
 
 // The buyer's own limits.
 const (
-	LimitThreshold = "reallocation_threshold"
-	LimitBudget    = "budget"
-	LimitTotal     = "plan_total"
+	limitThreshold = "reallocation_threshold"
+	limitBudget    = "budget"
+	limitTotal     = "plan_total"
 )
 
 // Change is one value that the request sets, for a person to approve.

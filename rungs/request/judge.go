@@ -26,7 +26,7 @@ type judge struct {
 // one. The seller may be nil for a request that does not need it.
 func Judge(r *Request, seller *live.Seller, buys observe.Buys, buyer Buyer) *Decision {
 	j := &judge{request: r, seller: seller, buyer: buyer, Decision: &Decision{
-		FormatVersion: FormatVersion,
+		FormatVersion: formatVersion,
 		RubricVersion: rungs.RubricVersion,
 		Answer:        Send,
 		Tool:          r.Tool,
@@ -44,7 +44,7 @@ func Judge(r *Request, seller *live.Seller, buys observe.Buys, buyer Buyer) *Dec
 		j.giveUp(NotUnderstood, "the request is not understood: %s", r.unreadable)
 	case r.Buys():
 		j.judgeNewBuy()
-	case !r.Changes():
+	case !r.changesABuy():
 		judged := []string{adcp.UpdateMediaBuy, adcp.ControlMediaBuy, adcp.CreateMediaBuy, adcp.BuyProducts}
 		j.giveUp(NotUnderstood, "%q is not one of the calls that can be judged, which are %s",
 			r.Tool, wording.List(judged, len(judged)))

@@ -80,8 +80,8 @@ func measure(text string) (depth int, err error) {
 	}
 }
 
-// Changes reports whether the call changes a live buy, and can be read.
-func (r *Request) Changes() bool {
+// changesABuy reports whether the call changes a live buy, and can be read.
+func (r *Request) changesABuy() bool {
 	return r.unreadable.IsZero() && slices.Contains(adcp.ChangingTasks(), r.Tool)
 }
 
@@ -92,7 +92,7 @@ func (r *Request) Buys() bool {
 
 // BuyID returns the buy that the call changes, or "".
 func (r *Request) BuyID() string {
-	if !r.Changes() {
+	if !r.changesABuy() {
 		return ""
 	}
 	return idIn(r.arguments.Get("media_buy_id"))

@@ -27,17 +27,6 @@ func (o Order) And(other Order) Order {
 	return Unordered
 }
 
-// Reversed returns the order of the same change made backwards.
-func (o Order) Reversed() Order {
-	switch o {
-	case Harsher:
-		return Milder
-	case Milder:
-		return Harsher
-	}
-	return o
-}
-
 // orderOfBurden turns a comparison of a new burden with the old one into an order.
 func orderOfBurden(comparison int) Order {
 	switch {

@@ -64,7 +64,7 @@ func TestDifferencesBetweenTerms(t *testing.T) {
 		if got := describeDifferences(forwards); got != test.want {
 			t.Errorf("got %q, want %q", got, test.want)
 		}
-		if backwards := Overall(Compare(test.now, test.was)); backwards != Overall(forwards).Reversed() {
+		if backwards := Overall(Compare(test.now, test.was)); backwards != reversed(Overall(forwards)) {
 			t.Errorf("%q is %s backwards", test.want, backwards)
 		}
 	}
@@ -200,4 +200,15 @@ func TestPromisesFillGapsAndTheHarsherCounts(t *testing.T) {
 			t.Errorf("the published terms became %q", after)
 		}
 	}
+}
+
+// reversed returns the order of the same change made backwards.
+func reversed(o Order) Order {
+	switch o {
+	case Harsher:
+		return Milder
+	case Milder:
+		return Harsher
+	}
+	return o
 }

@@ -113,7 +113,7 @@ func TestWhatIsMilderNeverCostsMore(t *testing.T) {
 		if (order == Milder || order == Same) && now.CostOf(buy).Total.GreaterThan(was.CostOf(buy).Total) {
 			t.Fatalf("it costs more after %s\n%v\n%v", describeDifferences(found), was.Actions, now.Actions)
 		}
-		if backwards := Overall(Compare(now, was)); backwards != order.Reversed() {
+		if backwards := Overall(Compare(now, was)); backwards != reversed(order) {
 			t.Fatalf("%s is %s backwards", describeDifferences(found), backwards)
 		}
 	}

@@ -16,12 +16,12 @@ import (
 	"rungcheck/rungs"
 )
 
-// Each folder in testdata/released holds what one released format stored for one seller.
+// Each numbered folder in testdata/released holds what one released format stored for one seller.
 // They are never regenerated. These tests ask that nothing in them is lost, and leave
 // what it scores to the rubric's tests.
 func forEachRelease(t *testing.T, test func(t *testing.T, folder string)) {
 	t.Helper()
-	folders, _ := filepath.Glob("testdata/released/*")
+	folders, _ := filepath.Glob("testdata/released/[0-9]*")
 	if len(folders) == 0 {
 		t.Fatal("there are no stored files")
 	}

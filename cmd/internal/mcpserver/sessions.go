@@ -44,7 +44,7 @@ type session struct {
 type sessionKey [sha256.Size]byte
 
 func keyOf(job vet.Job) (key sessionKey, err error) {
-	job.Request.Buys = false
+	job.Request.Buys = false // one session serves for any of the buys
 	job.Request.BuyID = ""
 	hash := sha256.New()
 	err = job.WriteAsked(hash)
@@ -79,9 +79,9 @@ func (s *sessions) read(ctx context.Context, job vet.Job, signed live.Signed) (*
 	opened.connection = connection
 	opened.seller, err = live.NewSeller(record, job.Options, signed)
 	switch {
-	case connection == nil:
+	case connection == nil: // no agent answered, so there is nothing to keep
 	case err != nil || buys.Fault != nil || opened.seller.Card.Status != rungs.Scored:
-		connection.Close() // a failure may pass, so it is never kept
+		connection.Close() // a failure may be temporary, so it is never kept
 	default:
 		s.keep(opened)
 	}
@@ -110,6 +110,7 @@ func (s *sessions) take(key sessionKey) *session {
 		return nil
 	}
 	// A timer stands still while the computer sleeps, and the wall clock does not.
+	// Round(0) makes the comparison use the wall clock.
 	if !time.Now().Round(0).Before(s.idle[i].expires) {
 		s.discard(i)
 		return nil
@@ -143,7 +144,11 @@ func (s *sessions) remove(i int) *session {
 	return kept
 }
 
-func (s *sessions) discard(i int) { s.closing.Go(s.remove(i).connection.Close) }
+// discard closes in the background, as that sends a request.
+func (s *sessions) discard(i int) {
+	removed := s.remove(i)
+	s.closing.Go(removed.connection.Close)
+}
 
 // close ends every session, and waits until the sellers have been told.
 func (s *sessions) close() {

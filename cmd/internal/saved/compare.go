@@ -69,7 +69,8 @@ func unsureNotices(old, new []diff.Seller, partners []int) []wording.Message {
 
 // compareAsOne compares two files of one seller each, which did not match by themselves.
 func compareAsOne(old, new diff.Side, sameSeller bool) (report.Diff, error) {
-	was, now := old.Snapshots[0].Seller, new.Snapshots[0].Seller
+	was := old.Snapshots[0].Seller
+	now := new.Snapshots[0].Seller
 	if !sameSeller {
 		if err := checkOneSeller(was, now); err != nil {
 			return report.Diff{}, err
@@ -85,7 +86,8 @@ func compareAsOne(old, new diff.Side, sameSeller bool) (report.Diff, error) {
 	return changes, nil
 }
 
-// checkOneSeller accepts one seller seen for two buyers, and a demo, which gets a new port on each run.
+// checkOneSeller refuses two files that are of different sellers. It accepts one seller
+// seen for two buyers, and a demo, which gets a new port on each run.
 func checkOneSeller(was, now diff.Seller) error {
 	match := was.ID().Compare(now.ID())
 	switch {
