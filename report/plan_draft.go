@@ -190,20 +190,21 @@ func (v planView) limitInWords(limit *plan.SellerLimit) string {
 // draftCautions says what a list of approved sellers cannot express.
 func (v planView) draftCautions() []string {
 	var cautions []string
-	rungOf := map[string]rungs.Rung{}
+	for _, lowered := range v.Draft.Lowered {
+		const format = "%s is on rung %d, but is in a stricter plan because %s is on rung %d. " +
+			"A plan approves a seller, and cannot name its products."
+		cautions = append(cautions, fmt.Sprintf(format,
+			v.labels[lowered.Line], lowered.Line.Rung(), v.labels[lowered.By], lowered.By.Rung()))
+	}
+	var keyed []string
 	for _, governed := range v.Draft.Plans {
 		for _, address := range governed.Sellers() {
-			first, seen := rungOf[address]
-			rungOf[address] = governed.Rung
-			switch {
-			case seen && first != governed.Rung:
-				cautions = append(cautions, address+" is in plans on different rungs. A plan approves a seller and "+
-					"not its products, so tell your agent which plan each line belongs to.")
-			case !seen && strings.Contains(address, redact.Redacted):
+			if strings.Contains(address, redact.Redacted) && !slices.Contains(keyed, address) {
+				keyed = append(keyed, address)
 				cautions = append(cautions, address+" had a key in it. Put in the address by which "+
 					"your governance agent knows this seller.")
 			}
 		}
 	}
-	return slices.Compact(cautions)
+	return cautions
 }

@@ -43,7 +43,7 @@ func lineNote(line *plan.Line) page.Cell {
 		return page.Cell{Text: "ended"}
 	case line.Elapsed() > 0:
 		return page.Cell{Text: "under way"}
-	case line.Rung() > line.Card.Ceiling:
+	case restsOnWriting(line):
 		return page.Cell{Text: "in writing"}
 	}
 	return page.Cell{}
@@ -80,14 +80,31 @@ func (v planView) eachLine() page.Section {
 
 func (v planView) verdict(line *plan.Line) string {
 	switch {
+	case isHeld(line):
+		return v.sentence("held at rung 1 (%s), because %s", line.Rung().Name(), whyHeld(line)) +
+			" Going only by the terms that were seen: " + line.Card.Verdict
 	case line.Doubt() == plan.Sample, line.Doubt() == plan.Partial: // a verdict leads with the other doubts itself
 		return v.sentence("%s", line.Doubt().Reason()) + " " + line.Card.Verdict
+	case restsOnWriting(line):
+		return v.sentence("rung %d (%s), on the strength of written answers", line.Rung(), line.Rung().Name()) +
+			" Without them: " + line.Card.Verdict
 	case line.Card != nil:
 		return line.Card.Verdict
 	case line.Problem.IsZero():
 		return "Not scored: the seller has not been checked yet."
 	}
 	return v.sentence("not scored: %s", line.Problem)
+}
+
+// whyHeld is a clause that follows "because".
+func whyHeld(line *plan.Line) wording.Message {
+	switch {
+	case len(line.Breaches()) > 0:
+		return wording.Say("the seller has broken a promise")
+	case line.Doubt() != "":
+		return line.Doubt().Reason()
+	}
+	return wording.Clause(line.Autonomy().Hold)
 }
 
 func (v planView) details(line *plan.Line) []page.Pair {

@@ -167,6 +167,7 @@ func (v planView) answer() []page.Pair {
 	add("Counted in full", v.Where(countsInFull), "The terms are not known, so the whole budget is at risk.")
 	add("Not in the total", v.Unbudgeted(), "Give a budget to complete it.")
 	add("Counted as nothing", v.Where(countsAsNothing), "The flight has ended. If it has not, correct its dates.")
+	add("Listed twice", v.Repeated(), "An earlier line is the same, and both are counted.")
 	return page.Stated(pairs...)
 }
 
@@ -267,12 +268,15 @@ func (v planView) ranking() page.Section {
 			budget = budgetOf(line).String()
 			atRisk = riskInWords(*risk)
 		}
-		grid.Add(append(page.Cells(v.labels[line], givenRung(line), budget, atRisk), lineNote(line))...)
+		grid.Add(append(page.Cells(v.labels[line], rungLabel(line.Rung()), budget, atRisk), lineNote(line))...)
 	}
 	section := page.Section{ID: "lines", Title: "Most at risk first", Grid: grid}
-	if slices.ContainsFunc(v.Lines, func(line *plan.Line) bool { return givenRung(line) != rungLabel(line.Rung()) }) {
-		section.Notes = []string{"The rung is the one to give your agent. Where the rung that the seller's " +
-			"published terms verify is another, it is in brackets."}
+	section.Notes = []string{"The rung is the one to give your agent."}
+	if held := v.Where(isHeld); len(held) > 0 {
+		section.Notes[0] += " Held at rung 1 for now, whatever the terms allow: " + v.names(held) + "."
+	}
+	if raised := v.Where(restsOnWriting); len(raised) > 0 {
+		section.Notes[0] += " Higher than you can verify, on the strength of written answers: " + v.names(raised) + "."
 	}
 	if slices.ContainsFunc(v.Lines, func(line *plan.Line) bool { return line.Rung() == proposeRung }) {
 		section.Notes = append(section.Notes, "At rung 2, a buy on hold is already binding: it costs what is shown.")
@@ -280,12 +284,13 @@ func (v planView) ranking() page.Section {
 	return section
 }
 
-// givenRung is the rung to give the agent, and the verified one if that differs.
-func givenRung(line *plan.Line) string {
-	if line.Status() != rungs.Scored || line.Rung() == line.Card.Ceiling {
-		return rungLabel(line.Rung())
-	}
-	return fmt.Sprintf("%d (%d)", line.Rung(), line.Card.Ceiling)
+// isHeld reports whether a line's terms would allow more than its agent is given.
+func isHeld(line *plan.Line) bool {
+	return line.Status() == rungs.Scored && line.Rung() < line.Autonomy().Rung
+}
+
+func restsOnWriting(line *plan.Line) bool {
+	return line.Status() == rungs.Scored && line.Rung() > line.Card.Ceiling
 }
 
 func (v planView) basis() page.Section {

@@ -48,7 +48,8 @@ func (f *File) CheckSeller(probed identity.Seller, endpoint string) error {
 		return refusal(OtherSeller, head[KeySeller].Line, "these answers are for this address with another key in it; "+
 			"use that seller's own file or, if only the key has changed, write seller: %s", probed.Address)
 	}
-	return refusal(OtherSeller, head[KeySeller].Line, "these answers are for %s, not %s; use that seller's own file",
+	return refusal(OtherSeller, head[KeySeller].Line, "these answers are for %s, not %s; use that seller's own file "+
+		"or, if the seller has only moved, put its new address on that line",
 		wording.Clip(named.Address, maxCitedBytes), probed.Address)
 }
 

@@ -20,12 +20,13 @@ import (
 type Draft struct {
 	Plans   []*Governed
 	LeftOut []LeftOut
+	Lowered []Lowered
 }
 
 // Governed is one plan of a draft: the lines that share a brand, a currency and what their rung allows.
 type Governed struct {
 	Brand     string     // "" if the lines give none
-	Rung      rungs.Rung // the lowest among the lines
+	Rung      rungs.Rung // the lowest among all the lines of its sellers
 	Total     terms.Money
 	Threshold Threshold
 	// Start and End are midnight in UTC of the first and last day of any line.
@@ -39,6 +40,10 @@ type LeftOut struct {
 	Line *Line
 	Why  wording.Message
 }
+
+// Lowered is a line that is in a stricter plan than its own rung needs, because of another
+// line with the same agent. A plan approves a seller, and cannot name its products.
+type Lowered struct{ Line, By *Line }
 
 // envelopeRung is the lowest on which an agent changes a buy without a person.
 const envelopeRung rungs.Rung = 3
@@ -68,12 +73,17 @@ func agentAddress(card *rungs.Scorecard) string {
 // NewDraft groups the lines that were scored into plans.
 func NewDraft(a *Assessment, asked Asked) *Draft {
 	draft := &Draft{}
+	lowest := lowestLines(a.Lines)
 	for _, line := range a.Lines {
 		if why := whyLeftOut(line); !why.IsZero() {
 			draft.LeftOut = append(draft.LeftOut, LeftOut{Line: line, Why: why})
 			continue
 		}
-		draft.planFor(line).add(line)
+		by := lowest[approvalOf(line)]
+		if by.Rung() < line.Rung() && line.Rung() >= envelopeRung {
+			draft.Lowered = append(draft.Lowered, Lowered{Line: line, By: by})
+		}
+		draft.planFor(line, by.Rung()).add(line, by.Rung())
 	}
 	slices.SortStableFunc(draft.Plans, func(a, b *Governed) int {
 		return cmp.Or(cmp.Compare(a.Total.Currency, b.Total.Currency), cmp.Compare(a.Rung, b.Rung))
@@ -82,6 +92,28 @@ func NewDraft(a *Assessment, asked Asked) *Draft {
 		governed.Threshold = asked.thresholdFor(governed)
 	}
 	return draft
+}
+
+// approval is what a plan can approve: an agent, for a brand.
+type approval struct{ agent, brand string }
+
+func approvalOf(line *Line) approval {
+	return approval{agent: agentAddress(line.Card), brand: line.Seller.Brand}
+}
+
+// lowestLines finds each agent's line on the lowest rung. One that has ended counts only for a broken promise.
+func lowestLines(lines []*Line) map[approval]*Line {
+	lowest := map[approval]*Line{}
+	for _, line := range lines {
+		if line.Doubt() == NotScored || line.Ended() && len(line.Breaches()) == 0 {
+			continue
+		}
+		known := lowest[approvalOf(line)]
+		if known == nil || line.Rung() < known.Rung() {
+			lowest[approvalOf(line)] = line
+		}
+	}
+	return lowest
 }
 
 func whyLeftOut(line *Line) wording.Message {
@@ -99,9 +131,8 @@ func whyLeftOut(line *Line) wording.Message {
 }
 
 // planFor returns the plan that a line belongs in. Rungs 1 and 2 allow the same: nothing without a person.
-func (d *Draft) planFor(line *Line) *Governed {
+func (d *Draft) planFor(line *Line, rung rungs.Rung) *Governed {
 	brand := line.Seller.Brand
-	rung := line.Rung()
 	for _, governed := range d.Plans {
 		allowsSame := governed.Rung == rung || governed.NeedsPerson() && rung < envelopeRung
 		if allowsSame && governed.Brand == brand && governed.Total.Currency == line.Currency {
@@ -113,7 +144,7 @@ func (d *Draft) planFor(line *Line) *Governed {
 	return governed
 }
 
-func (g *Governed) add(line *Line) {
+func (g *Governed) add(line *Line, rung rungs.Rung) {
 	start := line.Start
 	if start.IsZero() {
 		start = line.Card.ObservedAt.UTC().Truncate(typed.Day)
@@ -126,7 +157,7 @@ func (g *Governed) add(line *Line) {
 	if end.After(g.End) {
 		g.End = end
 	}
-	g.Rung = min(g.Rung, line.Rung())
+	g.Rung = min(g.Rung, rung)
 	g.Total.Amount = g.Total.Amount.Add(line.Budget.Decimal)
 	g.Lines = append(g.Lines, line)
 }

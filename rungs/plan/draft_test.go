@@ -74,7 +74,7 @@ func TestEachThresholdHasItsBasis(t *testing.T) {
 
 func TestLinesAreGroupedByCurrencyAndByWhatTheirRungAllows(t *testing.T) {
 	four := check(t, "Four", fixtures.Full())
-	broken := four.line("7 USD")
+	broken := check(t, "Broken", fixtures.Full()).line("7 USD")
 	broken.Card.AddBreaches([]rungs.Breach{{Products: []string{"ctv_prime"}}})
 	ended := buyOf(t, "8 USD")
 	ended.Start = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -100,5 +100,32 @@ func TestLinesAreGroupedByCurrencyAndByWhatTheirRungAllows(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestASellerIsApprovedOnlyOnTheRungOfItsLowestLine(t *testing.T) {
+	seller := committed()
+	seller.Products = append(seller.Products, fixtures.FullProduct("ctv_news", "News"))
+	north := check(t, "North", seller)
+	broken := north.line("", "ctv_news")
+	broken.Card.AddBreaches([]rungs.Breach{{Products: []string{"ctv_news"}}})
+	ended := buyOf(t, "8 USD", "ctv_prime")
+	ended.Start = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	for name, test := range map[string]struct {
+		other *plan.Line
+		want  rungs.Rung
+	}{
+		"a line on rung 3":               {north.line("500 USD", "ctv_prime"), 3},
+		"one in another currency":        {north.line("500 EUR", "ctv_prime"), 3},
+		"a broken promise, and no money": {broken, 1},
+		"a line that has ended":          {north.lineOf(ended), 4},
+	} {
+		lines := []*plan.Line{north.line("1000 USD", "ctv_news"), test.other}
+		draft := plan.NewDraft(plan.Assess("", lines), plan.Asked{})
+		for _, governed := range draft.Plans {
+			if governed.Rung != test.want || (len(draft.Lowered) == 0) != (test.want == 4) {
+				t.Errorf("beside %s: rung %d, with %d lines lowered", name, governed.Rung, len(draft.Lowered))
+			}
+		}
 	}
 }

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -36,7 +38,7 @@ type Line struct {
 
 	Card    *rungs.Scorecard // for this buy; nil if there is no evidence
 	Problem wording.Message  // a clause: what is wrong with the line, or with a file that it names
-	Since   *diff.SellerDiff // what changed since the check before, if there was one
+	Since   *diff.SellerDiff // what changed since earlier checks, if there were any
 	Live    *live.Review     // the seller's buys of its products; nil if none were asked for
 }
 
@@ -154,19 +156,49 @@ func (l *Line) Breaches() []rungs.Breach {
 	return l.Card.Breaches
 }
 
-// Worse returns what got worse since the check before, beside the breaches.
+// Worse returns what got worse since earlier checks, beside the breaches.
 func (l *Line) Worse() []diff.Change {
 	if l.Since == nil {
 		return nil
 	}
-	var worse []diff.Change
-	for _, change := range l.Since.Changes {
-		isBreach := change.Topic == diff.OfBreach && !change.Unordered
-		if !isBreach && (change.Kind == diff.Worse || change.Kind == diff.LostVisibility) {
-			worse = append(worse, change)
-		}
+	return l.Since.Changes
+}
+
+// AddChanges notes what got worse since one more check. Of two changes in the same thing,
+// the one that is added later stays.
+func (l *Line) AddChanges(since diff.SellerDiff) {
+	added := slices.DeleteFunc(slices.Clone(since.Changes), func(change diff.Change) bool { return !isWorse(change) })
+	if len(added) == 0 {
+		return
 	}
-	return worse
+	isAdded := map[string]bool{}
+	for _, change := range added {
+		isAdded[subjectOf(change)] = true
+	}
+	others := slices.DeleteFunc(l.Worse(), func(change diff.Change) bool { return isAdded[subjectOf(change)] })
+	if len(others) > 0 && l.Since.Old.ObservedAt.Before(since.Old.ObservedAt) {
+		since.Old = l.Since.Old
+	}
+	since.Changes = append(added, others...)
+	slices.SortStableFunc(since.Changes, func(a, b diff.Change) int { return urgency(b) - urgency(a) })
+	l.Since = &since
+}
+
+func isWorse(change diff.Change) bool {
+	isBreach := change.Topic == diff.OfBreach && !change.Unordered
+	return !isBreach && (change.Kind == diff.Worse || change.Kind == diff.LostVisibility)
+}
+
+func urgency(change diff.Change) int {
+	if change.Kind == diff.Worse {
+		return 1
+	}
+	return 0
+}
+
+// subjectOf names what a change is in.
+func subjectOf(change diff.Change) string {
+	return fmt.Sprintln(change.Topic, change.Aspect, change.Action, change.Rule, change.Products)
 }
 
 // Autonomy returns what the agent may do on the line. Under any doubt it may only read.

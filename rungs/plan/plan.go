@@ -5,6 +5,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -141,6 +142,28 @@ func (a *Assessment) Where(keep func(*Line) bool) []*Line {
 // Unbudgeted returns the lines that no total holds.
 func (a *Assessment) Unbudgeted() []*Line {
 	return a.Where(func(line *Line) bool { return !line.Budget.Valid })
+}
+
+// Repeated returns the lines that have the same seller, products, budget and flight as an earlier one.
+func (a *Assessment) Repeated() []*Line {
+	type buy struct {
+		seller *Seller
+		terms  string
+	}
+	seen := map[buy]bool{}
+	var repeated []*Line
+	for _, line := range a.Lines {
+		if line.Seller == nil || !line.Budget.Valid {
+			continue
+		}
+		products := slices.Sorted(slices.Values(line.Products))
+		key := buy{line.Seller, fmt.Sprintln(products, line.Budget.Decimal, line.Currency, line.Start, line.Days())}
+		if seen[key] {
+			repeated = append(repeated, line)
+		}
+		seen[key] = true
+	}
+	return repeated
 }
 
 // ByRisk returns every line, with the most money at risk first. Amounts in two currencies

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -38,7 +39,7 @@ Examples:
   rungcheck plan --template spring.xlsx
   rungcheck plan spring.xlsx --out spring
   rungcheck plan spring --offline --exhibits --buyer 'Acme Ltd'
-  rungcheck plan spring --sync-plans draft.json --brand acme.example`,
+  rungcheck plan spring --offline --sync-plans draft.json --brand acme.example`,
 		Flags:  planFlags(),
 		Action: a.plan,
 	}
@@ -72,6 +73,9 @@ func (a *app) plan(c *cli.Context) error {
 	}
 	assessed := report.Plan{Assessment: assessment}
 	if c.IsSet("sync-plans") {
+		for _, seller := range assessment.Sellers() {
+			seller.Brand = cmp.Or(seller.Brand, checking.Request.Brand) // offline, no seller was told of it
+		}
 		assessed.Draft = plan.NewDraft(assessment, asked)
 	}
 	return a.deliverPlan(c, work, assessed)
@@ -127,7 +131,12 @@ func (a *app) keepPlan(work planWork, assessed report.Plan) error {
 	if err == nil {
 		a.tell("the report, and each seller's evidence, note and answers file, are in %s", work.folder.Dir)
 	}
-	return err
+	unused, unusedErr := work.UnusedAnswers()
+	for _, path := range unused {
+		a.tell("no line uses the answers in %s; if that seller has a new name and address, move them to its new folder",
+			path)
+	}
+	return both(err, unusedErr)
 }
 
 // saveExhibits leaves out a seller whose terms were not seen, since there is nothing to sign.

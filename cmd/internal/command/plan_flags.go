@@ -77,13 +77,35 @@ func applyFlags(c *cli.Context, manifest *plandir.Manifest) {
 		manifest.Defaults = discovery.Cells{}
 	}
 	for _, column := range defaultColumns {
-		if c.IsSet(column) {
+		if c.IsSet(column) && !c.Bool("offline") {
 			manifest.Defaults[column] = c.String(column)
 		}
 	}
 	if c.IsSet("unnoticed-days") {
 		manifest.UnnoticedDays = new(c.Int("unnoticed-days"))
 	}
+}
+
+// checkOfflineFlags refuses a flag that would put another question to the sellers, since the
+// saved evidence cannot answer it. A brand that the plan lacks may still go on a draft.
+func checkOfflineFlags(c *cli.Context, manifest *plandir.Manifest) error {
+	if !c.Bool("offline") {
+		return nil
+	}
+	given := discovery.Cells{}
+	for _, column := range defaultColumns {
+		given[column] = c.String(column)
+	}
+	given = discovery.WithoutSecrets(given)
+	for _, column := range defaultColumns {
+		saved := manifest.Defaults[column]
+		isForDraft := column == "brand" && saved == "" && c.IsSet("sync-plans")
+		if c.IsSet(column) && given[column] != saved && !isForDraft {
+			return wording.Errorf("the folder's evidence was not gathered with that --%s; "+
+				"leave out --offline to check the sellers with it", column)
+		}
+	}
+	return nil
 }
 
 func askedThreshold(c *cli.Context) (plan.Asked, error) {

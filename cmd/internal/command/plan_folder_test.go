@@ -66,6 +66,7 @@ func TestAPlanLeadsWithWhatGotWorseEvenAcrossAnOutage(t *testing.T) {
 	north.chargeFee(0.5)
 	expect(t, "plan spring", 0, "plan\n\nWORSE: North Media. Cost of a mistake: was 29,250 USD; now 49,500 USD.")
 
+	letTimePass(t)
 	writeFile(t, "plan.csv", planHeadings+"Renamed,"+north.URL+",ctv_prime,900000 USD,\n")
 	if got := (shell{}).plan(t, "plan.csv --out spring", 0, "kept the earlier").Lines[0]; len(got.Worse) > 0 {
 		t.Errorf("the buyer's own new budget is held against the seller: %+v", got.Worse)

@@ -19,6 +19,7 @@ import (
 	"rungcheck/cmd/internal/roster"
 	"rungcheck/probe/discovery"
 	"rungcheck/report"
+	"rungcheck/rungs/terms"
 	"rungcheck/table"
 	"rungcheck/wording"
 )
@@ -138,6 +139,10 @@ func (a *app) tellOfSheet(sheet discovery.Plan) {
 	if len(rows) > 0 {
 		a.tell("these rows are taken as titles, notes or totals: %s", wording.List(rows, mostNamed))
 	}
+	if over := sheet.Overstated; over != nil {
+		a.tell("the total in row %d is %s, but the lines add up to only %s; look for a line that is missing",
+			over.Line, terms.Money{Amount: over.Total}, terms.Money{Amount: over.Sum})
+	}
 	a.tellOfIgnoredColumns(roster.Source{Result: discovery.Result{IgnoredColumns: sheet.IgnoredColumns}})
 }
 
@@ -194,7 +199,7 @@ func (a *app) saveLines(c *cli.Context, folder *plandir.Folder, incoming *plandi
 			return wording.Errorf("%s holds a plan of your own; %s", folder.Dir, plandir.AnotherFolder)
 		}
 		applyFlags(c, manifest)
-		return nil
+		return checkOfflineFlags(c, manifest)
 	})
 	if err != nil || incoming == nil {
 		return err

@@ -132,7 +132,29 @@ func (s Files) Earlier() []string {
 func (s Files) Answers() (string, error) { return s.answersUnless(s.Blank) }
 
 func (s Files) answersUnless(blank string) (string, error) {
-	text, err := files.Read(s.AnswersPath(), func(r io.Reader) (string, error) {
+	return readAnswers(s.AnswersPath(), blank)
+}
+
+// MisnamedAnswers returns the path of filled-in answers that an editor or a mail program saved
+// under another name, such as answers.yaml.txt or "answers (1).yaml", or "".
+func (s Files) MisnamedAnswers() string {
+	entries, _ := os.ReadDir(s.dir()) // there may be no folder yet
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		isYAML := strings.Contains(name, ".yaml") || strings.Contains(name, ".yml")
+		isBackup := strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".bak")
+		if !isYAML && name != "answers.txt" || isBackup || !strings.Contains(name, "answers") {
+			continue
+		}
+		if text, _ := readAnswers(s.Path(entry.Name()), s.Blank); text != "" && entry.Name() != answersFile {
+			return s.Path(entry.Name())
+		}
+	}
+	return ""
+}
+
+func readAnswers(path, blank string) (string, error) {
+	text, err := files.Read(path, func(r io.Reader) (string, error) {
 		return plaintext.Read(r, answers.MaxBytes)
 	})
 	if errors.Is(err, fs.ErrNotExist) || err == nil && (digestOf(text) == blank || strings.TrimSpace(text) == "") {

@@ -10,7 +10,8 @@ import (
 )
 
 // Match finds the entry of each of a plan's sellers, or -1 for one that has none. A seller
-// keeps its files when its credentials, its name or its address change, one at a time.
+// keeps its files when its credentials, its name or its address change, one at a time,
+// and when it is renamed as it gets its first account.
 func (m *Manifest) Match(sellers []Entry) []int {
 	found := make([]int, len(sellers))
 	for i := range found {
@@ -34,7 +35,27 @@ func (m *Manifest) Match(sellers []Entry) []int {
 			free[mark(seller)] = alike[1:]
 		}
 	}
+	for i, seller := range sellers {
+		if found[i] < 0 {
+			found[i] = m.takeWithoutAccount(seller, taken)
+		}
+	}
 	return found
+}
+
+// takeWithoutAccount finds a free entry from before the buyer had an account with a seller, or -1.
+func (m *Manifest) takeWithoutAccount(seller Entry, taken []bool) int {
+	if seller.Account == "" {
+		return -1
+	}
+	seller.Account = ""
+	for position, entry := range m.Sellers {
+		if !taken[position] && entry.Account == "" && entry.dealingMark() == seller.dealingMark() {
+			taken[position] = true
+			return position
+		}
+	}
+	return -1
 }
 
 // The marks by which a seller is known again, from the surest.

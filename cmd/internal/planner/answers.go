@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/roster"
@@ -46,6 +48,12 @@ func (p *Plan) readAnswers(seller *Seller, kept *plandir.Files) (text, path stri
 		text, err = kept.Answers()
 	}
 	named := seller.Path(seller.Answers)
+	if kept != nil && named == "" && text == "" && err == nil {
+		if misnamed := kept.MisnamedAnswers(); misnamed != "" {
+			return "", "", wording.Errorf("%s is not read under that name; save it as %s, or move it out of the folder",
+				misnamed, path)
+		}
+	}
 	if named == "" || err != nil || files.Same(named, path) {
 		return text, path, err
 	}
@@ -68,4 +76,25 @@ func checkOwner(file *answers.File, seller *Seller, record *evidence.Record) err
 		return nil
 	}
 	return err
+}
+
+// UnusedAnswers lists the filled-in answers files of sellers that no line names any more.
+// The plan must be in a folder.
+func (p *Plan) UnusedAnswers() ([]string, error) {
+	manifest, err := p.folder.Read()
+	if err != nil {
+		return nil, err
+	}
+	used := manifest.Match(p.entries())
+	var paths []string
+	for position, entry := range manifest.Sellers {
+		if slices.Contains(used, position) {
+			continue
+		}
+		kept := p.folder.Files(entry)
+		if text, _ := kept.Answers(); text != "" {
+			paths = append(paths, kept.AnswersPath())
+		}
+	}
+	return paths, nil
 }

@@ -7,15 +7,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/recheck"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
-	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
-	"rungcheck/rungs/diff"
 	"rungcheck/rungs/live"
 	"rungcheck/rungs/plan"
 	"rungcheck/wording"
@@ -119,11 +116,12 @@ func (s *scoring) leaveUnscored(seller *Seller, err error) {
 // basis is what one seller's lines are scored from.
 type basis struct {
 	record  *evidence.Record
-	earlier *evidence.Record // of the last check before it that saw a catalogue, or nil
-	written *answers.File    // nil for none
-	problem wording.Message  // with the answers
+	earlier []string        // the files of evidence from before it, the latest first
+	written *answers.File   // nil for none
+	problem wording.Message // with the answers
 	signed  exhibits
 	reviews map[*recheck.Signed]*live.Review // of the live buys, under each exhibit
+	looks   []*lookBack                      // one for each line that has a scorecard
 }
 
 // score scores a seller's lines. Kept is nil if the plan has no folder.
@@ -131,7 +129,7 @@ func (s *scoring) score(seller *Seller, record *evidence.Record, kept *plandir.F
 	b := basis{record: record, signed: exhibits{inputs: s.inputs}, reviews: map[*recheck.Signed]*live.Review{}}
 	_, b.written, b.problem = s.answersFor(seller, record, kept)
 	if kept != nil {
-		b.earlier = lastWithCatalogue(kept.Earlier())
+		b.earlier = kept.Earlier()
 	}
 	facts := s.factsOf(seller)
 	facts.Brand = record.Identity.Brand
@@ -143,17 +141,7 @@ func (s *scoring) score(seller *Seller, record *evidence.Record, kept *plandir.F
 		}
 		facts.Card.AddBreaches(line.Breaches())
 	}
-}
-
-// lastWithCatalogue passes over outages, so that a change across one is not missed.
-func lastWithCatalogue(paths []string) *evidence.Record {
-	for _, path := range paths {
-		record, err := files.Read(path, evidence.ReadHAR)
-		if err == nil && len(observe.Observe(record).Catalogue.Products) > 0 {
-			return record
-		}
-	}
-	return nil
+	compareWithEarlier(b.looks, b.earlier)
 }
 
 func (s *scoring) scoreLine(line *plan.Line, seller *Seller, b *basis, signedPath string) (err error) {
@@ -168,15 +156,10 @@ func (s *scoring) scoreLine(line *plan.Line, seller *Seller, b *basis, signedPat
 	if err != nil {
 		return err
 	}
-	if b.earlier != nil {
-		// It is scored as today's is, so that only the seller's own changes show.
-		before, err := rungs.ScoreDraft(b.earlier, options, written)
-		if err != nil {
-			return err
-		}
-		line.Since = new(diff.Scorecards(before, line.Card))
+	if len(b.earlier) > 0 {
+		b.looks = append(b.looks, newLookBack(line, options, written))
 	}
-	breachErr := signed.addBreaches(line.Card, b.record, options)
+	breachErr := signed.addBreaches(line, b.record, options)
 	return cmp.Or(signedErr, breachErr, s.addBuys(line, seller, b, signed, written))
 }
 

@@ -10,6 +10,7 @@ import (
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
 	"rungcheck/rungs/diff"
+	"rungcheck/rungs/plan"
 	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
@@ -70,8 +71,9 @@ func isOf(signed *rungs.Scorecard, seller *Seller, today *rungs.Scorecard) bool 
 	return false
 }
 
-// addBreaches adds to a line's scorecard what a recheck of the exhibit finds broken on its products.
-func (c contract) addBreaches(card *rungs.Scorecard, record *evidence.Record, options evidence.Options) error {
+// addBreaches adds to a line what a recheck of the exhibit finds broken on its products.
+// A term that is harsher only in some ways is no breach, and counts as worse.
+func (c contract) addBreaches(line *plan.Line, record *evidence.Record, options evidence.Options) error {
 	if c.Signed == nil {
 		return nil
 	}
@@ -81,21 +83,53 @@ func (c contract) addBreaches(card *rungs.Scorecard, record *evidence.Record, op
 	}
 	var broken rungs.BreachSet
 	for _, seller := range c.Compare(today).Sellers {
+		var doubtful []diff.Change
 		for _, change := range seller.Changes {
 			promised, _ := change.Old.(diff.Term)
 			now, isTerm := change.New.(diff.Term)
-			if change.Topic != diff.OfBreach || change.Unordered || !isTerm {
+			if change.Topic != diff.OfBreach || !isTerm {
 				continue
 			}
-			broken.Add(terms.Difference{
-				Aspect: change.Aspect,
-				Action: change.Action,
-				Was:    promised.Value,
-				Now:    now.Value,
-				Source: change.Source,
-			}, slices.Clone(change.Products)...)
+			switch c.orderOnBuy(change, today) {
+			case terms.Harsher:
+				broken.Add(terms.Difference{
+					Aspect: change.Aspect,
+					Action: change.Action,
+					Was:    promised.Value,
+					Now:    now.Value,
+					Source: change.Source,
+				}, slices.Clone(change.Products)...)
+			case terms.Unordered:
+				doubtful = append(doubtful, change)
+			}
+		}
+		seller.Changes = doubtful
+		line.AddChanges(seller)
+	}
+	line.Card.AddBreaches(broken.List())
+	return nil
+}
+
+// orderOnBuy says how a change that a recheck holds against the seller bears on one buy.
+// A fixed fee and a share have no order by themselves, but the buy's budget gives them one.
+func (c contract) orderOnBuy(change diff.Change, today *rungs.Scorecard) terms.Order {
+	if !change.Unordered {
+		return terms.Harsher
+	}
+	if change.Aspect != terms.OfFee {
+		return terms.Unordered
+	}
+	order := terms.Same
+	for _, product := range today.Products {
+		if !slices.Contains(change.Products, product.ID) {
+			continue
+		}
+		published, _ := c.Promises(product.ID)
+		for _, difference := range today.Groups[product.Group].Terms().Against(published, today.Buy()) {
+			if difference.Aspect == terms.OfFee && order != terms.Harsher {
+				order = difference.Order
+			}
 		}
 	}
-	card.AddBreaches(broken.List())
-	return nil
+	return order
 }

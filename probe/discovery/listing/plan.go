@@ -1,6 +1,10 @@
 package listing
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/shopspring/decimal"
+)
 
 // A Plan is a seller list with every line kept.
 type Plan struct {
@@ -9,6 +13,14 @@ type Plan struct {
 	Sheet          string   // the workbook's sheet that was read
 	Skipped        []int    // the lines that are titles, headings, notes or totals
 	IgnoredColumns []string // headings that mean nothing here
+
+	Overstated *StatedTotal // the sheet's largest total, if that is more than all its lines
+}
+
+// A StatedTotal is a row that gives a total, beside the sum of the budgets that were read.
+type StatedTotal struct {
+	Line       int
+	Total, Sum decimal.Decimal
 }
 
 // A PlanLine is one buy from one seller.

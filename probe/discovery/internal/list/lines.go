@@ -24,6 +24,7 @@ func planOf(records []record) listing.Plan {
 	for _, r := range records {
 		p.add(r)
 	}
+	p.plan.Overstated = p.totals.overstated()
 	return p.plan
 }
 
@@ -31,6 +32,7 @@ func (p *planner) add(r record) {
 	line := r.line(p.order)
 	if r.header.isForPlan() && (r.isHeadingOrNote() || p.totals.isTotal(r, line.Buy)) {
 		p.plan.Skipped = append(p.plan.Skipped, r.row.Line)
+		p.totals.addStated(r.row.Line, line.Buy)
 		p.above = nil
 		return
 	}

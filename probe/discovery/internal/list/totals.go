@@ -16,6 +16,7 @@ type totals struct {
 	all        runningSum
 	byCurrency map[string]*runningSum
 	lastSeller string
+	largest    listing.StatedTotal
 }
 
 // A runningSum finds the lines just above that add up to an amount.
@@ -58,6 +59,25 @@ func (t *totals) add(line listing.PlanLine) {
 	}
 	t.byCurrency[line.Buy.Currency].add(line.Buy.Budget.Decimal)
 	t.all.add(line.Buy.Budget.Decimal)
+}
+
+// addStated notes the amount in a row that is no line.
+func (t *totals) addStated(line int, buy listing.Buy) {
+	if buy.Budget.Valid && buy.Budget.Decimal.GreaterThan(t.largest.Total) {
+		t.largest = listing.StatedTotal{Line: line, Total: buy.Budget.Decimal}
+	}
+}
+
+// overstated returns a total that the lines fall short of, or nil. Each line may have been
+// rounded to a whole unit, and a total of several currencies may have been converted.
+func (t *totals) overstated() *listing.StatedTotal {
+	rounding := decimal.NewFromInt(int64(t.all.lines))
+	if len(t.byCurrency) > 1 || t.largest.Total.LessThanOrEqual(t.all.sum.Add(rounding)) {
+		return nil
+	}
+	stated := t.largest
+	stated.Sum = t.all.sum
+	return &stated
 }
 
 func (t *totals) linesSummedBy(buy listing.Buy) int {
