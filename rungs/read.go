@@ -29,7 +29,7 @@ func ReadScorecards(r io.Reader) iter.Seq2[*Scorecard, error] {
 
 // Listed is a saved scorecard, with the listing that a sweep adds to it.
 type Listed[T any] struct {
-	Card    *Scorecard `json:",embed"`
+	Card    *Scorecard `json:",embed"` //nolint:staticcheck // it does not know this option of go-json-experiment
 	Listing T          `json:"listing"`
 }
 
