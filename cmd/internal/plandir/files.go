@@ -51,7 +51,7 @@ func (s Files) AnswersPath() string { return s.Path(answersFile) }
 
 // update changes the seller's files and its entry, while nothing else does.
 func (s Files) update(change func(*Entry) error) error {
-	return s.plan.Update(func(m *Manifest) error {
+	return s.plan.updateSellers(func(m *Manifest) error {
 		i := slices.IndexFunc(m.Sellers, func(entry Entry) bool { return entry.Folder == s.Folder })
 		if i < 0 {
 			return wording.Errorf("%s was taken out of the plan meanwhile; try again", s.dir())

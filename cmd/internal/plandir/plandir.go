@@ -52,6 +52,9 @@ type Folder struct {
 	mu       sync.Mutex
 	checks   int // that have reserved the folder through this value
 	reserved *flock.Flock
+
+	parsedMu sync.Mutex
+	parsed   parsedManifest // as updateSellers last saw it
 }
 
 // Open opens a folder that holds a plan.

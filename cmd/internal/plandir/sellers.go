@@ -26,8 +26,11 @@ func (m *Manifest) Match(sellers []Entry) []int {
 			}
 		}
 		for i, seller := range sellers {
+			if found[i] >= 0 {
+				continue
+			}
 			alike := free[mark(seller)]
-			if found[i] >= 0 || len(alike) == 0 || mark(seller) == "" {
+			if len(alike) == 0 || mark(seller) == "" {
 				continue
 			}
 			found[i] = alike[0]
@@ -75,7 +78,7 @@ func (e Entry) nameMark() string { return foldName(e.Name) }
 // none. That is called by the seller's name in the plan or, failing that, by otherName.
 func (f *Folder) Place(sellers []Entry, which int, otherName string) (Files, error) {
 	var placed Files
-	err := f.Update(func(m *Manifest) error {
+	err := f.updateSellers(func(m *Manifest) error {
 		placed = f.Files(f.enter(m, sellers[which], m.Match(sellers)[which], otherName))
 		return files.CannotWrite(placed.dir(), os.MkdirAll(placed.dir(), 0o700))
 	})
@@ -85,7 +88,7 @@ func (f *Folder) Place(sellers []Entry, which int, otherName string) (Files, err
 // NameFolders settles, in the plan's order, the folder of each wanted seller that has a
 // name. Of two with one name, the first then gets the plain one, whichever answers sooner.
 func (f *Folder) NameFolders(sellers []Entry, wanted func(which int) bool) error {
-	return f.Update(func(m *Manifest) error {
+	return f.updateSellers(func(m *Manifest) error {
 		for i, position := range m.Match(sellers) {
 			if wanted(i) && sellers[i].Name != "" {
 				f.enter(m, sellers[i], position, "")

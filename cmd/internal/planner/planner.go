@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
@@ -33,6 +34,8 @@ type Plan struct {
 	signed []string    // the path of each line's signed exhibit, or ""
 	folder *plandir.Folder
 	inputs *files.Inputs
+
+	entries func() []plandir.Entry // listEntries, worked out once
 }
 
 // Seller is the lines that one probe serves.
@@ -71,6 +74,7 @@ func New(manifest *plandir.Manifest, dir string, inputs *files.Inputs) (*Plan, e
 		typed[i] = manifest.WithDefaults(line.Cells)
 	}
 	p := &Plan{Manifest: manifest, inputs: inputs}
+	p.entries = sync.OnceValue(p.listEntries)
 	sellers := map[string]*Seller{}
 	for i, read := range discovery.ReadCells(typed).Lines {
 		row := roster.Sources{Inputs: inputs}.Row(read.Listing, dir)
@@ -166,7 +170,7 @@ func (s *Seller) asked() string {
 	return fmt.Sprintf("%x", digest[:12])
 }
 
-func (p *Plan) entries() []plandir.Entry {
+func (p *Plan) listEntries() []plandir.Entry {
 	entries := make([]plandir.Entry, len(p.Sellers))
 	for i, seller := range p.Sellers {
 		entries[i] = plandir.Entry{
