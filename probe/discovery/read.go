@@ -15,7 +15,7 @@ import (
 
 // Read reads a seller list or a saved copy of the registry's JSON, and tells which it is
 // from the content. A list is an .xlsx workbook, or text in UTF-8 or UTF-16: one URL a
-// line, or a table split by commas, semicolons, tabs or bars. docs/sweeps.md has its columns.
+// line, or a table split by commas, semicolons, tabs or bars. docs/lists.md has its columns.
 //
 // Each seller is listed once. A bad row or record becomes a [Problem] and the rest are
 // kept, so Sellers may be empty. An error means that the source as a whole is empty,

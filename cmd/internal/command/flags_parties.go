@@ -15,7 +15,7 @@ import (
 func partyFlags() []cli.Flag {
 	return []cli.Flag{
 		writing.text("buyer", "the buyer's legal `NAME`, for an exhibit or a schedule to sign"),
-		writing.text("seller-name", "the seller's legal `NAME`, likewise"),
+		writing.text("seller-name", "the seller's legal `NAME`, for an exhibit or a schedule to sign"),
 		writing.text("reference", "the contract's `REFERENCE`, such as the insertion order's number"),
 	}
 }

@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,7 @@ func manualPages(t *testing.T) map[string]string {
 	t.Helper()
 	paths, _ := filepath.Glob(manualRoot + "/docs/*.md")
 	pages := map[string]string{}
-	for _, path := range append(paths, manualRoot+"/README.md") {
+	for _, path := range append(paths, manualRoot+"/README.md", manualRoot+"/CHANGELOG.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -35,14 +36,53 @@ func TestTheGeneratedPagesAreCurrent(t *testing.T) {
 	rules, _ := transcribe(t, "rules --format markdown", nil)
 	matchFile(t, manualRoot+"/docs/rules.md", notice+rules)
 
-	page := notice + "# Commands\n\nFlags work before or after the other arguments. " +
-		"See also [formats and exit codes](formats.md).\n"
+	matchFile(t, manualRoot+"/docs/commands.md", notice+commandsPage(t)+flagsTable())
+}
+
+// commandsPage gives each command's help, with its flags only by name.
+func commandsPage(t *testing.T) string {
+	t.Helper()
+	var page strings.Builder
+	page.WriteString("# Commands\n\n[Flags](#flags) work before or after the other arguments. " +
+		"See also [formats and exit codes](formats.md).\n")
 	for _, command := range new(app).commands() {
 		help, _ := transcribe(t, command.Name+" --help", nil)
-		page += fmt.Sprintf("\n## %s\n\n```text\n%s\n```\n", command.Name,
-			strings.TrimSpace(regexp.MustCompile(` +\n`).ReplaceAllString(help, "\n")))
+		_, description, _ := strings.Cut(help, "DESCRIPTION:\n")
+		description, _, _ = strings.Cut(description, "\nOPTIONS:")
+		description = regexp.MustCompile(`(?m)^   | +$`).ReplaceAllString(description, "")
+		usage := strings.TrimSpace(command.Name + " " + command.ArgsUsage)
+		fmt.Fprintf(&page, "\n## %s\n\n`rungcheck %s`: %s.\n\n", command.Name, usage, command.Usage)
+		fmt.Fprintf(&page, "```text\n%s\n```\n", strings.TrimSpace(description))
+
+		var names []string
+		for _, flag := range command.VisibleFlags() {
+			names = append(names, "`--"+flag.Names()[0]+"`")
+		}
+		if len(names) > 0 {
+			slices.Sort(names)
+			fmt.Fprintf(&page, "\nFlags: %s.\n", strings.Join(names, ", "))
+		}
 	}
-	matchFile(t, manualRoot+"/docs/commands.md", page)
+	return page.String()
+}
+
+// flagsTable gives each flag once for each meaning that it has.
+func flagsTable() string {
+	commandsOf := map[string][]string{}
+	for _, command := range new(app).commands() {
+		for _, flag := range command.VisibleFlags() {
+			help := flag.String()
+			commandsOf[help] = append(commandsOf[help], command.Name)
+		}
+	}
+	var table strings.Builder
+	table.WriteString("\n## Flags\n\nFor the governance agent's credentials, put `governance-` in front.\n\n")
+	table.WriteString("| Flag | Meaning | Commands |\n| --- | --- | --- |\n")
+	for _, help := range slices.Sorted(maps.Keys(commandsOf)) {
+		spelling, meaning, _ := strings.Cut(help, "\t")
+		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", spelling, meaning, strings.Join(commandsOf[help], ", "))
+	}
+	return table.String()
 }
 
 // A console block that starts "$ rungcheck demo" or "plan --demo" shows real output,

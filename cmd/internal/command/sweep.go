@@ -46,10 +46,10 @@ Examples:
 		Flags: slices.Concat([]cli.Flag{
 			out,
 			sweeping.number("concurrency", "probe this `NUMBER` of sellers at once", batch.DefaultConcurrency),
-			sweeping.number("per-host", "and at most this `NUMBER` on one host", batch.DefaultPerHost),
+			sweeping.number("per-host", "probe at most this `NUMBER` at once on one host", batch.DefaultPerHost),
 			sweeping.text("registry-url", "the base `URL` of another registry"),
 			sweeping.text("registry-token-env", "a member's token, from this `VARIABLE`"),
-			sweeping.text("registry-token-file", "or from this `FILE`"),
+			sweeping.text("registry-token-file", "a member's token, from this `FILE`"),
 		}, networkFlags(), askingFlags(), governanceFlags(), scoringFlags()),
 		Action: a.sweep,
 	}
