@@ -1,6 +1,7 @@
 package plandir
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -182,17 +183,34 @@ func (s Files) SaveAnswers(before, after string) error {
 	})
 }
 
-// SaveBlankAnswers writes an answers file to fill in, unless anyone has touched the one that is there.
-func (s Files) SaveBlankAnswers(text string) error {
-	return s.update(func(entry *Entry) error {
-		present, err := s.answersUnless(entry.Blank)
-		isUntouched := err == nil && present == ""
-		if !isUntouched {
-			return nil
+// SaveBlankAnswers gives sellers, by the names of their folders, an answers file to fill
+// in. It leaves alone any file that someone has touched.
+func (f *Folder) SaveBlankAnswers(texts map[string]string) error {
+	var failed error // it must not stop the files that were written from being known as blank
+	err := f.updateSellers(func(m *Manifest) error {
+		for i := range m.Sellers {
+			entry := &m.Sellers[i]
+			if text, wanted := texts[entry.Folder]; wanted && failed == nil {
+				failed = f.saveBlank(entry, text)
+			}
 		}
-		entry.Blank = digestOf(text)
-		return files.WriteUnsynced(s.AnswersPath(), writeText(text))
+		return nil
 	})
+	return cmp.Or(failed, err)
+}
+
+func (f *Folder) saveBlank(entry *Entry, text string) error {
+	kept := f.Files(*entry)
+	present, err := kept.Answers()
+	isUntouched := err == nil && present == ""
+	if !isUntouched {
+		return nil
+	}
+	if err := files.WriteUnsynced(kept.AnswersPath(), writeText(text)); err != nil {
+		return err
+	}
+	entry.Blank = digestOf(text)
+	return nil
 }
 
 // SaveNew writes a file that may come to be signed, and so replaces none. It returns the

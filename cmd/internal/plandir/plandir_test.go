@@ -148,12 +148,13 @@ func TestAnswersAreNeverOverwritten(t *testing.T) {
 	folder := newFolder(t)
 	north := func() Files { return must[Files](t)(folder.Place([]Entry{seller("North", "north")}, 0, "")) }
 	onDisk := func() string { return string(must[[]byte](t)(os.ReadFile(north().AnswersPath()))) }
+	saveBlank := func(text string) error { return folder.SaveBlankAnswers(map[string]string{north().Folder: text}) }
 
-	err := errors.Join(north().SaveBlankAnswers("first blank"), north().SaveBlankAnswers("second blank"))
+	err := errors.Join(saveBlank("first blank"), saveBlank("second blank"))
 	if answers := must[string](t)(north().Answers()); err != nil || answers != "" || onDisk() != "second blank" {
 		t.Errorf("an untouched blank gives %q and holds %q (%v)", answers, onDisk(), err)
 	}
-	err = errors.Join(north().SaveAnswers("", "filled in"), north().SaveBlankAnswers("third blank"))
+	err = errors.Join(north().SaveAnswers("", "filled in"), saveBlank("third blank"))
 	if err != nil || onDisk() != "filled in" {
 		t.Errorf("the answers became %q (%v)", onDisk(), err)
 	}

@@ -71,6 +71,7 @@ func (p *Plan) SaveForCalls(assessment *plan.Assessment, options report.Options)
 	if err != nil {
 		return err
 	}
+	blanks := map[string]string{}
 	for i, seller := range p.Sellers {
 		facts := assessment.Lines[seller.lines[0]].Seller
 		if facts.Card == nil || placed[i] == nil {
@@ -82,14 +83,14 @@ func (p *Plan) SaveForCalls(assessment *plan.Assessment, options report.Options)
 			saveCard(placed[i].Path(plandir.ScorecardFile), "html", &named),
 			saveCard(placed[i].Path(plandir.NoteFile), "email", &named),
 		)
-		if err == nil && seller.Answers == "" && named.Documents == nil {
-			err = placed[i].SaveBlankAnswers(report.AnswersFile(rungs.OpenAnswers(&named), &named, options))
-		}
 		if err != nil {
 			return err
 		}
+		if seller.Answers == "" && named.Documents == nil {
+			blanks[placed[i].Folder] = report.AnswersFile(rungs.OpenAnswers(&named), &named, options)
+		}
 	}
-	return nil
+	return p.folder.SaveBlankAnswers(blanks)
 }
 
 func saveCard(path, formatName string, card *rungs.Scorecard) error {
