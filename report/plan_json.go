@@ -38,6 +38,7 @@ type lineJSON struct {
 	CostKnown  bool           `json:"cost_known"`
 	Doubt      plan.Doubt     `json:"doubt,omitzero"`
 	Breaches   []rungs.Breach `json:"breaches"`
+	Unsettled  []rungs.Breach `json:"breaches_last_seen,omitempty"`
 	Worse      []ChangeText   `json:"worse"`
 	// Buys is there only if the live buys were asked for. BuysPartial says that some may be missing.
 	Buys        *[]*live.Buy `json:"buys,omitzero"`
@@ -115,6 +116,7 @@ func (v planView) lineDocument(line *plan.Line) lineJSON {
 		Currency:    line.Currency,
 		Doubt:       line.Doubt(),
 		Breaches:    line.Breaches(),
+		Unsettled:   line.Unsettled,
 		Verdict:     v.verdict(line),
 		Problem:     line.Problem,
 		Autonomy:    line.Autonomy(),

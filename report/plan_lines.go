@@ -117,7 +117,7 @@ func (v planView) details(line *plan.Line) []page.Pair {
 	card.Autonomy = line.Autonomy()
 	seller := contender{view: newView(&card, v.format, v.Options)}
 	pairs = append(pairs, seller.alertPairs()...)
-	pairs = append(pairs, v.changes(line))
+	pairs = append(pairs, page.Pair{Label: unsettledLabel, Bullets: v.breachTexts(line.Unsettled)}, v.changes(line))
 	if !line.Problem.IsZero() {
 		pairs = append(pairs, page.Pair{Label: "To correct", Text: v.sentence("%s", line.Problem), Tone: page.Unsure})
 	}

@@ -97,6 +97,7 @@ func (v planView) alerts() []page.Item {
 		}
 		card := newView(line.Card, v.format, v.Options)
 		add(&breaches, line, card.breachAlerts())
+		add(&breaches, line, v.unsettledAlerts(line))
 		_, mismatches := v.buyAlerts(liveBuys(line)) // their breaches are among the card's
 		add(&worse, line, mismatches)
 		add(&worse, line, v.worseAlert(line))
@@ -105,6 +106,16 @@ func (v planView) alerts() []page.Item {
 	// Each kind is cut by itself, so that old breaches never hide what is new.
 	first := func(alerts []page.Item) []page.Item { return firstAlerts(alerts, leadingAlerts, eachLineTitle) }
 	return slices.Concat(first(breaches), first(worse), first(dangers))
+}
+
+const unsettledLabel = "Broken when last seen"
+
+func (v planView) unsettledAlerts(line *plan.Line) []page.Item {
+	var alerts []page.Item
+	for _, text := range v.breachTexts(line.Unsettled) {
+		alerts = append(alerts, page.Item{Label: unsettledLabel, Tone: page.Bad, Text: text})
+	}
+	return alerts
 }
 
 // worseAlert gives a line's most pressing change.

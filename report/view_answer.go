@@ -32,7 +32,7 @@ func (v view) documented() page.Pair {
 		pair.Text += " " + v.say("Not all of the answers were used. %s", unused[0].Text)
 	}
 	if len(unused) > 1 {
-		pair.Text += " " + v.say("See below for %d more.", len(unused)-1)
+		pair.Text += " " + v.say("The full scorecard lists %d more.", len(unused)-1)
 	}
 	return pair
 }

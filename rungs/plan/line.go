@@ -40,6 +40,9 @@ type Line struct {
 	Problem wording.Message  // a clause: what is wrong with the line, or with a file that it names
 	Since   *diff.SellerDiff // what changed since earlier checks, if there were any
 	Live    *live.Review     // the seller's buys of its products; nil if none were asked for
+
+	// Unsettled is what was broken when the line was last scored, if it could not be this time.
+	Unsettled []rungs.Breach
 }
 
 // Buy is what a line plans to buy.

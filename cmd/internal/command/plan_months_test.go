@@ -150,3 +150,20 @@ func TestALineThatIsHeldLeadsWithTheRungToGive(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutageDoesNotHideABrokenPromise(t *testing.T) {
+	north := startPlanFolder(t)
+	expect(t, "plan spring --offline --exhibits", 0)
+	exhibits, _ := filepath.Glob("spring/sellers/north-media/exhibit-*.zip")
+	writeFile(t, "plan.csv", planHeadings+"North Media,"+north.URL+",ctv_prime,90000 USD,"+exhibits[0]+"\n")
+	north.chargeFee(0.5)
+	expect(t, "plan plan.csv --out spring", 1)
+	north.product.Store(nil)
+	for range 2 {
+		expect(t, "plan spring", 3, "BROKEN WHEN LAST SEEN: North Media. The cancellation fee")
+	}
+	north.chargeFee(0.25)
+	if screen := expect(t, "plan spring", 0); strings.Contains(strings.ToLower(screen), "broken") {
+		t.Errorf("a promise that is kept again is still broken:\n%s", screen)
+	}
+}

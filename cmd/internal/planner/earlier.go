@@ -20,13 +20,15 @@ type lookBack struct {
 	line    *plan.Line
 	options evidence.Options
 	written *answers.File
+	signed  contract
 
-	isAnchored bool            // a check from before the last 24 hours has been compared
-	unseen     map[string]bool // today's products that no such check saw
+	hasCompared bool
+	isAnchored  bool            // a check from before the last 24 hours has been compared
+	unseen      map[string]bool // today's products that no such check saw
 }
 
-func newLookBack(line *plan.Line, options evidence.Options, written *answers.File) *lookBack {
-	look := &lookBack{line: line, options: options, written: written, unseen: map[string]bool{}}
+func newLookBack(line *plan.Line, options evidence.Options, written *answers.File, signed contract) *lookBack {
+	look := &lookBack{line: line, options: options, written: written, signed: signed, unseen: map[string]bool{}}
 	for _, product := range line.Card.Products {
 		look.unseen[product.ID] = true
 	}
@@ -58,6 +60,10 @@ func (l *lookBack) compare(record *evidence.Record) {
 	if err != nil || before.Status != rungs.Scored {
 		return
 	}
+	if !l.hasCompared && l.line.Status() != rungs.Scored {
+		l.line.Unsettled = l.breachesIn(record, *before)
+	}
+	l.hasCompared = true
 	changes := diff.Scorecards(before, l.line.Card)
 	if l.isAnchored {
 		changes.Changes = slices.DeleteFunc(changes.Changes, func(change diff.Change) bool {
@@ -72,4 +78,11 @@ func (l *lookBack) compare(record *evidence.Record) {
 	for _, product := range before.Products {
 		delete(l.unseen, product.ID)
 	}
+}
+
+// breachesIn returns the promises that an earlier check found broken, so that an outage does not hide them.
+func (l *lookBack) breachesIn(record *evidence.Record, card rungs.Scorecard) []rungs.Breach {
+	then := &plan.Line{Card: &card}
+	_ = l.signed.addBreaches(then, record, l.options) // today's scoring reports an exhibit that cannot be used
+	return then.Breaches()
 }

@@ -157,7 +157,7 @@ func (s *scoring) scoreLine(line *plan.Line, seller *Seller, b *basis, signedPat
 		return err
 	}
 	if len(b.earlier) > 0 {
-		b.looks = append(b.looks, newLookBack(line, options, written))
+		b.looks = append(b.looks, newLookBack(line, options, written, signed))
 	}
 	breachErr := signed.addBreaches(line, b.record, options)
 	return cmp.Or(signedErr, breachErr, s.addBuys(line, seller, b, signed, written))

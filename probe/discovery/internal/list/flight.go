@@ -47,13 +47,32 @@ func (r record) flightTexts() (start, end, length string) {
 	for _, dash := range []string{" - ", "–", "—", " to ", "-"} {
 		if strings.Count(both, dash) == 1 && !strings.Contains(both, "-day") {
 			start, end, _ = strings.Cut(both, dash)
-			return table.Trim(start), table.Trim(end), r.text(daysColumn)
+			end = table.Trim(end)
+			return withYearOf(end, table.Trim(start)), end, r.text(daysColumn)
 		}
 	}
 	if table.IsDigits(both) { // the number of a flight, or its length in some unit
 		return "", "", r.text(daysColumn)
 	}
 	return "", "", both
+}
+
+// withYearOf completes the start of a range that gives its year once, as in "1 Feb - 2 Mar 2027".
+// It goes back over the new year only for half a year or less, since more may be two dates swapped.
+func withYearOf(end, start string) string {
+	last, endErr := typed.Date(end)
+	_, startErr := typed.Date(start)
+	if endErr != nil || startErr == nil {
+		return start
+	}
+	first, err := typed.Date(fmt.Sprintf("%s %d", start, last.Year()))
+	if err != nil {
+		return start
+	}
+	if first.After(last.AddDate(0, 6, 0)) {
+		return fmt.Sprintf("%s %d", start, last.Year()-1)
+	}
+	return first.Format(time.DateOnly)
 }
 
 // countDays sets the length of a flight from its dates, both of which count.
