@@ -182,7 +182,7 @@ func (l *Line) AddChanges(since diff.SellerDiff) {
 	if len(others) > 0 && l.Since.Old.ObservedAt.Before(since.Old.ObservedAt) {
 		since.Old = l.Since.Old
 	}
-	since.Changes = append(added, others...)
+	since.Changes = slices.Concat(added, others)
 	slices.SortStableFunc(since.Changes, func(a, b diff.Change) int { return urgency(b) - urgency(a) })
 	l.Since = &since
 }
