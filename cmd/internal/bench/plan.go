@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -41,7 +40,10 @@ func (b *bench) plans() error {
 		printFigures(command+", 100 ms a reply", contenders, results)
 		b.hold(command+": 25 sellers as long as 1", results[1].over(results[0]), atMost(1.3, times))
 	}
-	return b.list("A plan's folder", 3, slices.Concat(b.planFolder(5, 1), b.planFolder(500, 4)))
+	if err := b.list("A small plan's folder", 5, b.planFolder(5, 1)); err != nil {
+		return err
+	}
+	return b.list("The largest plan's folder", 1, b.planFolder(500, 4))
 }
 
 // planFolder makes a folder, and then works in it.
