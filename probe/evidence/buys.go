@@ -32,7 +32,8 @@ func buyShape() shape {
 	return shape{
 		"media_buy_id": nil, "status": nil, "revision": nil, "currency": nil, "total_budget": nil,
 		"start_time": nil, "end_time": nil, "valid_actions": nil,
-		"account": {"account_id": nil},
+		"account":           {"account_id": nil},
+		"budget_allocation": {"mode": nil},
 		"packages": {
 			"package_id": nil, "product_id": nil, "budget": nil, "currency": nil,
 			"start_time": nil, "end_time": nil, "canceled": nil,
@@ -141,12 +142,18 @@ func (f buyFilter) whyLeftOut(buy gjson.Result) string {
 		return NotAskedForMember
 	case f.account != "" && owner != "" && owner != f.account:
 		return OtherAccountsMember
-	case f.account == "" && f.brand != "" && brand != "" && !strings.EqualFold(brand, f.brand):
+	case f.account == "" && f.brand != "" && brand != "" && !SameBrand(brand, f.brand):
 		return OtherAccountsMember
 	case f.account != "" && owner == "" && !f.accountSent:
 		return UnattributedMember
 	}
 	return ""
+}
+
+// SameBrand reports whether two domains name one advertiser.
+func SameBrand(a, b string) bool {
+	bare := func(domain string) string { return strings.TrimPrefix(strings.ToLower(domain), "www.") }
+	return bare(a) == bare(b)
 }
 
 // WithoutBuys returns the record as it would be had no buys been read, which is how it

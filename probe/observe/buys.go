@@ -40,6 +40,8 @@ type Buy struct {
 	Budget, Currency    string
 	Start, End          string
 	Packages            []Package
+	SharedBudget        bool // the packages draw on the total, so their budgets are caps that may add up to more
+	Disputed            bool // its id came back again, with other values
 
 	Actions      string   // available_actions as JSON text
 	ChangeTerms  string   // the accepted change_terms, likewise
@@ -78,7 +80,7 @@ func ReadBuys(c *evidence.Call, fetch func(cursor string) *evidence.Call) Buys {
 			Fault: faultOf(c),
 			ID:    lenient.First(lenient.Get(c.Args, "media_buy_ids")).Str,
 		},
-		seen: map[string]bool{},
+		seen: map[string]firstCopy{},
 	}
 	if reader.Fault != nil {
 		if reader.ID != "" && reader.Fault.Code == noSuchBuy {
@@ -95,8 +97,14 @@ func ReadBuys(c *evidence.Call, fetch func(cursor string) *evidence.Call) Buys {
 
 type buysReader struct {
 	Buys
-	seen    map[string]bool
+	seen    map[string]firstCopy
 	counted int // every distinct buy that came back, whether or not it was kept
+}
+
+// firstCopy is a buy as it first came back.
+type firstCopy struct {
+	position int // in the list
+	text     string
 }
 
 // noteCut keeps the first reason.
@@ -123,7 +131,8 @@ func (r *buysReader) readPages(c *evidence.Call, pages *pager) {
 		if page.Incomplete {
 			r.noteCut("the seller says that some are missing")
 		}
-		if !page.More || r.counted > maxBuys || r.ID != "" && r.seen[r.ID] {
+		_, found := r.seen[r.ID]
+		if !page.More || r.counted > maxBuys || found {
 			break
 		}
 		var why wording.Message
@@ -144,11 +153,15 @@ func (r *buysReader) readPages(c *evidence.Call, pages *pager) {
 func (r *buysReader) add(list gjson.Result, page evidence.Place) {
 	lenient.Items(list, func(i int, item gjson.Result) bool {
 		buy := readBuy(item, page.At("/"+evidence.BuysMember+lenient.Index(i), ""))
+		first, repeated := r.seen[buy.ID]
 		switch {
 		case buy.ID == "":
 			r.noteCut("a buy came back without its id")
-		case !r.seen[buy.ID]:
-			r.seen[buy.ID] = true
+		case repeated && first.text != item.Raw:
+			r.List[first.position].Disputed = true
+			r.noteCut("the buy %s came back twice, with different values", buy.ID)
+		case !repeated:
+			r.seen[buy.ID] = firstCopy{position: len(r.List), text: item.Raw}
 			r.counted++
 			if r.counted <= maxBuys {
 				r.List = append(r.List, buy)
@@ -187,6 +200,7 @@ func readBuy(item gjson.Result, place evidence.Place) Buy {
 		Currency:     strings.ToUpper(text("currency")),
 		Start:        text("start_time"),
 		End:          text("end_time"),
+		SharedBudget: lenient.Get(item, "budget_allocation", "mode").Str == "seller_optimized",
 		Actions:      rawIfPresent(lenient.Get(item, "available_actions")),
 		ChangeTerms:  rawIfPresent(lenient.Get(item, "accepted_proposal", "commercial_terms", "change_terms")),
 		ValidActions: lenient.Names(lenient.Get(item, "valid_actions")),
@@ -219,16 +233,4 @@ func readPackage(item gjson.Result) Package {
 
 func currencyOf(object gjson.Result) string {
 	return strings.ToUpper(lenient.Name(lenient.Get(object, "currency")))
-}
-
-// CurrencyOf returns the currency of one of the product's pricing options, or "" if it has no such option.
-func (p *Product) CurrencyOf(optionID string) string {
-	currency := ""
-	lenient.Items(p.pricing, func(_ int, option gjson.Result) bool {
-		if idOf(lenient.Get(option, "pricing_option_id")) == optionID {
-			currency = currencyOf(option)
-		}
-		return currency == ""
-	})
-	return currency
 }

@@ -24,6 +24,7 @@ const maxCurrencies = 20
 type Product struct {
 	ID, Name     string
 	DeliveryType string
+	Expires      string         // as the seller wrote it
 	Actions      string         // allowed_actions as JSON text; empty when absent
 	Policy       string         // cancellation_policy, likewise
 	Misspelt     []Misspelling  // keys that stand in the place of an absent field
@@ -54,6 +55,24 @@ func (p *Product) Currencies() []string {
 	return codes
 }
 
+// Price is one of a product's pricing options. What it does not give is empty.
+type Price struct {
+	Currency string
+	MinSpend string // for one package
+}
+
+// Price finds a pricing option by its id.
+func (p *Product) Price(optionID string) (price Price, found bool) {
+	lenient.Items(p.pricing, func(_ int, option gjson.Result) bool {
+		found = idOf(lenient.Get(option, "pricing_option_id")) == optionID
+		if found {
+			price = Price{Currency: currencyOf(option), MinSpend: idOf(lenient.Get(option, "min_spend_per_package"))}
+		}
+		return !found
+	})
+	return price, found
+}
+
 // Priced reports whether the product came with any pricing.
 func (p *Product) Priced() bool { return lenient.Present(p.pricing) }
 
@@ -65,6 +84,8 @@ func readProduct(item gjson.Result, place evidence.Place) Product {
 			p.ID = idOf(value)
 		case "name":
 			p.Name = lenient.Name(value)
+		case "expires_at":
+			p.Expires = value.Str
 		case fieldDelivery:
 			p.DeliveryType = strings.ToLower(lenient.Name(value))
 		case fieldActions:

@@ -49,7 +49,9 @@ func readPlan(r *entryReader) Plan {
 	if plan.Total != nil && plan.Threshold != nil {
 		shareCurrency(r, plan.Total, plan.Threshold)
 	}
-	if r.void {
+	totalUnread := plan.Total == nil && r.text(KeyTotal) != ""
+	reviewUnread := plan.HumanReview == nil && r.text(KeyHumanReview) != ""
+	if r.void || totalUnread || reviewUnread {
 		// What lets the agent move money must not count without what holds it back.
 		plan.Threshold = nil
 		plan.Unlimited = nil

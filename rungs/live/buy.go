@@ -49,6 +49,7 @@ type Buy struct {
 	available, changeTerms []read.Right
 	accepted               terms.Terms
 	wholeCatalogue         bool
+	disputed               bool
 }
 
 // Part is a buy's terms for one of its products.
@@ -76,6 +77,7 @@ func (s *Seller) Buy(observed observe.Buy, among observe.Buys) *Buy {
 		Evidence:       observed.Place.Ref(),
 		At:             among.At,
 		wholeCatalogue: s.WholeCatalogue,
+		disputed:       observed.Disputed,
 	}
 	b.Products = b.productIDs()
 	b.readLists(observed)
@@ -94,7 +96,7 @@ func (s *Seller) Buy(observed observe.Buy, among observe.Buys) *Buy {
 	relied := b.combined(pacing, func(p Part) terms.Terms { return p.Relied })
 	b.Actions = relied.Actions
 	b.Policy = relied.Policy
-	b.Leaving = b.leaving(relied, b.At)
+	b.Leaving = b.leaving(b.dependable(relied), b.At)
 	s.place(b, pacing)
 	b.Hold = s.holdOn(b, among.Sandbox)
 	b.listPermissions()
@@ -128,7 +130,7 @@ func (b *Buy) addPart(product Product, pacing terms.Buy, breaches *rungs.BreachS
 	resolved.ActionsSeen = b.ActionsSeen
 	resolved.Actions = make([]terms.Action, len(b.available))
 	for i, right := range b.available {
-		resolved.Actions[i] = b.withLimits(right.Action, product.Advertised)
+		resolved.Actions[i] = b.withLimits(b.withAcceptedTime(right.Action), product.Advertised)
 	}
 
 	relied := product.relied(resolved, pacing)
@@ -151,6 +153,15 @@ func (b *Buy) addPart(product Product, pacing terms.Buy, breaches *rungs.BreachS
 func (b *Buy) notInThisStatus(d terms.Difference) bool {
 	term, accepted := b.accepted.ActionFor(d.Action)
 	return accepted && d.Now.State == terms.Absent && b.Status != terms.Active && !term.Statuses.Allow(b.Status)
+}
+
+// withAcceptedTime gives an available action the time that its accepted term allows the seller, if that is longer.
+func (b *Buy) withAcceptedTime(action terms.Action) terms.Action {
+	term, _ := b.accepted.ActionFor(action.Name)
+	if term.CompletionMax.Seconds() > action.CompletionMax.Seconds() {
+		action.CompletionMax = term.CompletionMax
+	}
+	return action
 }
 
 // withLimits gives an available action the limits of its accepted term, or else the product's.
@@ -220,10 +231,12 @@ func sharedActions(actions []terms.Action, other terms.Terms) []terms.Action {
 
 // place puts the buy on the ladder, by what the seller shows and then with what is in writing.
 func (s *Seller) place(b *Buy, pacing terms.Buy) {
-	standing := s.verified.Place(b.combined(pacing, func(p Part) terms.Terms { return p.resolved }), pacing)
+	resolved := b.combined(pacing, func(p Part) terms.Terms { return p.resolved })
+	standing := s.verified.Place(b.dependable(resolved), pacing)
 	b.Ceiling = standing.Ceiling
 	if s.hasDocuments() {
-		standing = s.Card.Place(b.combined(pacing, func(p Part) terms.Terms { return p.Relied }), pacing)
+		relied := b.combined(pacing, func(p Part) terms.Terms { return p.Relied })
+		standing = s.Card.Place(b.dependable(relied), pacing)
 		b.Documented = standing.Ceiling
 	}
 	b.Possible = standing.Possible

@@ -2,14 +2,14 @@ package live
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/shopspring/decimal"
 
 	"rungcheck/probe/observe"
-	"rungcheck/rungs"
 	"rungcheck/rungs/terms"
-	"rungcheck/wording"
 )
 
 // Figures are a buy's numbers and dates. Each is nil or zero if the seller gave none that can be read.
@@ -20,6 +20,8 @@ type Figures struct {
 	Start    time.Time        `json:"start,omitzero"`
 	End      time.Time        `json:"end,omitzero"`
 	Packages []Package        `json:"-"`
+
+	pending bool // nothing has been delivered, whatever the dates say
 }
 
 // Package is one product's share of a buy.
@@ -38,6 +40,7 @@ func readFigures(observed observe.Buy) Figures {
 		Currency: terms.Currency(observed.Currency),
 		Start:    readMoment(observed.Start),
 		End:      readMoment(observed.End),
+		pending:  strings.HasPrefix(observed.Status, "pending"),
 	}
 	for _, part := range observed.Packages {
 		f.Packages = append(f.Packages, Package{
@@ -50,7 +53,35 @@ func readFigures(observed observe.Buy) Figures {
 			Canceled: part.Canceled,
 		})
 	}
+	// A total below its packages' would make the buy look cheaper to leave, and further from its limits.
+	roundingError := decimal.NewFromInt(1)
+	if f.Budget != nil && !observed.SharedBudget && f.packagesTotal().Sub(*f.Budget).GreaterThan(roundingError) {
+		f.Budget = nil
+	}
 	return f
+}
+
+// running returns the packages that are not cancelled.
+func (f Figures) running() []Package {
+	return slices.DeleteFunc(slices.Clone(f.Packages), func(p Package) bool { return p.Canceled })
+}
+
+// packagesTotal adds up the running packages' budgets that are in the buy's currency.
+func (f Figures) packagesTotal() decimal.Decimal {
+	total := decimal.Zero
+	for _, pkg := range f.running() {
+		if pkg.Budget != nil && pkg.Currency == f.Currency {
+			total = total.Add(*pkg.Budget)
+		}
+	}
+	return total
+}
+
+// alone returns the figures of a buy that had only this package.
+func (f Figures) alone(pkg Package) Figures {
+	start := cmp.Or(pkg.Start, f.Start)
+	end := cmp.Or(pkg.End, f.End)
+	return Figures{Budget: pkg.Budget, Currency: pkg.Currency, Start: start, End: end, pending: f.pending}
 }
 
 func readNumber(text string) *decimal.Decimal {
@@ -115,72 +146,11 @@ func (f Figures) pacing(at time.Time) terms.Buy {
 	buy.Unnoticed = terms.NoTime
 	if f.hasFlight() {
 		start, end := f.Flight()
+		if f.pending && at.After(start) && end.Unix() > at.Unix() {
+			start = at // the whole budget is still to be spent
+		}
 		buy.Flight = terms.NewPeriod(end.Unix()-start.Unix(), terms.Seconds)
 		buy.Elapsed = terms.NewPeriod(max(at.Unix()-start.Unix(), 0), terms.Seconds)
 	}
 	return buy
-}
-
-// Leaving is what it costs to leave a buy today by the cheapest way, beyond what is already spent.
-type Leaving struct {
-	Cost *decimal.Decimal `json:"cost"` // in the buy's currency; nil if its budget is not known
-	// CostKnown is false where Cost is only the most that it can be, for the reason in CostGap.
-	CostKnown bool            `json:"cost_known"`
-	CostGap   wording.Message `json:"cost_gap,omitzero"` // a clause that follows "because"
-	// CancelNow is the cost of cancelling with no notice. It is nil if that is not known.
-	CancelNow *decimal.Decimal `json:"cancel_now,omitzero"`
-}
-
-func (f Figures) leaving(t terms.Terms, at time.Time) Leaving {
-	switch {
-	case f.Budget == nil:
-		return Leaving{CostGap: wording.Say("the seller does not show the buy's budget")}
-	case !f.hasFlight():
-		return Leaving{Cost: f.Budget, CostGap: wording.Say("the seller does not show the buy's dates")}
-	}
-	pacing := f.pacing(at)
-	worked := t.CostOf(pacing)
-	leaving := Leaving{Cost: &worked.Total, CostKnown: worked.Known(), CostGap: rungs.CostOf(t, pacing).WhyUnknown()}
-	if worked.Known() {
-		leaving.CancelNow = worked.WithoutNotice
-	}
-	return leaving
-}
-
-// LeavingPackages is what it costs to cancel some of the buy's packages, each under its own product's terms.
-func (b *Buy) LeavingPackages(packages []*Package) Leaving {
-	parts := map[string]Part{}
-	for _, part := range b.Parts {
-		parts[part.ID] = part
-	}
-	var cost, now decimal.Decimal
-	sum := Leaving{Cost: &cost, CostKnown: true, CancelNow: &now}
-	for _, pkg := range packages {
-		alone := Figures{
-			Budget: pkg.Budget, Currency: pkg.Currency, Start: cmp.Or(pkg.Start, b.Start), End: cmp.Or(pkg.End, b.End),
-		}
-		leaving := alone.leaving(parts[pkg.Product].Relied, b.At)
-		if leaving.Cost == nil {
-			return leaving
-		}
-		cost = cost.Add(*leaving.Cost)
-		if leaving.CostKnown {
-			now = now.Add(*leaving.CancelNow)
-		} else {
-			sum = Leaving{Cost: &cost, CostGap: leaving.CostGap}
-		}
-	}
-	return sum
-}
-
-// InWords gives the cost: "15,000 USD", "up to 60,000 USD" or "not known".
-func (l Leaving) InWords(currency terms.Currency) string {
-	if l.Cost == nil {
-		return "not known"
-	}
-	amount := terms.Money{Amount: *l.Cost, Currency: currency}.String()
-	if !l.CostKnown {
-		return "up to " + amount
-	}
-	return amount
 }

@@ -45,6 +45,15 @@ func (s *scene) alsoAdvertises(action object) {
 	s.product["allowed_actions"] = append(s.product["allowed_actions"].([]object), action)
 }
 
+// addLatePackage adds 30,000 for the last five days of the flight.
+func (s *scene) addLatePackage() {
+	end, _ := terms.ParseMoment(s.buy["end_time"].(string))
+	late := fixtures.Package("pkg_2", "ctv_prime", 30000)
+	late["start_time"] = end.AddDate(0, 0, -5).Format(time.RFC3339)
+	s.buy["packages"] = append(s.buy["packages"].([]object), late)
+	s.buy["total_budget"] = 120000
+}
+
 func (s *scene) accepts(terms ...object) {
 	s.buy["accepted_proposal"] = object{"commercial_terms": object{"change_terms": terms}}
 }
@@ -110,7 +119,34 @@ func TestABuyIsPlacedByItsOwnTerms(t *testing.T) {
 		{"pending, where the product allows no change", func(s *scene) {
 			withStatus("pending_start", "cancel")(s)
 			s.product["allowed_actions"].([]object)[2]["allowed_statuses"] = []string{"active"}
-		}, 2, "15,000 USD", ""},
+		}, 2, "22,500 USD", ""},
+		{"a package that has not begun", func(s *scene) { s.addLatePackage() }, 4, "22,500 USD", ""},
+		{"a package that has not begun, and one fixed fee", func(s *scene) {
+			s.addLatePackage()
+			s.product["cancellation_policy"] = fixtures.Policy(14, object{"type": "fixed_fee", "amount": 5000})
+		}, 4, "5,000 USD", ""},
+		{"a total below its packages'", func(s *scene) { s.buy["total_budget"] = 0 }, 4, "not known", ""},
+		{"packages that share a lower total", func(s *scene) {
+			s.buy["total_budget"] = 60000
+			s.buy["budget_allocation"] = object{"mode": "seller_optimized"}
+		}, 4, "10,000 USD", ""},
+		{"cancel for other packages only", func(s *scene) {
+			s.buy["available_actions"].([]object)[1]["applicable_package_ids"] = []string{"pkg_9"}
+		}, 3, "up to 60,000 USD", "cancel self_serve only for some packages"},
+		{"cancel for all its packages", func(s *scene) {
+			s.buy["available_actions"].([]object)[1]["applicable_package_ids"] = []string{"pkg_1"}
+		}, 4, "15,000 USD", ""},
+		{"cancel on conditions", func(s *scene) {
+			cancel := term("cancel", "self_serve")
+			cancel["conditions"] = []string{"seller_consent"}
+			s.accepts(cancel)
+		}, 3, "up to 60,000 USD", "cancel self_serve only on conditions"},
+		{"a slow cancellation in its accepted term alone", func(s *scene) {
+			cancel := term("cancel", "self_serve")
+			cancel["processing_sla"] = object{"completion_max": "P10D"}
+			s.accepts(cancel)
+			s.buy["available_actions"] = s.buy["available_actions"].([]object)[1:]
+		}, 3, "37,500 USD", "pause self_serve not_offered; cancel not stated 10 days"},
 		{"shows no list", func(s *scene) { delete(s.buy, "available_actions") }, 1, "up to 60,000 USD", ""},
 		{"a garbled list", func(s *scene) { s.buy["available_actions"].([]object)[0]["mode"] = 7 },
 			1, "up to 60,000 USD",

@@ -45,6 +45,11 @@ func (b *Buy) findMismatches() []Mismatch {
 		compared = true
 	}
 	found = append(found, common...)
+	for _, narrowing := range b.narrowings() {
+		if !slices.ContainsFunc(found, narrowing.sameAction) {
+			found = append(found, narrowing)
+		}
+	}
 	return append(found, b.mismatchesWith(b.accepted.Actions, b.Parts[0].resolved, terms.Accepted)...)
 }
 

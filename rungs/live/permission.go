@@ -38,6 +38,8 @@ func (s *Seller) holdOn(b *Buy, sandbox bool) wording.Message {
 		return s.Hold()
 	case sandbox:
 		return wording.Say("the buy is simulated")
+	case b.disputed:
+		return wording.Say("the seller shows the buy twice, with different values")
 	case !terms.Statuses(nil).Allow(b.Status):
 		return wording.Say("the buy's status is %q", string(b.Status))
 	case b.ActionsSeen.State == terms.Invalid:
@@ -112,7 +114,7 @@ func (b *Buy) Obstacle(action terms.Action, part Part) wording.Message {
 		return wording.Say("its limit is in words, which a person must read: %s", action.Limits)
 	}
 	// The accepted term binds, whatever the buy's list says.
-	term, accepted := findRight(b.changeTerms, action.Name)
+	term, accepted := b.acceptedTerm(action.Name)
 	listed, _ := part.resolved.ActionFor(action.Name)
 	right, _ := b.Right(listed.Name)
 	limitsMayBeUnseen := part.Advertised.ActionsSeen.State == terms.NotSeen && !b.wholeCatalogue
@@ -124,6 +126,8 @@ func (b *Buy) Obstacle(action terms.Action, part Part) wording.Message {
 			wording.List(term.Conditions, maxNamed))
 	case accepted && (!term.Counts() || !allowsFor(action.Modes, term.Modes[0])):
 		return wording.Say("its accepted term allows it only %s", term.Modes)
+	case accepted && !term.Statuses.Allow(b.Status):
+		return wording.Say("its accepted term allows it only while the buy is %s", term.Statuses)
 	case !accepted && action.Envelope() && !action.Bounded() && limitsMayBeUnseen:
 		return wording.Say("its product's terms could not be seen, and may limit it")
 	}
@@ -164,6 +168,9 @@ func (b *Buy) obstacleAnywhere(action terms.Action) wording.Message {
 		if obstacle := b.Obstacle(own, part); !obstacle.IsZero() {
 			return obstacle
 		}
+	}
+	if right, _ := b.Right(action.Name); len(b.leftOut(right)) > 0 {
+		return wording.Say("the buy offers it only for some packages")
 	}
 	if action.Kind() != adcp.TimingAction {
 		return wording.Message{}

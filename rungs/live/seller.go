@@ -4,12 +4,16 @@ package live
 
 import (
 	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
 
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
 	"rungcheck/rungs/terms"
+	"rungcheck/wording"
 )
 
 // Signed says what a signed exhibit holds the seller to for one product: the terms that
@@ -25,6 +29,8 @@ type Seller struct {
 	// Caller is whom the user said that the seller was asked for.
 	Caller evidence.Identity
 
+	tools    map[string]Tool
+	allTools bool             // a tool that is not among them is not listed
 	verified *rungs.Scorecard // the card without the answers
 	products map[string]listedProduct
 	offered  terms.Terms // every action that some product lists
@@ -52,11 +58,14 @@ func NewSeller(record *evidence.Record, options evidence.Options, signed Signed)
 func sellerOf(record *evidence.Record, card *rungs.Scorecard, signed Signed) *Seller {
 	verified := *card
 	verified.Documents = nil
-	catalogue := observe.Observe(record).Catalogue
+	observation := observe.Observe(record)
+	catalogue := observation.Catalogue
 	s := &Seller{
 		Card:           card,
 		WholeCatalogue: catalogue.Whole && card.Status == rungs.Scored && !card.Partial,
 		Caller:         record.Identity,
+		tools:          writeTools(observation.Tools),
+		allTools:       observation.Tools.Complete,
 		verified:       &verified,
 		products:       make(map[string]listedProduct, len(card.Products)),
 		signed:         signed,
@@ -128,13 +137,34 @@ func (p Product) Currency(pricingOption string) terms.Currency {
 	if !p.Listed {
 		return ""
 	}
-	if code := p.observed.CurrencyOf(pricingOption); code != "" {
-		return terms.Currency(code)
+	if price, _ := p.observed.Price(pricingOption); price.Currency != "" {
+		return terms.Currency(price.Currency)
 	}
 	if codes := p.observed.Currencies(); len(codes) == 1 {
 		return terms.Currency(codes[0])
 	}
 	return ""
+}
+
+// Unavailable says, as a clause, why the catalogue does not offer a package of the product at a price
+// and for a budget, either of which may not be given. It is zero if nothing is known against it.
+func (p Product) Unavailable(pricingOption string, budget *decimal.Decimal, at time.Time) wording.Message {
+	if !p.Listed {
+		return wording.Message{}
+	}
+	price, offered := p.observed.Price(pricingOption)
+	minimum := readNumber(price.MinSpend)
+	expires := readMoment(p.observed.Expires)
+	switch {
+	case !expires.IsZero() && at.After(expires):
+		return wording.Say("the offer of %s has expired", p.ID)
+	case pricingOption != "" && !offered:
+		return wording.Say("%s has no pricing option %s", p.ID, pricingOption)
+	case minimum != nil && budget != nil && budget.LessThan(*minimum):
+		least := terms.Money{Amount: *minimum, Currency: p.Currency(pricingOption)}
+		return wording.Say("a package of %s must spend at least %s", p.ID, least)
+	}
+	return wording.Message{}
 }
 
 // relied returns terms with the product's promises filling their gaps, and the harsher

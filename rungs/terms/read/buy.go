@@ -54,6 +54,10 @@ func readRights(text string, keys rightKeys) ([]Right, terms.Presence) {
 	rights := make([]Right, len(actions))
 	for i, action := range actions {
 		entry := asObject(entries[i])
+		// A product's constraints of another kind are advice that bounds nothing. Accepted ones still bind.
+		if len(asObject(entry["constraints"])) > 1 && len(action.Limits) == 0 && !action.LimitsInvalid() {
+			action.LimitsProblem = wording.Say("they are of a kind that does not fit the action")
+		}
 		rights[i] = Right{
 			Action:     action,
 			TermID:     asText(entry[keys.termID]),
