@@ -29,6 +29,8 @@ type Plan struct {
 	Unlimited   *bool
 	HumanReview *bool
 	Mode        GovernanceMode
+	// Vague reports that the total or the need for review is given in words that cannot be read. It is not stored.
+	Vague bool
 }
 
 // Blocks reports whether the governance agent can stop anything. It is taken to, unless the plan says otherwise.
@@ -49,9 +51,10 @@ func readPlan(r *entryReader) Plan {
 	if plan.Total != nil && plan.Threshold != nil {
 		shareCurrency(r, plan.Total, plan.Threshold)
 	}
-	totalUnread := plan.Total == nil && r.text(KeyTotal) != ""
+	totalUnread := plan.Total == nil && r.text(KeyTotal) != "" && !doesNotApply(KeyTotal, r.text(KeyTotal))
 	reviewUnread := plan.HumanReview == nil && r.text(KeyHumanReview) != ""
-	if r.void || totalUnread || reviewUnread {
+	plan.Vague = totalUnread || reviewUnread
+	if r.void {
 		// What lets the agent move money must not count without what holds it back.
 		plan.Threshold = nil
 		plan.Unlimited = nil

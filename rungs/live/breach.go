@@ -21,6 +21,23 @@ func (p Product) breaches(t terms.Terms, buy terms.Buy, status terms.Status) []t
 	return slices.DeleteFunc(found, func(d terms.Difference) bool { return p.excuses(d, status) })
 }
 
+// cancelsDueOnBuy returns the breaches of a cancellation that writing supplied to the product, and that
+// a buy omits. One that waits for the seller, and that the product's list omits too, may be asked for by
+// other means. Any other has to be on the buy.
+func (p Product) cancelsDueOnBuy(t terms.Terms, buy terms.Buy, status terms.Status) []terms.Difference {
+	if _, advertised := p.Advertised.Action(terms.Cancel); advertised {
+		return nil // breaches has them
+	}
+	var found []terms.Difference
+	for _, promises := range p.written {
+		promised, _ := terms.Terms{Actions: promises.Actions}.Action(terms.Cancel)
+		if promised.Counts() && promised.Modes.Unaided() || p.Advertised.ActionsSeen.State != terms.Stated {
+			found = append(found, lostCancel(t, promises, buy)...)
+		}
+	}
+	return slices.DeleteFunc(found, func(d terms.Difference) bool { return p.excuses(d, status) })
+}
+
 // lostCancel returns the breach of a promised cancellation that a list of actions omits.
 func lostCancel(t terms.Terms, promises terms.Promises, buy terms.Buy) []terms.Difference {
 	promises, _ = promises.InForceAt(buy.At)

@@ -139,9 +139,16 @@ func (b *Buy) addPart(product Product, pacing terms.Buy, breaches *rungs.BreachS
 		relied.Actions = nil
 		relied.ActionsSeen = b.ActionsSeen
 	}
+	differences := product.breaches(resolved, pacing, b.Status)
+	differences = append(differences, product.cancelsDueOnBuy(resolved, pacing, b.Status)...)
+	differences = slices.DeleteFunc(differences, b.notInThisStatus)
+	// A promise that the buy has broken is no way out of it.
+	isLostCancel := func(d terms.Difference) bool { return d.Action == terms.Cancel && d.Now.State == terms.Absent }
+	if slices.ContainsFunc(differences, isLostCancel) {
+		relied.Actions = slices.DeleteFunc(relied.Actions, func(a terms.Action) bool { return a.Name == terms.Cancel })
+	}
 	b.Parts = append(b.Parts, Part{Product: product, Relied: relied, resolved: resolved})
 
-	differences := slices.DeleteFunc(product.breaches(resolved, pacing, b.Status), b.notInThisStatus)
 	name := product.ID
 	if name == "" {
 		name = b.ID

@@ -274,3 +274,57 @@ func TestWritingLiftsOnlyTheDocumentedRung(t *testing.T) {
 		t.Errorf("a buy with no list is on rung %d in writing, with %v", buy.Documented, buy.Breaches)
 	}
 }
+
+func TestAListThatMayHideABuyIsNotPassed(t *testing.T) {
+	for name, bend := range map[string]func(*scene){
+		"one id for two buys": func(s *scene) { s.seller.Buys = append(s.seller.Buys, fixtures.Buy("mb_1")) },
+		"every buy under another brand": func(s *scene) {
+			s.buy["account"].(object)["brand"] = object{"domain": "acme-group.example"}
+		},
+	} {
+		s := newScene()
+		bend(s)
+		asked := probe.Request{URL: fixtures.Start(t, s.seller).URL, Brand: "acme.example", Buys: true}
+		asked.Credentials.Token = "sesame-and-barley"
+		record, err := probe.Run(t.Context(), asked)
+		if err != nil {
+			t.Fatal(err)
+		}
+		review, err := live.ReviewOf(record, evidence.Options{}, nil)
+		if err != nil || review.Result() != rungs.Inconclusive || !review.Partial {
+			t.Errorf("%s: %+v, %v", name, review, err)
+		}
+	}
+}
+
+func TestABuyInAnUnknownStatusIsNotAllSeen(t *testing.T) {
+	buy := newScene().judge(t)
+	buy.Status = "on_hold"
+	if buy.Checked() {
+		t.Error("it counts as checked")
+	}
+}
+
+func TestAPromisedCancellationThatTheBuyOmitsIsNoWayOut(t *testing.T) {
+	const onApproval = "actions:\n" +
+		"  - {action: cancel, modes: requires_approval, done_within: 1 day, source: IO 4711, date: 2020-01-12}\n"
+	withoutCancel := []object{fixtures.Action("pause", "self_serve")}
+	for _, tc := range []struct {
+		name, answers string
+		advertised    []object
+		broken        bool
+	}{
+		{"advertised too", promised("cancel"), []object{fixtures.Action("cancel", "self_serve")}, true},
+		{"self-serve in writing alone", promised("cancel"), withoutCancel, true},
+		{"on a product with no list", onApproval, nil, true},
+		{"by asking the seller", onApproval, withoutCancel, false},
+	} {
+		s := newScene()
+		s.answers = tc.answers
+		s.product["allowed_actions"] = tc.advertised
+		withStatus("active", "pause", "decrease_budget")(s)
+		if buy := s.judge(t); (len(buy.Breaches) > 0) != tc.broken || buy.CostKnown == tc.broken {
+			t.Errorf("%s: breaches %v, and leaving costs %s", tc.name, buy.Breaches, buy.InWords(buy.Currency))
+		}
+	}
+}

@@ -22,6 +22,8 @@ func (s *Seller) Hold() wording.Message {
 	switch {
 	case review != nil && *review:
 		return wording.Say("your plan requires a person to review every write")
+	case s.Plan().Vague:
+		return wording.Say("the total or human_review_required in your plan is too vague to be held to")
 	case s.Card.Sandbox:
 		return wording.Say("the seller's terms are simulated, and its real ones may differ")
 	case s.Card.Problem != nil:

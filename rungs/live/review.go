@@ -116,7 +116,9 @@ func (b *Buy) urgency() int {
 // Checked reports whether the buy could be held to what is advertised for it.
 func (b *Buy) Checked() bool {
 	unseen := func(p Part) bool { return p.Advertised.ActionsSeen.State == terms.NotSeen }
-	return !b.ActionsSeen.Missing() && !slices.ContainsFunc(b.Parts, unseen)
+	// In a status that AdCP does not have, nobody can say which actions should be there.
+	knownStatus := terms.Statuses(nil).Allow(b.Status)
+	return knownStatus && !b.ActionsSeen.Missing() && !slices.ContainsFunc(b.Parts, unseen)
 }
 
 func (r *Review) addNotes(seller *Seller, buys observe.Buys) {
@@ -131,6 +133,8 @@ func (r *Review) addNotes(seller *Seller, buys observe.Buys) {
 		note("only the buy %s was read", buys.ID)
 	case len(buys.List) == 0 && r.SeenAs.Anonymous:
 		note("no credentials were sent, and a seller shows buys only to its customers: %s", rungs.AdviseToken)
+	case len(buys.List) == 0 && buys.OtherAccounts > 0 && seller.Caller.Account == "":
+		note("every buy is under another brand's name; if one is yours, give its account's id with %s", AccountSetting)
 	default:
 		r.Partial = false
 	}

@@ -23,6 +23,8 @@ type Buyer struct {
 	Threshold *terms.Money // the most that one request may add or move
 	Total     *terms.Money
 	Lines     []Line
+	// SellerUnplanned reports that the buyer has a list of sellers, and this address is not on it.
+	SellerUnplanned bool
 
 	unlimited bool
 }
@@ -69,6 +71,13 @@ func (l *Line) fit(start time.Time) int {
 	return fit
 }
 
+// overlaps reports whether some of a flight may lie within the line's dates.
+func (l *Line) overlaps(start, end time.Time) bool {
+	tooEarly := !end.IsZero() && !end.After(l.Start)
+	tooLate := !l.End.IsZero() && !start.Before(l.End.AddDate(0, 0, 1))
+	return !tooEarly && !tooLate
+}
+
 // compareBudget takes no budget for the largest.
 func (l *Line) compareBudget(other *Line) int {
 	switch {
@@ -86,6 +95,7 @@ type spend struct {
 	total  *decimal.Decimal // nil if it is not known
 	shares []share
 	start  time.Time
+	end    time.Time // of a new buy
 	isNew  bool
 }
 
@@ -142,6 +152,9 @@ func (j *judge) checkLines(action *Action, s spend) {
 		sums[lines[0]] = s.total
 	}
 	for _, line := range lines {
+		if s.isNew && !j.buyer.Lines[line].overlaps(s.start, s.end) {
+			j.object(action, NotInPlan, "your plan's budget for this buy is for other dates")
+		}
 		if budget := j.buyer.Lines[line].Budget; budget != nil {
 			j.apply(action, j.buyersLimit(limitBudget, "your budget", budget, sums[line]))
 		} else if s.isNew {

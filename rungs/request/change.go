@@ -25,6 +25,7 @@ type change struct {
 	dates   []packageField
 	added   []purchase
 	removed []*live.Package
+	inner   []innerAction
 	unsized *Action // a change of budget whose size, and so direction, is not known
 }
 
@@ -72,6 +73,7 @@ func (j *judge) judgeChange(buy *live.Buy) {
 	for _, action := range j.Actions {
 		c.checkRight(action)
 	}
+	c.checkInner()
 }
 
 func (c *change) checkRevision() {
@@ -195,13 +197,18 @@ func (c *change) readSharedField(f packageField, table []plainAction) {
 	}
 	plain := table[i]
 	action := c.take(c.nameOf(plain, f.value), f.pkg)
-	c.set(action, f.field, plain.form != nil && plain.form(f.value) && !namesMoney(f.value), nil)
+	understood := plain.form != nil && plain.form(f.value) && !namesMoney(f.value)
+	if plain.name == "update_targeting" {
+		understood = understood && !setsBid(f.value)
+		c.findInTargeting(action, f)
+	}
+	c.set(action, f.field, understood, nil)
 }
 
 // nameOf returns the finer action that a field takes, where it has one.
 func (c *change) nameOf(plain plainAction, value gjson.Result) string {
 	if plain.key == "targeting_overlay" && hasOnly(value, "frequency_cap") && value.Get("frequency_cap").Exists() {
-		return "update_frequency_caps"
+		return frequencyCaps
 	}
 	_, listsKeywords := c.buy.Right("update_keywords")
 	if plain.name == "update_targeting" && value.IsArray() && listsKeywords && c.isControl() {

@@ -45,6 +45,7 @@ func (c *change) measureDates() {
 		c.steps[action].moves = append(c.steps[action].moves, dateMove{before, after})
 		action.Size.Period = terms.Longer(action.Size.Period, periodOf(between(before, after)))
 	}
+	c.findInDates()
 }
 
 // newFlight returns the whole buy's dates after the request.

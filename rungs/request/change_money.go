@@ -93,7 +93,10 @@ func (c *change) measureMoney() {
 		})
 	}
 	if spending != nil {
-		start, _ := c.buy.Flight()
+		start, end := c.buy.Flight()
+		if _, newEnd := c.newFlight(); !end.IsZero() && end.Before(c.buy.At) && !newEnd.After(c.buy.At) {
+			c.object(spending, NotUnderstood, "the buy's flight has ended")
+		}
 		c.checkSpend(spending, spend{added: raised.Add(added), total: result, shares: c.shares(moves), start: start})
 	}
 }

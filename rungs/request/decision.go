@@ -87,6 +87,7 @@ const (
 	NoSuchBuy     Code = "no_such_buy"
 	NoSuchPackage Code = "no_such_package"
 	NoSuchProduct Code = "no_such_product"
+	NoSuchTool    Code = "no_such_tool"
 	StaleRevision Code = "stale_revision"
 	NotOffered    Code = "not_offered"
 )
@@ -103,12 +104,13 @@ const (
 	OverLimit     Code = "over_limit"
 	NoLimit       Code = "no_limit" // the buyer gave no threshold, or no budget
 	NotInPlan     Code = "not_in_plan"
+	Unavailable   Code = "unavailable" // the catalogue does not offer the package as it is asked for
 )
 
 // Answer returns the answer that a reason of this kind calls for.
 func (c Code) Answer() Answer {
 	switch c {
-	case NoSuchBuy, NoSuchPackage, NoSuchProduct, StaleRevision, NotOffered:
+	case NoSuchBuy, NoSuchPackage, NoSuchProduct, NoSuchTool, StaleRevision, NotOffered:
 		return Refuse
 	}
 	return Ask

@@ -30,6 +30,7 @@ type scene struct {
 	buy     object
 	answers string
 	buyer   request.Buyer
+	caller  probe.Request // its account, brand and operator
 }
 
 func usd(amount int64) *terms.Money {
@@ -48,6 +49,8 @@ func newScene() *scene {
 		dated["start_time"] = "2030-01-01T00:00:00Z"
 		dated["end_time"] = "2030-01-31T00:00:00Z"
 	}
+	s.seller.Tools = append(s.seller.Tools,
+		fixtures.NewTool("buy_products", false, "purchases"), fixtures.NewTool("control_media_buy", false, "revision"))
 	s.seller.Buys = []object{s.buy}
 	s.seller.Products = append(s.seller.Products, fixtures.BareProduct("bare", "Bare"))
 	s.offer("increase_budget", conditional, object{"kind": "budget", "max_delta_percent": 10})
@@ -84,7 +87,9 @@ func (s *scene) offer(action, mode string, constraints object) {
 func (s *scene) read(t *testing.T) func(call string) *request.Decision {
 	t.Helper()
 	url := fixtures.Start(t, s.seller).URL
-	record, err := probe.Run(t.Context(), probe.Request{URL: url, Buys: true})
+	s.caller.URL = url
+	s.caller.Buys = true
+	record, err := probe.Run(t.Context(), s.caller)
 	if err != nil {
 		t.Fatal(err)
 	}

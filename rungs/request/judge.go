@@ -2,11 +2,13 @@ package request
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/observe"
 	"rungcheck/rungs"
 	"rungcheck/rungs/live"
@@ -53,8 +55,25 @@ func Judge(r *Request, seller *live.Seller, buys observe.Buys, buyer Buyer) *Dec
 	default:
 		j.findBuy(buys)
 	}
+	if r.NeedsSeller() {
+		j.checkSeller()
+	}
 	j.finish()
 	return j.Decision
+}
+
+// checkSeller objects to a call that the seller does not take, or that goes to a seller outside the plan.
+func (j *judge) checkSeller() {
+	tool := j.seller.Tool(j.Tool)
+	switch {
+	case tool.Missing && j.seller.Card.Problem == nil:
+		j.object(nil, NoSuchTool, "the seller has no tool %s", j.Tool)
+	case tool.NoRevision && j.request.BuyID() != "":
+		j.object(nil, NoRevision, "the seller's %s takes no revision, so it could undo someone else's change", j.Tool)
+	}
+	if j.buyer.SellerUnplanned {
+		j.object(nil, NotInPlan, "your plan does not have this address; use the seller's address as the plan gives it")
+	}
 }
 
 // giveUp answers a request that cannot be set against a buy, and shows its arguments as they are.
@@ -92,13 +111,27 @@ func (j *judge) findBuy(buys observe.Buys) {
 
 // checkBuyer objects to a request that is made for someone other than the one whose terms were read.
 func (j *judge) checkBuyer(owner string) {
-	account, brand, _ := j.request.Buyer()
+	account, brand, operator := j.request.Buyer()
 	known := cmp.Or(owner, j.seller.Caller.Account)
 	if account != "" && known != "" && account != known {
 		j.object(nil, OtherAccount, "the request is for the account %s, and the terms were read for %s", account, known)
 	}
-	if known := j.seller.Caller.Brand; brand != "" && known != "" && !strings.EqualFold(brand, known) {
-		j.object(nil, OtherAccount, "the request is for the brand %s, and the terms were read for %s", brand, known)
+	caller := j.seller.Caller
+	named := j.request.arguments.Get("account")
+	accountsBrand := idIn(named.Get("brand.domain"))
+	if accountsBrand != "" && caller.Account != "" && caller.Brand == "" {
+		j.object(nil, OtherAccount, "the request names its account by the brand %s, and the terms were read for %s",
+			accountsBrand, caller.Account)
+	}
+	for _, domain := range slices.Compact([]string{brand, accountsBrand}) {
+		if domain != "" && caller.Brand != "" && !evidence.SameBrand(domain, caller.Brand) {
+			j.object(nil, OtherAccount, "the request is for the brand %s, and the terms were read for %s",
+				domain, caller.Brand)
+		}
+	}
+	if operator != "" && caller.Operator != "" && !strings.EqualFold(operator, caller.Operator) {
+		j.object(nil, OtherAccount, "the request is for the operator %s, and the terms were read for %s",
+			operator, caller.Operator)
 	}
 }
 

@@ -48,11 +48,17 @@ var (
 
 // namesMoney reports whether a value has a budget somewhere inside it, where AdCP has none.
 func namesMoney(value gjson.Result) bool {
+	return hasMember(value, func(name string, inner gjson.Result) bool {
+		return strings.Contains(name, "budget") || name == "ext" && !hasOnly(inner)
+	})
+}
+
+// hasMember reports whether a member at any depth passes a test, which gets its name in lower case.
+func hasMember(value gjson.Result, test func(name string, inner gjson.Result) bool) bool {
 	found := false
 	if value.IsObject() || value.IsArray() {
 		value.ForEach(func(key, inner gjson.Result) bool {
-			name := strings.ToLower(key.Str)
-			found = strings.Contains(name, "budget") || name == "ext" && !hasOnly(inner) || namesMoney(inner)
+			found = test(strings.ToLower(key.Str), inner) || hasMember(inner, test)
 			return !found
 		})
 	}
@@ -112,7 +118,7 @@ func (j *judge) judgeNewBuy() {
 	for i, p := range purchases {
 		shares[i] = p.share
 	}
-	j.checkSpend(action, spend{added: amount, total: &amount, shares: shares, start: start, isNew: true})
+	j.checkSpend(action, spend{added: amount, total: &amount, shares: shares, start: start, end: end, isNew: true})
 }
 
 // readDate returns the zero time for a date that is not understood.
@@ -173,6 +179,9 @@ func (j *judge) checkPurchases(action *Action, purchases []purchase, start, end 
 		product := j.seller.Product(p.product)
 		currency := product.Currency(p.pricingOption)
 		j.Currency = cmp.Or(j.Currency, currency)
+		if why := product.Unavailable(p.pricingOption, p.budget, j.ObservedAt); !why.IsZero() {
+			j.object(action, Unavailable, "%s", why)
+		}
 		switch {
 		case p.budget == nil && !j.capped:
 			j.object(action, NotUnderstood, "the package of %s has no budget, so nothing caps it", p.product)

@@ -88,6 +88,8 @@ func (a *app) check(c *cli.Context) error {
 	}
 	if source.job == nil {
 		a.tell("this answer is as of %s, when the evidence was saved", report.Minute(decision.ObservedAt))
+	} else {
+		source.job.HideCredentials(decision)
 	}
 	a.lower(decision.Answer.Result())
 	err = a.write(out.path, func(w io.Writer) error { return out.format.WriteCheck(w, decision, out.options) })

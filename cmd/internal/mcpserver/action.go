@@ -58,7 +58,12 @@ func (s *server) checkAction(ctx context.Context, arguments actionArguments) (ac
 			return actionResult{}, err
 		}
 	}
-	result := resultOf(request.Judge(call, seller, buys, plan.buyer()))
+	buyer := plan.buyer()
+	// Another spelling of a seller's address must not shed its plan, answers and exhibit.
+	buyer.SellerUnplanned = len(s.Plan) > 0 && len(plan) == 0
+	decision := request.Judge(call, seller, buys, buyer)
+	job.HideCredentials(decision)
+	result := resultOf(decision)
 	if seller != nil {
 		result.Next = s.Operator.Word(nextStep(seller.Card))
 	}

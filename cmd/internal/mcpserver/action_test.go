@@ -89,6 +89,52 @@ func TestAnActionIsHeldToThePlan(t *testing.T) {
 	}
 }
 
+func TestAnotherAddressDoesNotShedThePlan(t *testing.T) {
+	url := fixtures.Start(t, fixtures.Trading()).URL
+	plan := writePlan(t, t.TempDir(), url, "{human_review_required: true}", "")
+	c := connect(t, nil, "--allow-private", "--sellers", plan)
+	sameHost := url + "?x=1"
+	for _, other := range []string{sameHost, strings.Replace(url, "127.0.0.1", "localhost", 1)} {
+		got := c.call("check_action", raising(other, "59000")).Get("[answer,reasons]").Raw
+		if got != `["ask",["not_in_plan"]]` {
+			t.Errorf("%s gives %s", other, got)
+		}
+	}
+	product := c.call("check_product", object{"url": sameHost, "product_id": "ctv_prime", "rung": 3})
+	if product.Get("answer").Str != "no" {
+		t.Errorf("check_product says %s", product)
+	}
+}
+
+func TestASellersLinesMayHaveTheirOwnFlights(t *testing.T) {
+	url := fixtures.Start(t, fixtures.Trading()).URL
+	folder := t.TempDir()
+	writeFile(t, folder, "a.yaml", "format_version: 1\nseller: "+url+"\nplan: {reallocation_threshold: 50000}\n")
+	plan := writeFile(t, folder, "plan.csv", "url,products,budget,start,end,answers\n"+
+		url+",ctv_prime,7000 USD,2098-01-01,2098-02-01,\n"+
+		url+",ctv_sport,4000 USD,2098-03-01,2098-04-01,a.yaml\n"+
+		url+",ctv_news,,,,\n")
+	c := connect(t, nil, "--allow-private", "--sellers", plan)
+	answer := func(product string, budget int) string {
+		return c.call("check_action", buying(url, product, budget)).Get("answer").Str
+	}
+	got := fmt.Sprintln(answer("ctv_prime", 7000), answer("ctv_sport", 4000), answer("ctv_sport", 4001))
+	if got != "send send ask\n" {
+		t.Errorf("the answers are %s", got)
+	}
+}
+
+func TestTheSellersTokenIsHiddenWhereverARequestHasIt(t *testing.T) {
+	const token = "sesame-and-barley"
+	url := fixtures.Start(t, fixtures.Trading()).URL
+	list := writeFile(t, t.TempDir(), "sellers.csv", "url,token_env\n"+url+",TOKEN\n")
+	c := connect(t, map[string]string{"TOKEN": token}, "--allow-private", "--sellers", list)
+	got := c.call("check_action", raising(url, `59000,"remark":"use `+token+`"`)).Raw
+	if strings.Contains(got, token) || !strings.Contains(got, "remark") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestALinesSignedExhibitApplies(t *testing.T) {
 	var raised atomic.Bool
 	later := fixtures.Trading()

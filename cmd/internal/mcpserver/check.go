@@ -6,6 +6,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 type checkArguments struct {
@@ -44,6 +45,9 @@ func (c Config) check(ctx context.Context, arguments checkArguments) (checkResul
 		objects, err := objection(outcome, plan, arguments.Product)
 		if err != nil {
 			return checkResult{}, err
+		}
+		if len(plan) == 0 && c.listsOriginOf(arguments.URL) {
+			objects = wording.Say("your plan has this seller under another address; use that one")
 		}
 		if !objects.IsZero() {
 			cleared = rungs.Failed

@@ -26,7 +26,7 @@ func objection(outcome vet.Outcome, plan sellersPlan, product string) (wording.M
 	switch {
 	case listed.Listed && len(breaches) > 0:
 		return live.BrokenPromise(breaches[0]), nil
-	case review != nil && *review:
+	case review != nil && *review, seller.Plan().Vague:
 		return seller.Hold(), nil
 	case len(plan) > 0 && !planned:
 		return wording.Say("your plan does not have this product with this seller"), nil

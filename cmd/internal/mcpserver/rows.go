@@ -45,6 +45,14 @@ func (c Config) row(given sellerArguments) (roster.Row, error) {
 	return row, nil
 }
 
+// listsOriginOf reports whether the operator's plan has a seller at an address's scheme, host and port.
+func (c Config) listsOriginOf(address string) bool {
+	asked, err := probe.ParseURL(address)
+	return err == nil && slices.ContainsFunc(c.Sellers, func(row roster.Row) bool {
+		return len(c.Plan[row.Line]) > 0 && redact.OriginOf(row.URL) == redact.OriginOf(asked.String())
+	})
+}
+
 // onlyRow returns the one row that fits, or a bare row for a seller that is not listed.
 func (c Config) onlyRow(asked *url.URL, given sellerArguments) (roster.Row, error) {
 	rows := closestRows(c.Sellers, asked)

@@ -3,6 +3,7 @@ package vet
 import (
 	"rungcheck/probe"
 	"rungcheck/probe/identity"
+	"rungcheck/probe/redact"
 	"rungcheck/rungs/request"
 )
 
@@ -21,6 +22,27 @@ func AskingAbout(call *request.Request, asked probe.Request) probe.Request {
 		return asked
 	}
 	return named
+}
+
+// HideCredentials takes the job's own secrets out of the values that a decision shows, whatever
+// the request called them.
+func (j Job) HideCredentials(decision *request.Decision) {
+	var redactor redact.Redactor
+	for _, given := range []probe.Credentials{j.Request.Credentials, j.Request.GovernanceCredentials} {
+		redactor.Add(given.Token, given.Password)
+		redactor.Add(given.Secrets...)
+		if given.OAuth != nil {
+			redactor.Add(given.OAuth.ClientSecret)
+		}
+		for name, values := range given.Header {
+			for _, value := range values {
+				redactor.AddHeader(name, value)
+			}
+		}
+	}
+	for i, change := range decision.Changes {
+		decision.Changes[i].After = redactor.Text(change.After)
+	}
 }
 
 // Seller says which seller a job that has been checked is for, and for which tenant and account.
