@@ -1,13 +1,6 @@
 package version
 
-import (
-	"errors"
-
-	"rungcheck/wording"
-)
-
-// ErrUpgrade is the advice in CheckFormat's error, by which that can be told.
-var ErrUpgrade = errors.New("upgrade rungcheck")
+import "rungcheck/wording"
 
 // CheckFormat refuses a stored file that a later release wrote. Kind names the sort
 // of file, such as "evidence", and newest is the last format that this build reads.
@@ -15,6 +8,6 @@ func CheckFormat(kind string, found, newest int) error {
 	if found <= newest {
 		return nil
 	}
-	return wording.Errorf("it is in %s format %d, and this rungcheck reads up to %d; %s",
-		kind, found, newest, ErrUpgrade)
+	return wording.Errorf("it is in %s format %d, and this rungcheck reads up to %d; upgrade rungcheck",
+		kind, found, newest)
 }

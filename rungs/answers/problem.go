@@ -12,8 +12,8 @@ var (
 	StartAfresh = &wording.Phrase{Plain: "start from an answers file that rungcheck wrote"}
 	// FeeMismatch is the mistake of a number that belongs to another type of fee.
 	FeeMismatch = &wording.Phrase{Plain: "percent goes only with percent_remaining, and amount only with fixed_fee"}
-	// AtLine names a place in YAML. It takes the line, and the entry's name.
-	AtLine = &wording.Phrase{Plain: "line %[1]d"}
+	// AtLine names a place in YAML. It takes the entry's name, and the line.
+	AtLine = &wording.Phrase{Plain: "line %[2]d"}
 	// MarkAsWritten is the advice for a source that only sounds like a conversation.
 	MarkAsWritten = &wording.Phrase{Plain: "add in_writing: yes"}
 )
@@ -29,7 +29,7 @@ type Location struct {
 // Message names the place by its line, or else by its entry.
 func (l Location) Message() wording.Message {
 	if l.Line > 0 {
-		return AtLine.With(l.Line, l.Section.entryName(l.Entry))
+		return AtLine.With(wording.Say(l.Section.entryName(l.Entry)), l.Line)
 	}
 	return wording.Say(l.Section.entryName(l.Entry))
 }

@@ -12,13 +12,14 @@ import (
 
 // inThePage starts the web page, and fetches a seller's scorecard from it.
 func (b *bench) inThePage(address string) contender {
-	c := b.rungcheck("ui, to the first scorecard", "ui", "--no-open", "--addr", "127.0.0.1:0")
+	c := b.rungcheck("ui, to the first scorecard", "ui", b.path("page"), "--no-open", "--addr", "127.0.0.1:0")
+	c.before = func() error { return b.setAside("page") }
 	c.talk = func(_ io.Writer, out *bufio.Reader) error {
 		origin, err := out.ReadString('\n')
 		if err != nil {
 			return err
 		}
-		response, err := http.PostForm(strings.TrimSpace(origin)+"runs", url.Values{"sellers": {address}})
+		response, err := http.PostForm(strings.TrimSpace(origin)+"sellers", url.Values{"sellers": {address}})
 		if err != nil {
 			return err
 		}

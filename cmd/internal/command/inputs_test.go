@@ -121,10 +121,10 @@ func TestAnAddressInTheWrongPlaceIsNotRepeated(t *testing.T) {
 	expect(t, "demo --evidence a.har", 0)
 
 	lines := [][]string{{address}, {"help", address}, {"--version=" + address}}
-	// What each command needs to get as far as reading its flags. The two servers stop at an argument.
+	// What each command needs to get as far as reading its flags. The two servers stop at a spare argument.
 	needs := map[string][]string{
 		"probe": {gone.URL}, "score": {"a.har"}, "answers": {"a.har"}, "diff": {"a.har", "a.har"},
-		"history": {"."}, "sweep": {"absent.md", "--out", "out"}, "ui": {"stop"}, "mcp": {"stop"},
+		"history": {"."}, "sweep": {"absent.md", "--out", "out"}, "ui": {"a", "b"}, "mcp": {"stop"},
 	}
 	for _, command := range new(app).commands() {
 		start := append([]string{command.Name}, needs[command.Name]...)

@@ -3,153 +3,198 @@
 package ui_test
 
 import (
-	"net/http"
-	"os"
+	"bufio"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
+	"rungcheck/cmd/internal/browsertest"
 	"rungcheck/fixtures"
 )
 
-func TestBrowserFromAddressToVerifiedExhibit(t *testing.T) {
-	release := make(chan struct{})
-	seller := fixtures.Start(t, openSeller().With(func(s *fixtures.Seller) {
-		s.Token = token
-		s.Intercept = func(_ http.ResponseWriter, call *fixtures.Call) bool {
-			if call.Header.Get("Authorization") != "" {
-				select { // so that there is progress to watch
-				case <-release:
-				case <-call.Context().Done():
-				}
-			}
-			return false
-		}
-	}))
-	b := newBrowser(t)
-	home, stop := serve(t, "127.0.0.1:0")
-	b.do(chromedp.Navigate(home))
-	b.look("1-start")
+const enter = browsertest.Enter
 
-	b.typeIn("sellers", seller.URL)
-	b.typeIn("budget", "50,000 USD"+kb.Enter)
-	b.await(`text('.notice').includes('enter it under Credentials') && byId('budget').value === '50,000 USD'`)
-	b.look("1-failed")
-	b.typeIn("token", token)
-	b.typeIn("budget", " or so"+kb.Enter)
-	b.await(`text('[id="budget.messages"]').includes('is not a number') &&
-		document.activeElement.id === 'budget' &&
-		byId('token').value !== ''`)
-	b.typeIn("budget", strings.Repeat(kb.Backspace, len(" or so"))+kb.Enter)
-
-	b.await(`text('#progress').includes('Reading what it publishes')`)
-	b.look("2-progress")
-	close(release)
-	b.await(`text('.score').includes('2')`)
-	b.await(`text('#product-list').includes(%q) && !window.injected && document.scripts.length === 1`, scriptName)
-	b.look("2-scorecard")
-
-	b.click(".toolbar .primary")
-	b.typeIn("question.1.answer", "Rung 3, "+scriptName)
-	b.typeIn("tolerance.1.max_delta_percent", "10%")
-	b.typeIn("tolerance.1.source", "Email from the seller")
-	b.typeIn("tolerance.1.date", "last Tuesday")
-	b.await(`text('[id="tolerance.1.messages"]').includes('is not a date') &&
-		document.activeElement.id === 'tolerance.1.date'`)
-	b.look("3-mistake")
-	b.do(chromedp.Reload())
-	b.await(`byId('tolerance.1.date').value === 'last Tuesday' && byId('tolerance.1.date').ariaInvalid === 'true'`)
-	b.typeIn("tolerance.1.date", strings.Repeat(kb.Backspace, len("last Tuesday"))+"2027-01-31")
-	b.await(`text('#documented') === '3 Envelope' && text('#undo').includes('unknown')`)
-
-	b.typeIn("cancellation.1.notice", "14 days")
-	b.typeIn("cancellation.1.fee", "A s") // chooses "A share of what is left"
-	b.typeIn("cancellation.1.percent", "25%")
-	b.click(`[id="cancellation.1.source"] + button`)
-	b.await(`text('#documented') === '4 Post-hoc' &&
-		text('#undo').includes('11,250 USD') &&
-		text('[id="status.5"]') === 'Answered'`)
-	b.look("3-call")
-
-	b.typeIn("question.8.answer", "3.1")
-	b.do(chromedp.Reload())
-	b.await(`byId('question.8.answer').value === '3.1' &&
-		byId('question.1.answer').value.endsWith(%q) &&
-		!window.injected`, scriptName)
-	b.await(`!JSON.stringify({...localStorage, ...sessionStorage}).includes(%q) &&
-		!document.documentElement.outerHTML.includes(%[1]q)`, token)
-
-	b.click(".toolbar .primary")
-	b.await(`text('.summary').includes('in writing, the highest is rung 4 (Post-hoc)')`)
-	b.look("4-download")
-	file := b.download(`a[href$="exhibit.zip"]`)
-	said := verify(t, file)
-	if !strings.Contains(said, "ocumented") {
-		t.Errorf("verify does not mention the answers: %s", said)
-	}
-
-	// What is typed after rungcheck has stopped comes back when it runs again.
-	b.click(`nav a[href$="/call"]`)
-	b.await(`byId('answers')`)
-	b.wantNoErrors()
-	stop()
-	b.typeIn("question.2.answer", "The exact payload")
-	b.await(`text('#unsaved').includes('this browser keeps your answers')`)
-	serve(t, strings.Trim(strings.TrimPrefix(home, "http:"), "/"))
-	b.do(chromedp.Navigate(home))
-	b.typeIn("sellers", seller.URL)
-	b.click("#check summary")
-	b.typeIn("token", token+kb.Enter)
-	b.await(`text('.score').includes('2')`)
-	b.click(".toolbar .primary")
-	b.await(`byId('question.2.answer').value === 'The exact payload' && text('#documented') === '4 Post-hoc'`)
-
-	b.do(chromedp.Navigate(home), chromedp.SetUploadFiles(chromedp.CSS("#files"), []string{file}))
-	b.await(`text('.verdict').includes('in writing, the highest is rung 4 (Post-hoc)')`)
+// program is the built command, serving the page from a process of its own.
+type program struct {
+	t      *testing.T
+	binary string
+	folder string
+	home   string
+	kill   func()
 }
 
-func TestBrowserComparesTheDemos(t *testing.T) {
-	b := newBrowser(t)
-	home, _ := serve(t, "127.0.0.1:0")
-	b.do(chromedp.Navigate(home))
-	b.click(".demos button:last-child")
-	b.await(`text('.report .headline').startsWith('Larkfield Television ranks first')`)
-	b.look("2-comparison")
-	b.click(".choices a:last-child")
-	b.await(`text('.score').includes('1')`)
-	b.click(".toolbar .primary")
-	b.await(`text('h1') === 'Quayside Broadcasting' && byId('answers')`)
-	b.click(".deciding summary")
-	b.typeIn("new_action", "Extend")
-	b.click(`button[value="action"]`)
-	b.await(`text(':target legend') === 'Change 5: Extend flight'`)
-	b.look("3-call-bare")
-	b.wantNoErrors()
+func build(t *testing.T) string {
+	t.Helper()
+	binary := filepath.Join(t.TempDir(), "rungcheck")
+	if out, err := exec.Command("go", "build", "-o", binary, "rungcheck/cmd/rungcheck").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return binary
 }
 
-func TestBrowserVerifiesExhibitsAndFollowsAPublisher(t *testing.T) {
-	b := newBrowser(t)
-	home, _ := serve(t, "127.0.0.1:0")
-	honest, forged := exhibits(t)
-	for tone, content := range map[string]string{"good": honest, "bad": forged} {
-		file := filepath.Join(t.TempDir(), "sales.zip")
-		err := os.WriteFile(file, []byte(content), 0o600)
-		if err != nil {
-			t.Fatal(err)
-		}
-		b.do(chromedp.Navigate(home), chromedp.SetUploadFiles(chromedp.CSS("#files"), []string{file}))
-		b.await(`text('.notice.%s').includes('The exhibit for') && text('.score').includes('2')`, tone)
-		b.look("2-exhibit-" + tone)
+func (p *program) start() {
+	p.t.Helper()
+	address := strings.Trim(strings.TrimPrefix(p.home, "http:"), "/")
+	process := exec.Command(p.binary, "ui", p.folder, "--no-open", "--addr", address)
+	out, _ := process.StdoutPipe()
+	if err := process.Start(); err != nil {
+		p.t.Fatal(err)
 	}
-	b.do(chromedp.Navigate(home))
-	b.typeIn("sellers", publisher(t, 2))
-	b.typeIn("budget", kb.Enter)
-	b.await(`text('.notice').includes('names 2 sales agents') &&
-		text('h1') === '2 sellers compared' &&
-		text('.choices').includes('/sales/1')`)
-	b.look("2-publisher")
-	b.wantNoErrors()
+	p.kill = sync.OnceFunc(func() {
+		_ = process.Process.Kill()
+		_ = process.Wait()
+	})
+	p.t.Cleanup(p.kill)
+	home, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.home = strings.TrimSpace(home)
+}
+
+func tab(name string) string { return `.tabs a[href$="/` + name + `"]` }
+
+func awaitSaved(b *browsertest.Browser) { b.Await(`text('#saving') === 'Saved'`) }
+
+func typeWrittenTerms(b *browsertest.Browser) {
+	b.Type("tolerance.1.max_delta_percent", "10%")
+	b.Type("tolerance.1.source", "Email from the seller")
+	b.Type("tolerance.1.date", "2026-01-31")
+	b.Sees("#documented", "3")
+}
+
+func TestBrowserJourneyFromAnAddressToAVerifiedExhibit(t *testing.T) {
+	binary := build(t)
+	browsertest.InEach(t, func(t *testing.T, b *browsertest.Browser) {
+		held, release := slow(locked(openSeller()))
+		address := fixtures.Start(t, held).URL
+		p := &program{t: t, binary: binary, folder: t.TempDir(), home: "http://127.0.0.1:0"}
+		p.start()
+		b.Open(p.home)
+		b.Await(`one('.demos button:last-child').getBoundingClientRect().bottom < innerHeight`)
+		b.Look("start")
+
+		b.Type("sellers", address)
+		b.Type("budget", "50,000 USD or so"+enter)
+		b.Await(`text('[id="budget.mistake"]').includes('is not a number') && document.activeElement.id === 'budget'`)
+		b.Type("budget", "50,000 USD")
+		b.Follow("#add .primary")
+		b.Sees("#progress", "Reading what it publishes", "s so far")
+		b.Look("progress")
+		b.Back()
+		b.Await(`byId('sellers').value === %q && byId('budget').value === '50,000 USD'`, address)
+		b.Follow("#lines .who a")
+		release()
+
+		b.Sees("#unscored", "enter it under Access")
+		b.Look("refused")
+		b.Type("token", `"Bearer `+token+`"`+enter)
+		b.Sees(".score", "2")
+		b.Await(`one('#product-list').textContent.includes(%q) && !window.injected`, scriptName)
+		b.Look("scorecard")
+
+		takeTheCall(b)
+		b.Follow("#to-documents")
+		b.Type("reference", "IO-77")
+		b.Follow("#make-exhibit")
+		b.Await(`byId('clause').value.includes(text('#exhibit-id'))`)
+		b.Look("exhibit")
+		archive := b.Download("#download-exhibit", ".zip")
+		if said := commandLine(t, 0, "verify", archive); !strings.Contains(said, "IO-77") {
+			t.Errorf("verify does not give the reference: %s", said)
+		}
+		b.Follow(tab("files"))
+		b.Look("documents")
+
+		// What is typed while rungcheck is down is saved once it is back.
+		b.Follow(tab("call"))
+		p.kill()
+		b.Type("question.2.answer", "The exact payload")
+		b.Sees("#trouble", "Not saved")
+		p.start()
+		awaitSaved(b)
+		b.Reload()
+		b.Await(`byId('question.2.answer').value === 'The exact payload' && text('#documented').includes('4')`)
+		b.Await(`localStorage.length + sessionStorage.length + document.cookie.length === 0`)
+
+		b.Follow(".tabs a")
+		if paper := b.Print("page-scorecard"); !strings.Contains(paper, "The method and its limits") {
+			t.Errorf("the printed scorecard is not whole: %s", paper)
+		}
+		b.Follow(".back")
+		b.Sees("#totals", "16,250 USD")
+		if paper := b.Print("page-plan"); !strings.Contains(paper, "16,250 USD") || strings.Contains(paper, "Check all") {
+			t.Errorf("the printed plan is: %s", paper)
+		}
+	})
+}
+
+func takeTheCall(b *browsertest.Browser) {
+	b.Follow("#to-call")
+	b.Type("question.1.answer", "Rung 3, "+scriptName)
+	typeWrittenTerms(b)
+	b.Type("tolerance.1.expires", "next Tuesday")
+	b.Sees(`[id="tolerance.1.expires.mistake"]`, "is not a date")
+	b.Await(`document.activeElement.id === 'tolerance.1.expires' && document.activeElement.ariaInvalid === 'true'`)
+	b.Look("call-mistake")
+	b.Type("tolerance.1.expires", browsertest.Backspace)
+
+	b.Type("cancellation.1.notice", "14 days")
+	b.Type("cancellation.1.fee", "A s") // chooses "A share of what is left"
+	b.Type("cancellation.1.percent", "25%")
+	b.Type("cancellation.1.source", "x"+browsertest.Backspace) // a false start
+	b.Press(`[id="cancellation.1.source.shortcut"]`, enter)
+	b.Await(`byId('cancellation.1.source').value === 'Email from the seller'`)
+	b.Sees("#panel", "highest is rung 4", "11,250 USD")
+
+	b.Follow(`button[name=add][value=cancellation]`)
+	b.Await(`document.activeElement.id === 'cancellation.2.notice'`)
+	b.Follow(`button[name=remove][value="cancellation.2"]`)
+	b.Await(`!byId('cancellation.2') && byId('question.1.answer').value.endsWith(%q) && !window.injected`, scriptName)
+	b.Look("call")
+}
+
+func TestBrowserKeepsAnInventedSellersWorkAndDropsTheBanner(t *testing.T) {
+	b := browsertest.Chromium(t)
+	p := &program{t: t, binary: build(t), folder: t.TempDir(), home: "http://127.0.0.1:0"}
+	p.start()
+	b.Open(p.home)
+	b.Follow(`.demos button[value="rung-1"]`)
+	b.Follow("#to-call")
+	b.Sees("#reach", "Nothing in writing can lift this seller", "paused")
+	b.Look("call-typical")
+
+	b.Open(p.home)
+	b.Follow(`.demos button[value="rung-2"]`)
+	b.Follow(tab("buy"))
+	b.Type("budget", "80k")
+	b.Press("[data-products]", enter)
+	b.Press(`[id="picker.list"] input`, " ")
+	b.Look("products")
+	b.Press(`[id="picker.done"]`, enter)
+	b.Await(`byId('products').value === 'ctv_prime' && text('#seller').includes('80,000')`)
+	b.Look("buy")
+	b.Follow(tab("call"))
+	typeWrittenTerms(b)
+	b.Type("tolerance.1.products", "all")
+	b.Follow(tab("files"))
+	b.Follow("#make-exhibit")
+	archive := b.Download("#download-exhibit", ".zip")
+
+	p.kill()
+	p.start()
+	b.Follow(".tabs a")
+	b.Follow("#check")
+	b.Sees("#result", "in writing, the highest is rung 3", "80,000")
+
+	b.Open(serve(t).origin)
+	b.Choose("files", archive)
+	b.Sees("#verification", "Verified")
+	b.Look("opened-exhibit")
+	b.Follow(tab("call"))
+	b.Type("tolerance.1.max_delta_percent", "20%")
+	b.Follow(".tabs a")
+	b.Await(`one('.score') && !byId('verification')`)
 }

@@ -1,130 +1,127 @@
 package ui
 
 import (
-	"net/url"
+	"net/http"
+	"slices"
 	"strconv"
-	"strings"
 
-	"rungcheck/probe/evidence"
+	"rungcheck/cmd/internal/plandir"
+	"rungcheck/probe/discovery"
+	"rungcheck/probe/observe"
+	"rungcheck/report"
 	"rungcheck/rungs"
-	"rungcheck/rungs/terms"
 	"rungcheck/typed"
 	"rungcheck/wording"
 )
 
-// buy is the buy in hand, as it was typed. Its times are in days.
-type buy struct {
-	Budget    string
-	Products  string
-	Flight    string
-	Elapsed   string
-	Unnoticed string
-}
-
-func readBuy(values url.Values) buy {
-	return buy{
-		Budget:    strings.TrimSpace(values.Get("budget")),
-		Products:  strings.TrimSpace(values.Get("products")),
-		Flight:    strings.TrimSpace(values.Get("flight")),
-		Elapsed:   strings.TrimSpace(values.Get("elapsed")),
-		Unnoticed: strings.TrimSpace(values.Get("unnoticed")),
+// buyControls describes the buy's form, without its values.
+func buyControls() []control {
+	return []control{
+		{Name: nameColumn, Label: "Your name for the seller", Width: wholeRow},
+		{Name: budgetColumn, Label: "Budget", Example: "such as 50,000", Width: twoColumns},
+		{Name: currencyColumn, Label: "Currency", Example: "such as USD"},
+		{Name: productsColumn, Label: "Products", Example: "all", Width: wholeRow, Products: true},
+		{Name: startColumn, Label: "First day", Example: "YYYY-MM-DD"},
+		{Name: endColumn, Label: "Last day", Example: "YYYY-MM-DD"},
+		{Name: daysColumn, Label: "Or days in the flight", Example: strconv.Itoa(rungs.DefaultFlightDays)},
+		{Name: flightColumn, Label: "The flight, as the sheet gave it", Width: wholeRow, Hidden: true},
 	}
 }
 
-func buyOf(options evidence.Options) buy {
-	b := buy{Products: typed.JoinList(options.Products)}
-	budget := options.Budget
-	if budget == nil {
-		return b
+func buyRevision(stored *plandir.Line) string {
+	var values []string
+	for _, c := range buyControls() {
+		values = append(values, stored.Cells[c.Name])
 	}
-	b.Budget = strings.TrimSpace(budget.Amount + " " + budget.Currency)
-	amount, ok := terms.ParseNumber(budget.Amount)
-	if ok && amount.Equal(amount.Round(2)) { // Money writes only whole cents
-		b.Budget = terms.Money{Amount: amount, Currency: terms.Currency(budget.Currency)}.String()
-	}
-	b.Flight = strconv.Itoa(budget.FlightDays)
-	b.Elapsed = strconv.Itoa(budget.ElapsedDays)
-	b.Unnoticed = strconv.Itoa(budget.UnnoticedDays)
-	return b
+	return revisionOf(values)
 }
 
-func (b buy) entry() *entry {
-	e := &entry{ID: "buy", Title: "The buy"}
-	addDays := func(name, label, value string, standard int) {
-		e.add(control{Name: name, Label: label, Value: value, Example: strconv.Itoa(standard)})
+// buyPage is the form for a line's buy.
+type buyPage struct {
+	*line
+	Controls []control
+	Revision string
+	// Unplaced is what is wrong with the line, if that is no one control's fault.
+	Unplaced wording.Message
+}
+
+func showBuy(w http.ResponseWriter, _ *http.Request, l *line) error {
+	page := buyPage{line: l, Revision: buyRevision(&l.Stored)}
+	if l.seller == nil {
+		page.Unplaced = l.Problem
 	}
-	e.add(control{Name: "budget", Label: "Budget", Value: b.Budget, Example: "such as 50,000 USD"})
-	e.add(control{
-		Name: "products", Label: "Products to buy", Value: b.Products, Example: "all, or ids with commas",
-		Width: twoColumns,
+	for _, c := range buyControls() {
+		c.Value = l.Stored.Cells[c.Name]
+		c.Hidden = c.Hidden && c.Value == ""
+		c.Products = c.Products && l.Card != nil
+		if err := checkCell(c.Name, c.Value); err != nil {
+			c.Mistake = explain(err)
+			page.Unplaced = wording.Message{}
+		}
+		if c.Name == nameColumn {
+			c.Example = l.Name
+		}
+		page.Controls = append(page.Controls, c)
+	}
+	return show(w, "buy", l.frame("The buy", "/buy"), page)
+}
+
+// saveBuy keeps the form as it stands, mistakes and all.
+func (s *Server) saveBuy(w http.ResponseWriter, r *http.Request, l *line) error {
+	revision, err := s.editLine(r, buyRevision, func(_ *plandir.Manifest, stored *plandir.Line) {
+		before := discovery.Cells{}
+		for _, c := range buyControls() {
+			before[c.Name] = stored.Cells[c.Name]
+			setCell(stored.Cells, c.Name, posted(r, c.Name))
+		}
+		// A new name corrects nothing, and the cells alone may not show what was wrong.
+		isEdited := func(column string) bool { return column != signedColumn && before[column] != stored.Cells[column] }
+		if slices.ContainsFunc(buyColumns(), isEdited) {
+			stored.Unread = wording.Message{}
+		}
 	})
-	addDays("flight", "Days in the flight", b.Flight, rungs.DefaultFlightDays)
-	addDays("elapsed", "Days before the mistake", b.Elapsed, rungs.DefaultElapsedDays)
-	addDays("unnoticed", "Days until it is noticed", b.Unnoticed, rungs.DefaultUnnoticedDays)
-	return e
-}
-
-// over lays the buy over earlier options. After a mistake they have no budget.
-func (b buy) over(options evidence.Options) (evidence.Options, *mistake) {
-	earlier := buyOf(options)
-	if b == earlier {
-		return options, nil
-	}
-	if b.Products != earlier.Products {
-		options.Products = typed.List(b.Products)
-		if typed.Word(b.Products) == "all" {
-			options.Products = nil
-		}
-	}
-	budget, refused := b.readBudget()
-	options.Budget = budget
-	return options, refused
-}
-
-// readBudget checks the budget after each control is added, so that a mistake is pinned on the right one.
-func (b buy) readBudget() (*evidence.Budget, *mistake) {
-	if b.Budget == "" {
-		return nil, nil
-	}
-	budget, err := rungs.NewBudget(b.Budget)
-	if err == nil {
-		err = rungs.CheckOptions(evidence.Options{Budget: budget})
-	}
 	if err != nil {
-		return nil, mistakeIn("budget", err)
+		return err
 	}
-	for _, days := range []struct {
-		field string
-		text  string
-		into  *int
-	}{
-		{"flight", b.Flight, &budget.FlightDays},
-		{"elapsed", b.Elapsed, &budget.ElapsedDays},
-		{"unnoticed", b.Unnoticed, &budget.UnnoticedDays},
-	} {
-		if days.text == "" {
-			continue
-		}
-		*days.into, err = readDays(days.text)
-		if err == nil {
-			err = rungs.CheckOptions(evidence.Options{Budget: budget})
-		}
-		if err != nil {
-			return nil, mistakeIn(days.field, err)
-		}
-	}
-	return budget, nil
+	return savedAs(w, r, revision, l.Path()+"/buy")
 }
 
-// readDays reads a number of days, or a period that comes to one.
-func readDays(text string) (int, error) {
-	days, err := typed.Count(text)
-	if err == nil {
-		return days, nil
+// productChoice is one product in the list to choose from.
+type productChoice struct {
+	Text   string `json:"text"` // as it is typed in a list of products
+	Name   string `json:"name"`
+	Chosen bool   `json:"chosen"`
+}
+
+func newProductChoice(id, name string, chosen bool) productChoice {
+	return productChoice{Text: typed.JoinList([]string{id}), Name: report.Clean(name), Chosen: chosen}
+}
+
+// listProducts answers with the seller's products, after any others that a control names.
+func listProducts(w http.ResponseWriter, r *http.Request, l *line) error {
+	record, err := l.record()
+	if err != nil {
+		return err
 	}
-	length, err := typed.Period(text)
-	if err != nil || length.Duration()%typed.Day != 0 {
-		return 0, wording.Errorf("give a whole number of days, such as 30")
+	named := typed.List(r.PostForm.Get("chosen"))
+	if len(named) == 1 && slices.Contains([]string{"all", "all_products"}, typed.Word(named[0])) {
+		named = nil
 	}
-	return int(length.Duration() / typed.Day), nil
+	unmatched := map[string]bool{}
+	for _, id := range named {
+		unmatched[id] = true
+	}
+	var choices []productChoice
+	for _, product := range observe.Observe(record).Catalogue.Products {
+		choices = append(choices, newProductChoice(product.ID, product.Name, unmatched[product.ID]))
+		delete(unmatched, product.ID)
+	}
+	var others []productChoice
+	for _, id := range named {
+		if unmatched[id] {
+			others = append(others, newProductChoice(id, "As you typed it", true))
+		}
+	}
+	reply(w, http.StatusOK, append(others, choices...))
+	return nil
 }

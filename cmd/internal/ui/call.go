@@ -1,90 +1,196 @@
 package ui
 
 import (
-	"bytes"
 	"errors"
-	"html/template"
 	"net/http"
 	"slices"
-	"strconv"
 	"time"
 
-	"rungcheck/plaintext"
+	"rungcheck/cmd/internal/planner"
 	"rungcheck/probe/adcp"
-	"rungcheck/report"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
+	"rungcheck/typed"
 	"rungcheck/wording"
 )
 
-// maxCallBytes leaves room for the largest answers file, encoded as a form.
-const maxCallBytes = 4 * answers.MaxBytes
+// callPage is the form for a seller's answers, with where they put it.
+type callPage struct {
+	*line
+	Form        form
+	Revision    string
+	Corrections []correction
+	Warnings    []string // about the answers as a whole
+	Reach       *reach
 
-// sellerPage is what each of a seller's pages is made from.
-type sellerPage struct {
-	Seller *seller
-	*assessment
-	LoadErrors []string
+	// Obstacle is why the saved answers are not shown, if they are not. Owner is then whose they are, if known.
+	Obstacle wording.Message
+	Owner    wording.Message
+
+	given *answers.File
 }
 
-func (s *seller) page() sellerPage { return sellerPage{Seller: s, assessment: s.assess()} }
+// correction is a value that is left out of the result until it is corrected.
+type correction struct {
+	Field string
+	Place string
+}
 
-// Card is the scorecard. Templates pass its text through clean or say.
-func (p sellerPage) Card() *rungs.Scorecard { return p.card }
+// reach is how far writing can lift a seller, and what it would take to go further.
+type reach struct {
+	Rung  rungs.Rung
+	Lifts bool
+	Next  []rungs.Request
+}
 
-// StorageKey is where the browser keeps its own copy of the answers.
-func (p sellerPage) StorageKey() string { return "answers " + p.Seller.sheet.key }
+// callAnswers returns the answers of a seller that has been checked, since the questions follow from that.
+func (l *line) callAnswers() (answersFile, error) {
+	if l.Card == nil {
+		return answersFile{}, planner.ErrNotChecked
+	}
+	return l.answersFile()
+}
 
-// Apart reports whether the answers came with a file, so that checking the seller afresh would not find them.
-func (p sellerPage) Apart() bool { return p.Seller.sheet.isFromFile() }
+// callPage reads the answers into a form, and puts each mistake and note beside what it is about.
+func (l *line) callPage() (*callPage, error) {
+	written, err := l.callAnswers()
+	if err != nil {
+		return nil, err
+	}
+	page := &callPage{line: l, Revision: written.revision()}
+	page.given, err = written.parse()
+	if err != nil {
+		page.Obstacle = wording.Of(err)
+		if errors.Is(err, errOthersAnswers) {
+			page.Owner = describeSeller(ownerOf(page.given))
+		}
+		return page, nil
+	}
+	page.Form = newForm(withOpenItems(page.given, l.Card))
+	if l.Card.Documents != nil {
+		page.placeProblems(l.Card.Documents)
+	}
+	return page, nil
+}
 
-// Undo is the scorecard's own section on the cost of a mistake, if it has one.
-func (p sellerPage) Undo() template.HTML { return report.HTMLUndoFragment(p.card, forThePage) }
+func showCall(w http.ResponseWriter, _ *http.Request, l *line) error {
+	f := l.frame("The call", "/call")
+	if l.Card == nil {
+		return show(w, "unchecked", f, l)
+	}
+	page, err := l.callPage()
+	if err != nil {
+		return err
+	}
+	page.Reach = l.reach()
+	return show(w, "call", f, page)
+}
+
+func (l *line) reach() *reach {
+	record, err := l.record()
+	if err != nil || !l.IsScored() {
+		return nil
+	}
+	best, err := rungs.ScoreDraft(record, l.options(), rungs.BestAnswers(l.Card))
+	if err != nil {
+		return nil
+	}
+	found := &reach{Rung: max(best.Documented, l.Card.Documented), Lifts: best.Documented > l.Card.Ceiling}
+	for _, request := range best.Requests {
+		if request.Rung == best.Requests[0].Rung {
+			found.Next = append(found.Next, request)
+		}
+	}
+	return found
+}
+
+func (p *callPage) placeProblems(documents *rungs.Documents) {
+	for _, problem := range documents.Answers.Problems {
+		at := p.inForm(problem.At)
+		if e := p.Form.entryAt(at); problem.IsMistake() && e != nil {
+			p.flag(e, controlName(at), sentence(problem.Detail))
+		}
+	}
+	for _, warning := range documents.Warnings {
+		if warning.At == nil {
+			p.Warnings = append(p.Warnings, say(warning.Text))
+			continue
+		}
+		if e := p.Form.entryAt(p.inForm(*warning.At)); e != nil && !e.hasMistake() {
+			e.Notes = append(e.Notes, say(warning.Text))
+		}
+	}
+}
+
+// inForm finds a place in the file on the form, which has the questions in order and all the rest as the file does.
+func (p *callPage) inForm(at answers.Location) answers.Location {
+	replies := p.given.Entries(answers.Questions)
+	if at.Section == answers.Questions && at.Entry < len(replies) {
+		number, _ := typed.Count(replies[at.Entry][answers.KeyNumber].Text)
+		at.Entry = max(number-1, 0)
+	}
+	return at
+}
+
+// flag marks a control as mistaken or, if it is not shown, its whole entry.
+func (p *callPage) flag(e *entry, name, message string) {
+	c := e.control(name)
+	switch {
+	case c == nil:
+		e.Mistakes = append(e.Mistakes, message)
+		p.Corrections = append(p.Corrections, correction{Field: e.ID, Place: e.Title})
+	case c.Mistake == "":
+		c.Mistake = message
+		p.Corrections = append(p.Corrections, correction{Field: c.Name, Place: e.Title + ", " + c.Label})
+	}
+}
+
+// Waits reports whether documents that follow from the answers must wait until they are put right.
+func (p *callPage) Waits() bool { return len(p.Corrections) > 0 || !p.Obstacle.IsZero() }
 
 // Today is offered as the date of an answer.
-func (sellerPage) Today() string { return time.Now().Format(time.DateOnly) }
+func (*callPage) Today() string { return time.Now().Format(time.DateOnly) }
 
 // ActionNames lists the changes that an entry can be added for.
-func (sellerPage) ActionNames() []string { return adcp.ActionNames() }
+func (*callPage) ActionNames() []string { return adcp.ActionNames() }
 
 // LimitedNames lists the changes that can have a limit.
-func (sellerPage) LimitedNames() []string {
+func (*callPage) LimitedNames() []string {
 	return slices.DeleteFunc(adcp.ActionNames(), func(name string) bool { return !takesLimit(name) })
 }
 
 func takesLimit(action string) bool { return len(answers.UsefulBounds(action)) > 0 }
 
-// HasAnswers reports whether anything has been typed.
-func (p sellerPage) HasAnswers() bool { return p.Form.filledIn() }
-
-func showCall(w http.ResponseWriter, _ *http.Request, s *seller) {
-	render(w, http.StatusOK, "call", s.frame("The call", stepCall), s.page())
-}
-
-// saveCall keeps the form as it stands, mistakes and all.
-func saveCall(w http.ResponseWriter, r *http.Request, s *seller) {
-	r.Body = http.MaxBytesReader(w, r.Body, maxCallBytes)
-	err := r.ParseForm()
-	if err != nil || !r.PostForm.Has("question.1.number") {
-		http.Error(w, "The answers could not be read, or come to more than 4 MiB. "+
-			"Shorten the longest; those saved earlier are kept.", http.StatusBadRequest)
-		return
+// saveCall keeps the form as it stands, mistakes and all, and then does what its button asks.
+func saveCall(w http.ResponseWriter, r *http.Request, l *line) error {
+	written, err := l.callAnswers()
+	if err != nil {
+		return err
 	}
-	values := r.PostForm
-	file := readForm(values)
-	if fromScript(r) {
-		at, _ := strconv.ParseInt(values.Get("at"), 10, 64)
-		s.save(file, readBuy(values), at)
-		replyWithUpdate(w, s.page())
-		return
+	_, err = written.parse()
+	if err != nil || written.revision() != posted(r, "revision") {
+		return errStale
 	}
-	if values.Has("clear") {
+	// A file that was edited by hand may have comments, which the form cannot hold.
+	if r.PostForm.Has("clear") || !written.isAsThePageLeftIt() {
+		if err := written.keepCopy(); err != nil {
+			return err
+		}
+	}
+	file := readAnswers(r.PostForm, l.Card.Seller())
+	if r.PostForm.Has("clear") {
 		file = &answers.File{}
 	}
-	list := values.Get("add")
-	anchor := addEntry(file, list, values.Get("new_"+list))
-	s.save(file, readBuy(values), 0)
-	goTo(w, r, s.Path+"/call"+anchor)
+	anchor := addEntry(file, posted(r, "add"), posted(r, "new_"+posted(r, "add")))
+	removeEntry(file, posted(r, "remove"))
+	revision, err := written.replace(l.answersText(file))
+	if err != nil {
+		return err
+	}
+	if r.PostForm.Has("clear") || r.PostForm.Has("add") || r.PostForm.Has("remove") {
+		return goTo(w, r, l.Path()+"/call"+anchor)
+	}
+	return savedAs(w, r, revision, l.Path()+"/call")
 }
 
 // addEntry adds a blank entry to one of the form's lists, and returns the anchor that leads to it.
@@ -111,75 +217,14 @@ func addEntry(file *answers.File, list, action string) (anchor string) {
 	return "#" + entryID(added)
 }
 
-// update is what changes on the call's page as answers are typed.
-type update struct {
-	Parts   map[string]string `json:"parts"`   // HTML, by the id of the element that holds it
-	Invalid []string          `json:"invalid"` // the controls with mistakes
-}
-
-func replyWithUpdate(w http.ResponseWriter, page sellerPage) {
-	u := update{Parts: map[string]string{}}
-	for _, name := range []string{"standing", "brief-standing", "undo"} {
-		u.Parts[name] = part(name, page)
-	}
-	for _, question := range page.card.Questions {
-		u.Parts["status."+strconv.Itoa(question.Number)] = part("status", question)
-	}
-	for _, e := range append(page.Form.entries(), page.Buy) {
-		u.Parts[e.ID+".messages"] = part("messages", e)
-		for _, c := range e.Controls {
-			if c.Invalid {
-				u.Invalid = append(u.Invalid, c.Name)
+// removeEntry takes out the entry with an id, if there is one. One on an open item comes back blank.
+func removeEntry(file *answers.File, id string) {
+	for _, section := range answers.Sections() {
+		for index := range file.Entries(section) {
+			if entryID(answers.Location{Section: section, Entry: index}) == id {
+				file.Set(section, slices.Delete(file.Entries(section), index, index+1))
+				return
 			}
 		}
 	}
-	reply(w, http.StatusOK, u)
-}
-
-// loadAnswers replaces the form with a saved answers file.
-func loadAnswers(w http.ResponseWriter, r *http.Request, s *seller) {
-	page := s.page()
-	file, err := readAnswersUpload(w, r)
-	if err == nil {
-		err = s.checkFits(file)
-	}
-	if err != nil {
-		page.LoadErrors = explainEach(err)
-		render(w, http.StatusUnprocessableEntity, "call", s.frame("The call", stepCall), page)
-		return
-	}
-	s.save(file, page.buy, 0)
-	goTo(w, r, s.Path+"/call")
-}
-
-func readAnswersUpload(w http.ResponseWriter, r *http.Request) (*answers.File, error) {
-	uploads, err := readUploads(w, r, 2*answers.MaxBytes)
-	if err != nil {
-		return nil, err
-	}
-	return parseAnswers(uploads[0].data)
-}
-
-func parseAnswers(data []byte) (*answers.File, error) {
-	text, err := plaintext.Read(bytes.NewReader(data), answers.MaxBytes)
-	if err != nil {
-		return nil, err
-	}
-	return answers.Parse(text)
-}
-
-// explainEach words the mistakes in a loaded file, each with its line.
-func explainEach(err error) (sentences []string) {
-	problems, ok := errors.AsType[answers.Problems](err)
-	if !ok {
-		return []string{explain(err)}
-	}
-	for _, problem := range problems {
-		message := problem.Detail
-		if problem.At.Line > 0 {
-			message = wording.Say("%s: %s", problem.At.Message(), message)
-		}
-		sentences = append(sentences, sentence(message))
-	}
-	return sentences
 }

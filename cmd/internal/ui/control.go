@@ -11,15 +11,14 @@ type control struct {
 	Example string
 	Width   width
 
-	Choices []string
-	Blank   string // the words for choosing nothing
-	Hidden  bool
-	Prose   bool
-	Secret  bool
+	Choices  []string
+	Blank    string // the words for choosing nothing
+	Hidden   bool
+	Prose    bool
+	Secret   bool
+	Products bool // it can be filled in from the seller's list
 
-	Invalid  bool
-	Mistake  string // of a control that stands alone; an entry lists its controls' mistakes
-	Messages string // the id of the element that says what is wrong with it
+	Mistake string // what is wrong with the value that is saved
 }
 
 // width is how much of a row a control takes, as a class in page.css. The default is one column.
@@ -43,13 +42,8 @@ type entry struct {
 	ID       string
 	Title    string
 	Controls []*control
-	Mistakes []string
+	Mistakes []string // those of no one control
 	Notes    []string
-}
-
-func (e *entry) add(c control) {
-	c.Messages = e.ID + ".messages"
-	e.Controls = append(e.Controls, &c)
 }
 
 // control returns the visible control with this name, or nil.
@@ -62,8 +56,6 @@ func (e *entry) control(name string) *control {
 	return nil
 }
 
-// mistake is what is wrong with one control of a form.
-type mistake struct {
-	Field   string `json:"field"` // the control's name
-	Message string `json:"message"`
+func (e *entry) hasMistake() bool {
+	return len(e.Mistakes) > 0 || slices.ContainsFunc(e.Controls, func(c *control) bool { return c.Mistake != "" })
 }

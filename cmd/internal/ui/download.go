@@ -3,168 +3,250 @@ package ui
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
-	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/probe/redact"
 	"rungcheck/report"
+	"rungcheck/rungs"
+	"rungcheck/rungs/plan"
+	"rungcheck/wording"
 )
 
-// document is something that can be downloaded for a seller.
+// document is something that can be downloaded.
 type document struct {
-	Kind      string // the end of its file's name
-	Title     string
-	About     string
-	Scored    bool // it follows from the answers, so it waits until they have no mistakes
-	mediaType string
-	format    string // the report's, if the kind's extension does not say
+	File  string // the end of its name, whose extension says its format
+	Title string
+	About string
+	// Scored says that it follows from the answers, and so waits until they have no mistakes.
+	Scored bool
 }
 
 const (
-	exhibitKind  = "exhibit.zip"
-	answersKind  = "answers.yaml"
-	evidenceKind = "evidence.har"
+	scheduleFile = "schedule.pdf"
+	noteFile     = "note.txt"
+	answersName  = "answers.yaml"
+	evidenceFile = "evidence.har"
+	liveBuysFile = "live-buys"
+	syncFile     = "sync-plans.json"
 )
 
-var documents = []document{
-	{
-		Kind: "scorecard.pdf", Title: "The PDF", Scored: true, mediaType: "application/pdf",
-		About: "The scorecard, for a colleague or a contract. Its first page stands alone.",
-	},
-	{
-		Kind: exhibitKind, Title: "The exhibit", Scored: true, mediaType: "application/zip",
-		About: "A schedule to sign, with its evidence. It holds the written terms, but not your plan or notes.",
-	},
-	{
-		Kind: answersKind, Title: "The answers file", mediaType: "application/yaml",
-		About: "What you typed on the call, to load another day.",
-	},
-	{
-		Kind: "note.txt", Title: "The note to the seller", Scored: true, mediaType: "text/plain; charset=utf-8",
-		format: "email",
-		About:  "What to ask for, ready to paste into an email. It gives away no budget or plan.",
-	},
-	{
-		Kind: evidenceKind, Title: "The evidence", mediaType: "application/json",
-		About: "Every request and reply, without secrets, for the seller's engineers.",
-	},
-}
-
-// Documents lists what can be downloaded.
-func (sellerPage) Documents() []document { return documents }
-
-// EvidenceHoldsPlans reports whether evidence from a file was saved with a budget or answers in it.
-func (p sellerPage) EvidenceHoldsPlans() bool {
-	recorded := p.Seller.original.Record.Options
-	return recorded.Budget != nil || recorded.Answers != ""
-}
-
-func showDownloads(w http.ResponseWriter, _ *http.Request, s *seller) {
-	s.page().renderDownloads(w, http.StatusOK)
-}
-
-func (p sellerPage) renderDownloads(w http.ResponseWriter, status int) {
-	render(w, status, "downloads", p.Seller.frame("Download", stepDownload), p)
-}
-
-func (s *Server) download(w http.ResponseWriter, r *http.Request, found *seller) {
-	index := slices.IndexFunc(documents, func(d document) bool { return d.Kind == r.PathValue("kind") })
-	if index < 0 {
-		showGone(w, r)
-		return
+func lineDocuments() []document {
+	return []document{
+		{
+			File: "scorecard.pdf", Title: "The scorecard", Scored: true,
+			About: "For a colleague. Its first page stands alone. It shows your budget.",
+		},
+		{
+			File: noteFile, Title: "The note to the seller", Scored: true,
+			About: "What to ask for, ready to paste into an email. It gives away no budget.",
+		},
+		{File: answersName, Title: "The answers", About: "What you typed on the call, to load into another plan."},
+		{
+			File: evidenceFile, Title: "The evidence",
+			About: "Every request and reply, without secrets, for the seller's engineers.",
+		},
 	}
-	wanted := documents[index]
-	page := found.page()
-	if wanted.Scored && len(page.Mistakes) > 0 {
-		page.renderDownloads(w, http.StatusConflict)
-		return
-	}
-	name := fileName(page.card.Target, page.card.ObservedAt, wanted.Kind)
-	send(w, name, wanted.mediaType, func(out io.Writer) error { return s.writeDocument(out, wanted, page) })
 }
 
-func (s *Server) writeDocument(out io.Writer, wanted document, page sellerPage) error {
-	found := page.Seller
-	found.mu.Lock()
-	defer found.mu.Unlock()
-	switch wanted.Kind {
-	case evidenceKind:
-		return found.original.Record.WriteHAR(out)
-	case answersKind:
-		_, err := io.WriteString(out, found.answersText(page.assessment))
-		return err
-	case exhibitKind:
-		result, err := found.forExhibit(page.assessment)
-		if err != nil {
-			return err
-		}
-		result.Parties = found.original.Parties
-		_, err = exhibit.Write(out, result, report.Options{Font: s.Font})
-		return err
+func planDocuments() []document {
+	return []document{
+		{File: "plan.pdf", Title: "PDF"},
+		{File: "plan.xlsx", Title: "Workbook"},
+		{File: "plan.csv", Title: "CSV"},
+		{File: "plan.html", Title: "Web page"},
+		{File: "plan.md", Title: "Markdown"},
+		{File: "plan.json", Title: "JSON"},
+		{File: syncFile, Title: "Draft for your governance agent"},
 	}
-	format, err := report.ChooseFormat(wanted.format, wanted.Kind)
+}
+
+func comparisonDocuments() []document {
+	return []document{{File: "comparison.pdf", Title: "PDF"}, {File: "comparison.csv", Title: "CSV"}}
+}
+
+// unlistedDocuments are a line's that other parts of the page link to.
+func unlistedDocuments() []document {
+	return []document{{File: scheduleFile, Scored: true}, {File: liveBuysFile + ".pdf"}, {File: liveBuysFile + ".csv"}}
+}
+
+func requestedDocument(r *http.Request, among []document) (document, error) {
+	i := slices.IndexFunc(among, func(d document) bool { return d.File == r.PathValue("name") })
+	if i < 0 {
+		return document{}, errGone
+	}
+	return among[i], nil
+}
+
+// downloadsPage is a line's documents.
+type downloadsPage struct {
+	*callPage
+	Exhibit   *verification
+	Documents []document
+	Parties   []control
+	Revision  string
+}
+
+func showDownloads(w http.ResponseWriter, _ *http.Request, l *line) error {
+	f := l.frame("Documents", "/files")
+	if l.Card == nil {
+		return show(w, "unchecked", f, l)
+	}
+	answers, err := l.callPage()
 	if err != nil {
 		return err
 	}
-	return format.Write(out, page.card, report.Options{Font: s.Font})
-}
-
-var comparisonTypes = map[string]string{
-	"comparison.pdf": "application/pdf",
-	"comparison.csv": "text/csv; charset=utf-8",
-}
-
-func (s *Server) downloadComparison(w http.ResponseWriter, r *http.Request, found *run) {
-	kind := r.PathValue("kind")
-	page := compare(found)
-	format, err := report.ChooseFormat("", kind)
-	if err != nil || comparisonTypes[kind] == "" || !found.finished() || len(page.Ranked) == 0 {
-		showGone(w, r)
-		return
-	}
-	for _, ranked := range page.Ranked {
-		if len(ranked.Mistakes) > 0 {
-			ranked.renderDownloads(w, http.StatusConflict)
-			return
-		}
-	}
-	send(w, fileName("", found.Started, kind), comparisonTypes[kind], func(out io.Writer) error {
-		return format.WriteComparison(out, page.cards(), report.Options{Font: s.Font})
+	parties := l.Stored.Parties
+	return show(w, "downloads", f, downloadsPage{
+		callPage:  answers,
+		Exhibit:   l.matchingExhibit(),
+		Documents: lineDocuments(),
+		Revision:  partiesRevision(&l.Stored),
+		Parties: []control{
+			{Name: "buyer", Label: "Buyer", Value: parties.Buyer, Example: "as the contract names it"},
+			{Name: "seller", Label: "Seller", Value: parties.Seller, Example: l.Name},
+			{Name: "reference", Label: "Reference", Value: parties.Reference, Example: "such as the order's number"},
+		},
 	})
 }
 
-// send writes the whole file first, so that a failure cannot look like a download.
-func send(w http.ResponseWriter, name, mediaType string, write func(io.Writer) error) {
-	var file bytes.Buffer
-	err := write(&file)
-	if err != nil {
-		http.Error(w, "The file could not be made. "+explain(err), http.StatusInternalServerError)
-		return
+// settledAnswers returns the line's answers, unless they have a mistake.
+func (l *line) settledAnswers() (*callPage, error) {
+	page, err := l.callPage()
+	if err == nil && page.Waits() {
+		err = errors.New("that document follows from the answers, which must be corrected first, under Call")
 	}
-	w.Header().Set("Content-Type", mediaType)
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	_, _ = file.WriteTo(w)
+	return page, err
 }
 
-const maxHostInName = 100
-
-// fileName names a download by the seller's host and the day, in characters that every system allows.
-func fileName(address string, day time.Time, kind string) string {
-	var host string
-	u, err := url.Parse(address)
-	if err == nil && len(u.Hostname()) <= maxHostInName {
-		host = strings.ToLower(u.Hostname())
+func (s *Server) downloadForLine(w http.ResponseWriter, r *http.Request, l *line) error {
+	wanted, err := requestedDocument(r, append(lineDocuments(), unlistedDocuments()...))
+	if err != nil {
+		return err
 	}
-	host = strings.Map(func(r rune) rune {
-		if strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789.", r) {
-			return r
+	record, err := l.record()
+	if err == nil && wanted.Scored {
+		_, err = l.settledAnswers()
+	}
+	if err != nil {
+		return err
+	}
+	write := func(out io.Writer) error { return s.writeForLine(out, wanted.File, l) }
+	if wanted.File == evidenceFile {
+		write = record.WriteHAR
+	}
+	return send(w, fileName(l.Name, dated(l.Card.ObservedAt, wanted.File)), write)
+}
+
+func (s *Server) writeForLine(out io.Writer, file string, l *line) error {
+	if file == answersName {
+		return l.writeAnswersFile(out)
+	}
+	formatName := ""
+	if file == noteFile {
+		formatName = "email"
+	}
+	format, err := report.ChooseFormat(formatName, file)
+	if err != nil {
+		return err
+	}
+	options := report.Options{Font: s.Font}
+	switch {
+	case file == scheduleFile:
+		result, err := l.result()
+		if err != nil {
+			return err
 		}
-		return '-'
-	}, host)
-	return cmp.Or(strings.Trim(host, ".-"), "rungcheck") + "-" + day.UTC().Format(time.DateOnly) + "-" + kind
+		return exhibit.WriteSchedule(out, result, format, options)
+	case !strings.HasPrefix(file, liveBuysFile):
+		return format.Write(out, l.namedCard(), options)
+	case l.Live == nil:
+		return errors.New("the last check read no live buys")
+	}
+	return format.WriteBuys(out, l.Live, options)
+}
+
+// writeAnswersFile writes the answers as they are saved or, with none, a file to fill in.
+func (l *line) writeAnswersFile(out io.Writer) error {
+	written, err := l.answersFile()
+	if err != nil {
+		return err
+	}
+	blank := report.AnswersFile(rungs.OpenAnswers(l.Card), l.namedCard(), report.Options{})
+	_, err = io.WriteString(out, cmp.Or(redact.URLsIn(written.text), blank))
+	return err
+}
+
+func (s *Server) downloadForPlan(w http.ResponseWriter, r *http.Request) error {
+	wanted, err := requestedDocument(r, append(planDocuments(), comparisonDocuments()...))
+	if err != nil {
+		return err
+	}
+	page, err := s.loadPlan()
+	if err != nil {
+		return err
+	}
+	if len(page.Rows) == 0 {
+		return errors.New("the plan has no sellers yet")
+	}
+	name := fileName(page.Title, dated(time.Now(), wanted.File))
+	return send(w, name, func(out io.Writer) error { return s.writeForPlan(out, wanted, page) })
+}
+
+func (s *Server) writeForPlan(out io.Writer, wanted document, page *planPage) error {
+	format, err := report.ChoosePlanFormat("", wanted.File)
+	if err != nil {
+		return err
+	}
+	options := report.Options{Font: s.Font}
+	assessed := report.Plan{Assessment: page.Assessment}
+	switch {
+	case slices.Contains(comparisonDocuments(), wanted):
+		return format.WriteComparison(out, page.cards(), options)
+	case wanted.File != syncFile:
+		return format.WritePlan(out, assessed, options)
+	}
+	assessed.Draft = plan.NewDraft(page.Assessment, plan.Asked{})
+	return report.WriteSyncPlans(out, assessed, rand.Text())
+}
+
+var mediaTypes = map[string]string{
+	".pdf":  "application/pdf",
+	".zip":  "application/zip",
+	".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	".csv":  "text/csv; charset=utf-8",
+	".txt":  "text/plain; charset=utf-8",
+}
+
+// send writes the whole file first, so that a failure cannot look like a download.
+func send(w http.ResponseWriter, name string, write func(io.Writer) error) error {
+	var file bytes.Buffer
+	if err := write(&file); err != nil {
+		return wording.Errorf("the file could not be made: %s", err)
+	}
+	w.Header().Set("Content-Type", cmp.Or(mediaTypes[path.Ext(name)], "application/octet-stream"))
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	_, _ = file.WriteTo(w)
+	return nil
+}
+
+func dated(day time.Time, file string) string { return day.UTC().Format(time.DateOnly) + "-" + file }
+
+const maxOwnerBytes = 60
+
+// fileName starts a download's name with that of its seller or its plan, in characters that every system allows.
+func fileName(owner, file string) string {
+	words := strings.FieldsFunc(strings.ToLower(wording.Clip(owner, maxOwnerBytes)), func(char rune) bool {
+		return !unicode.In(char, unicode.Letter, unicode.Digit)
+	})
+	return cmp.Or(strings.Join(words, "-"), "rungcheck") + "-" + file
 }

@@ -41,14 +41,14 @@ func (f form) entryAt(at answers.Location) *entry {
 	return f[at.Section][at.Entry]
 }
 
-// filledIn reports whether anything at all has been typed or chosen.
-func (f form) filledIn() bool {
+// FilledIn reports whether anything at all has been typed or chosen.
+func (f form) FilledIn() bool {
 	return slices.ContainsFunc(f.entries(), func(e *entry) bool {
 		return slices.ContainsFunc(e.Controls, func(c *control) bool { return !c.Hidden && c.Value != "" })
 	})
 }
 
-// Browsers keep copies of the form under these names, so they must not change.
+// Release 0.1.0 left copies of the form in browsers under these names, so they must not change.
 var (
 	sectionNames = map[answers.Section]string{
 		answers.Questions:    "question",
@@ -88,7 +88,7 @@ func newEntry(at answers.Location, typed answers.Entry) *entry {
 		c.Name = controlName(at)
 		c.Value = typed[key].Text
 		c.Hidden = key == at.Section.Subject()
-		e.add(c)
+		e.Controls = append(e.Controls, &c)
 	}
 	return e
 }
@@ -130,7 +130,7 @@ func controlFor(key answers.Key) control {
 	case answers.KeyAmount:
 		return control{Label: "If fixed, how much", Example: "such as 5,000 USD"}
 	case answers.KeyProducts:
-		return control{Label: "For products", Example: "all, or ids with commas"}
+		return control{Label: "For products", Example: "all", Products: true}
 	case answers.KeySource:
 		return control{Label: "Where it is written", Example: "such as an email or a contract", Width: twoColumns}
 	case answers.KeyInWriting:

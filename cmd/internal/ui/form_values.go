@@ -3,16 +3,16 @@ package ui
 import (
 	"net/url"
 	"slices"
-	"strings"
 
+	"rungcheck/probe/identity"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
 	"rungcheck/typed"
 )
 
-// readForm builds an answers file from the call's form, mistakes and all.
-func readForm(values url.Values) *answers.File {
-	file := &answers.File{}
+// readAnswers builds a seller's answers file from the call's form, mistakes and all.
+func readAnswers(values url.Values, seller identity.Seller) *answers.File {
+	file := answers.NewFile(seller)
 	for _, section := range answers.Sections() {
 		for index := range answers.MaxEntries {
 			entry := readEntry(values, answers.Location{Section: section, Entry: index})
@@ -34,21 +34,18 @@ func readEntry(values url.Values, at answers.Location) answers.Entry {
 		at.Key = key
 		name := controlName(at)
 		if values.Has(name) {
-			entry[key] = answers.Value{Text: strings.TrimSpace(strings.ReplaceAll(values.Get(name), "\r\n", "\n"))}
+			entry[key] = answers.Value{Text: tidy(values.Get(name))}
 		}
 	}
 	return entry
 }
 
 // withOpenItems returns a new file for a seller, with the given answers and a blank entry
-// for each open item that they lack. Its questions are in order, and it has no line numbers.
+// for each open item that they lack. Its questions are in order.
 func withOpenItems(given *answers.File, card *rungs.Scorecard) *answers.File {
 	file := rungs.OpenAnswers(card)
 	for _, section := range answers.Sections() {
-		var entries []answers.Entry
-		for _, entry := range given.Entries(section) {
-			entries = append(entries, withoutLines(entry))
-		}
+		entries := slices.Clone(given.Entries(section))
 		if section == answers.Questions {
 			file.Set(section, placeReplies(file.Entries(section), entries))
 			continue
@@ -64,14 +61,6 @@ func withOpenItems(given *answers.File, card *rungs.Scorecard) *answers.File {
 		file.Add(answers.OwnPlan, answers.Entry{})
 	}
 	return file
-}
-
-func withoutLines(entry answers.Entry) answers.Entry {
-	copied := answers.Entry{}
-	for key, value := range entry {
-		copied[key] = answers.Value{Text: value.Text}
-	}
-	return copied
 }
 
 // placeReplies puts each reply in the place of its question.

@@ -2,9 +2,8 @@ package ui
 
 import (
 	"maps"
-	"net/http/httptest"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,20 +12,11 @@ import (
 	"rungcheck/probe"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/redact"
+	"rungcheck/rungs"
+	"rungcheck/rungs/answers"
+	"rungcheck/rungs/plan"
+	"rungcheck/typed"
 )
-
-func fixtureSeller(tb testing.TB, from *fixtures.Seller) *seller {
-	tb.Helper()
-	result, err := vet.Typed(probe.Request{URL: fixtures.Start(tb, from).URL}, evidence.Options{}).Run(tb.Context())
-	if err != nil {
-		tb.Fatal(err)
-	}
-	s, err := newSeller(&store{}, newRun("", nil), &row{}, result.Result)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return s
-}
 
 func controlsOf(f form) map[string]*control {
 	controls := map[string]*control{}
@@ -38,69 +28,49 @@ func controlsOf(f form) map[string]*control {
 	return controls
 }
 
-// Whatever is typed in a control is kept, and if it is a mistake, that control is the one marked.
+// Whatever is typed in a control comes back from the file, and if it is a mistake, that control is the one marked.
 func FuzzAnswer(f *testing.F) {
 	bare := fixtures.Full().Without("allowed_actions", "cancellation_policy")
 	bare.HideSchemas = true
-	s := fixtureSeller(f, bare)
+	checked, err := vet.Typed(probe.Request{URL: fixtures.Start(f, bare).URL}, evidence.Options{}).Run(f.Context())
+	if err != nil {
+		f.Fatal(err)
+	}
+	l := &line{Line: &plan.Line{Card: checked.Card}}
 	var names []string
 	blank := url.Values{}
-	for _, c := range controlsOf(s.assess().Form) {
+	for _, c := range controlsOf(newForm(withOpenItems(&answers.File{}, l.Card))) {
 		blank.Set(c.Name, c.Value)
 		if !c.Hidden {
 			names = append(names, c.Name)
 		}
 	}
+	slices.Sort(names)
 	for i := range names {
-		f.Add(uint(i), "1/2/3 \"x\"\n- y: #1\x00\u2028")
+		f.Add(uint(i), "1/2/3 \"x\"\n- y: #1\x00\u2028z")
 	}
 	f.Fuzz(func(t *testing.T, which uint, text string) {
 		name := names[which%uint(len(names))]
 		values := maps.Clone(blank)
 		values.Set(name, text)
-		s.save(readForm(values), buy{}, 0)
-		a := s.assess()
-		kept := controlsOf(a.Form)[name].Value
-		if kept != strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) {
+		saved := l.answersText(readAnswers(values, l.Card.Seller()))
+		file, err := answers.Parse(saved)
+		if err != nil || !(answersFile{text: saved}).isAsThePageLeftIt() {
+			t.Fatalf("%v, or it is not written the same again:\n%s", err, saved)
+		}
+		card, err := rungs.ScoreDraft(checked.Record, evidence.Options{}, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		page := &callPage{line: l, given: file, Form: newForm(withOpenItems(file, l.Card))}
+		page.placeProblems(card.Documents)
+		kept := controlsOf(page.Form)[name].Value
+		isList := strings.HasSuffix(name, ".products") || strings.HasSuffix(name, ".modes")
+		if want := redact.URLsIn(tidy(text)); kept != want && (!isList || kept != typed.JoinList(typed.List(want))) {
 			t.Errorf("%s came back as %q", name, kept)
 		}
-		if len(a.Mistakes) > 1 || len(a.Mistakes) == 1 && a.Mistakes[0].Field != name {
-			t.Errorf("%s = %q gives %v", name, text, a.Mistakes)
+		if slices.ContainsFunc(page.Corrections, func(c correction) bool { return c.Field != name }) {
+			t.Errorf("%s = %q gives %v", name, text, page.Corrections)
 		}
 	})
-}
-
-func FuzzStartForm(f *testing.F) {
-	const secret = "fuzzed-secret-4410"
-	f.Add("sellers=sales.example&budget=5&timeout=9")
-	f.Add("sellers=a.example%0Ab.example&brief=" + secret)
-	f.Fuzz(func(t *testing.T, query string) {
-		form, _ := url.ParseQuery(query)
-		form.Set("token", secret)
-		jobs, m := startForm(form).jobs(probe.Request{})
-		if (m == nil) == (len(jobs) == 0) || strings.Contains(withoutSecrets(form).Encode(), secret) {
-			t.Errorf("%d jobs, %v, kept %v", len(jobs), m, withoutSecrets(form))
-		}
-		for _, job := range jobs {
-			if redact.OriginOf(job.Request.URL) != redact.OriginOf(jobs[0].Request.URL) {
-				t.Errorf("the token would go to %s and %s", job.Request.URL, jobs[0].Request.URL)
-			}
-		}
-	})
-}
-
-// BenchmarkKeystroke is the work behind one update of the call's page.
-func BenchmarkKeystroke(b *testing.B) {
-	for _, products := range []int{12, 10_000} {
-		b.Run(strconv.Itoa(products), func(b *testing.B) {
-			large := fixtures.Full()
-			large.Products = fixtures.ManyProducts(products)
-			s := fixtureSeller(b, large)
-			answers := readForm(url.Values{"question.1.number": {"1"}, "question.1.answer": {"Rung 3"}})
-			for b.Loop() {
-				s.save(answers, buy{Budget: "50000"}, 0)
-				replyWithUpdate(httptest.NewRecorder(), s.page())
-			}
-		})
-	}
 }

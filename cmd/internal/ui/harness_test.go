@@ -1,14 +1,17 @@
 package ui_test
 
 import (
+	"archive/zip"
 	"bufio"
 	"bytes"
 	"context"
 	"io"
+	"io/fs"
 	"mime/multipart"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -41,64 +44,137 @@ func openSeller() *fixtures.Seller {
 	return s.Without("cancellation_policy")
 }
 
+// run runs a command. Every variable that it asks for holds the token, but for those of the page's own making.
 func run(ctx context.Context, stdout, stderr io.Writer, args ...string) int {
-	return command.Run(ctx, args, command.System{Stdout: stdout, Stderr: stderr,
-		Getenv: func(string) string { return token }})
-}
-
-// serve runs `rungcheck ui`, and returns the address that it prints.
-func serve(t *testing.T, address string) (home string, stop func()) {
-	t.Helper()
-	ctx, cancel := context.WithCancel(context.Background())
-	out, stdout := io.Pipe()
-	var stderr bytes.Buffer
-	exit := make(chan int)
-	go func() {
-		code := run(ctx, stdout, &stderr, "ui", "--no-open", "--addr", address)
-		stdout.Close()
-		exit <- code
-	}()
-	stop = sync.OnceFunc(func() {
-		cancel()
-		code := <-exit
-		if code != 0 {
-			t.Errorf("exit %d: %s", code, &stderr)
+	getenv := func(name string) string {
+		if strings.HasPrefix(name, "RUNGCHECK_") {
+			return ""
 		}
-	})
-	t.Cleanup(stop)
-	home, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatal(err)
+		return token
 	}
-	return strings.TrimSpace(home), stop
+	return command.Run(ctx, args, command.System{Stdout: stdout, Stderr: stderr, Getenv: getenv})
 }
 
-func verify(t *testing.T, path string) string {
+// commandLine runs a command that must end with a code, and returns what it printed.
+func commandLine(t *testing.T, code int, args ...string) string {
 	t.Helper()
 	var out bytes.Buffer
-	code := run(t.Context(), &out, &out, "verify", path)
-	if code != 0 {
-		t.Fatalf("verify exits %d: %s", code, &out)
+	if got := run(t.Context(), &out, &out, args...); got != code {
+		t.Fatalf("%v exits %d, want %d: %s", args, got, code, &out)
 	}
 	return out.String()
 }
 
-// visitor is a browser without a script. No reply to it may hold the token.
-type visitor struct {
+// site is `rungcheck ui` on a folder of its own. No reply from it may hold the token.
+type site struct {
 	t      *testing.T
+	folder string
+	flags  []string
 	origin string
-	client http.Client
+	stop   func()
 }
 
-func visit(t *testing.T) *visitor {
+func serve(t *testing.T) *site { return serveFolder(t, filepath.Join(t.TempDir(), "plan")) }
+
+func serveFolder(t *testing.T, folder string, flags ...string) *site {
 	t.Helper()
-	home, _ := serve(t, "127.0.0.1:0")
-	return newVisitor(t, strings.TrimSuffix(home, "/"))
+	s := &site{t: t, folder: folder, flags: flags, origin: "http://127.0.0.1:0"}
+	s.start()
+	return s
 }
 
-func newVisitor(t *testing.T, origin string) *visitor {
-	jar, _ := cookiejar.New(nil)
-	return &visitor{t, origin, http.Client{Jar: jar}}
+func (s *site) start() {
+	s.t.Helper()
+	ctx, cancel := context.WithCancel(context.Background())
+	out, stdout := io.Pipe()
+	var stderr bytes.Buffer
+	exit := make(chan int, 1)
+	address := strings.TrimPrefix(s.origin, "http://")
+	args := append([]string{"ui", s.folder, "--no-open", "--allow-private", "--addr", address}, s.flags...)
+	go func() {
+		exit <- run(ctx, stdout, &stderr, args...)
+		stdout.Close()
+	}()
+	s.stop = sync.OnceFunc(func() {
+		cancel()
+		if code := <-exit; code != 0 {
+			s.t.Errorf("exit %d: %s", code, &stderr)
+		}
+		http.DefaultClient.CloseIdleConnections()
+	})
+	s.t.Cleanup(s.stop)
+	home, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		s.t.Fatal(err, &stderr)
+	}
+	s.origin = strings.TrimRight(home, "/\n")
+}
+
+func (s *site) restart() {
+	s.t.Helper()
+	s.stop()
+	s.start()
+}
+
+// saved returns all that the folder holds, with the members of each exhibit unpacked.
+func (s *site) saved() string {
+	s.t.Helper()
+	var all strings.Builder
+	err := filepath.WalkDir(s.folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			all.WriteString(path + "\n" + unpacked(s.t, readFile(s.t, path)))
+		}
+		return err
+	})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return all.String()
+}
+
+// unpacked returns the members of a ZIP file, or any other content as it is.
+func unpacked(t *testing.T, content string) string {
+	t.Helper()
+	archive, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
+	if err != nil {
+		return content
+	}
+	var members []byte
+	for _, member := range archive.File {
+		data, err := fs.ReadFile(archive, member.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		members = append(members, data...)
+	}
+	return string(members)
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func writeFile(t *testing.T, path, content string) string {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// answersPath is that of the plan's only seller.
+func (s *site) answersPath() string {
+	s.t.Helper()
+	found, _ := filepath.Glob(filepath.Join(s.folder, "sellers", "*", "answers.yaml"))
+	if len(found) != 1 {
+		s.t.Fatalf("the answers files are %v", found)
+	}
+	return found[0]
 }
 
 type page struct {
@@ -109,46 +185,103 @@ type page struct {
 	body   string
 }
 
-func (v *visitor) send(method, path string, body io.Reader, header ...string) page {
-	v.t.Helper()
-	request, err := http.NewRequestWithContext(v.t.Context(), method, v.origin+path, body)
+func (s *site) send(method, path string, body io.Reader, header ...string) page {
+	s.t.Helper()
+	request, err := http.NewRequestWithContext(s.t.Context(), method, s.origin+path, body)
 	if err != nil {
-		v.t.Fatal(err)
+		s.t.Fatal(err)
 	}
 	for pair := range slices.Chunk(header, 2) {
 		request.Header.Set(pair[0], pair[1])
 	}
 	request.Host = request.Header.Get("Host")
-	response, err := v.client.Do(request)
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		v.t.Fatal(err)
+		s.t.Fatal(err)
 	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	if err != nil || strings.Contains(string(text)+response.Request.URL.String(), token) {
-		v.t.Fatalf("%s shows the token, or broke off (%v):\n%s", path, err, text)
+	if err != nil || strings.Contains(unpacked(s.t, string(text))+response.Request.URL.String(), token) {
+		s.t.Fatalf("%s shows the token, or broke off (%v):\n%s", path, err, page{body: string(text)}.text())
 	}
-	return page{v.t, response.StatusCode, response.Request.URL.Path, response.Header, string(text)}
+	return page{s.t, response.StatusCode, response.Request.URL.Path, response.Header, string(text)}
 }
 
-func (v *visitor) get(path string) page { v.t.Helper(); return v.send(http.MethodGet, path, nil) }
-
-func (v *visitor) post(path string, form url.Values, header ...string) page {
-	v.t.Helper()
-	return v.send(http.MethodPost, path, strings.NewReader(form.Encode()),
-		append(header, "Content-Type", "application/x-www-form-urlencoded")...)
+func (s *site) get(path string) page {
+	s.t.Helper()
+	return s.send(http.MethodGet, path, nil)
 }
 
-func (v *visitor) upload(path string, files ...string) page {
-	v.t.Helper()
+func (s *site) post(path string, form url.Values, header ...string) page {
+	s.t.Helper()
+	header = append(header, "Content-Type", "application/x-www-form-urlencoded")
+	return s.send(http.MethodPost, path, strings.NewReader(form.Encode()), header...)
+}
+
+// submit sends a form as the page's script does.
+func (s *site) submit(path string, form url.Values) page {
+	s.t.Helper()
+	return s.post(path, form, "Accept", "application/json")
+}
+
+// upload sends a form with files, all under one name, and waits for any check that it starts.
+func (s *site) upload(path string, form url.Values, name string, files ...string) page {
+	s.t.Helper()
 	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
+	parts := multipart.NewWriter(&body)
+	for field := range form {
+		_ = parts.WriteField(field, form.Get(field))
+	}
 	for _, content := range files {
-		file, _ := form.CreateFormFile("files", "saved-file")
+		file, _ := parts.CreateFormFile(name, "saved-file")
 		_, _ = io.WriteString(file, content)
 	}
-	form.Close()
-	return v.send(http.MethodPost, path, &body, "Content-Type", form.FormDataContentType())
+	parts.Close()
+	return s.settle(s.send(http.MethodPost, path, &body, "Content-Type", parts.FormDataContentType()))
+}
+
+func (s *site) open(files ...string) page {
+	s.t.Helper()
+	return s.upload("/open", nil, "files", files...)
+}
+
+// await loads a page until it is as wanted.
+func (s *site) await(p page, isWanted func(page) bool) page {
+	s.t.Helper()
+	deadline := time.Now().Add(2 * time.Minute)
+	for ticks := time.Tick(10 * time.Millisecond); !isWanted(p); p = s.get(p.path) {
+		if (<-ticks).After(deadline) {
+			s.t.Fatalf("%s never came to be as wanted:\n%s", p.path, p.text())
+		}
+	}
+	return p
+}
+
+// settle waits until no check is under way on a page.
+func (s *site) settle(p page) page {
+	s.t.Helper()
+	return s.await(p, func(p page) bool { return !strings.Contains(p.body, "data-busy") })
+}
+
+// add pastes sellers, and waits for their check.
+func (s *site) add(pairs ...string) page {
+	s.t.Helper()
+	return s.settle(s.post("/sellers", fields(pairs...)))
+}
+
+// edit changes some controls of the form at a path, sends it, and returns the page that follows.
+func (s *site) edit(path string, pairs ...string) page {
+	s.t.Helper()
+	return s.settle(s.post(path, with(s.get(path).form(), pairs...)))
+}
+
+// linePaths lists the plan's lines, in the folder's order.
+func (s *site) linePaths() (paths []string) {
+	s.t.Helper()
+	for _, id := range gjson.Get(readFile(s.t, filepath.Join(s.folder, "plan.json")), "lines.#.id").Array() {
+		paths = append(paths, "/lines/"+id.Str)
+	}
+	return paths
 }
 
 func fields(pairs ...string) url.Values { return with(url.Values{}, pairs...) }
@@ -160,36 +293,58 @@ func with(form url.Values, pairs ...string) url.Values {
 	return form
 }
 
-// check sends the start form, and waits for the result.
-func (v *visitor) check(form url.Values) page {
-	v.t.Helper()
-	p := v.post("/runs", form)
-	for strings.Contains(p.body, `id="progress"`) {
-		time.Sleep(10 * time.Millisecond)
-		p = v.get(p.path)
+// text returns what a page says, with one space between its words.
+func (p page) text() string {
+	if !strings.HasPrefix(p.body, "<!doctype") {
+		return p.body
 	}
-	return p
+	root, _ := html.Parse(strings.NewReader(p.body))
+	var words []string
+	for n := range root.Descendants() {
+		if n.Type == html.TextNode {
+			words = append(words, strings.Fields(n.Data)...)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
-// answer changes some of the call's controls as the script does, and returns the update.
-func (v *visitor) answer(seller string, pairs ...string) gjson.Result {
-	v.t.Helper()
-	reply := v.post(seller+"/call", with(v.get(seller+"/call").form(), pairs...), "Accept", "application/json")
-	return gjson.Parse(reply.want(http.StatusOK).body)
-}
-
-// want checks a page's status, and that its text has some phrases.
+// want checks a page's status, and that it says some phrases.
 func (p page) want(status int, phrases ...string) page {
 	p.t.Helper()
+	text := p.text()
 	if p.status != status {
-		p.t.Fatalf("%s: status %d, want %d\n%s", p.path, p.status, status, p.body)
+		p.t.Fatalf("%s: status %d, want %d\n%.3000s", p.path, p.status, status, text)
 	}
 	for _, phrase := range phrases {
-		if !strings.Contains(html.UnescapeString(p.body), phrase) {
-			p.t.Fatalf("%s lacks %q:\n%s", p.path, phrase, p.body)
+		if !strings.Contains(text, phrase) {
+			p.t.Fatalf("%s lacks %q:\n%.6000s", p.path, phrase, text)
 		}
 	}
 	return p
+}
+
+func (p page) says(phrases ...string) page {
+	p.t.Helper()
+	return p.want(http.StatusOK, phrases...)
+}
+
+func (p page) omits(phrases ...string) page {
+	p.t.Helper()
+	for _, phrase := range phrases {
+		if strings.Contains(p.text(), phrase) {
+			p.t.Fatalf("%s says %q:\n%.6000s", p.path, phrase, p.text())
+		}
+	}
+	return p
+}
+
+// refuses checks that the script is told of a mistake in a control.
+func (p page) refuses(field, phrase string) {
+	p.t.Helper()
+	refusal := gjson.Parse(p.want(http.StatusUnprocessableEntity).body)
+	if refusal.Get("field").Str != field || !strings.Contains(refusal.Get("message").Str, phrase) {
+		p.t.Errorf("want %q beside %s: %s", phrase, field, refusal)
+	}
 }
 
 func attribute(n *html.Node, name string) (string, bool) {
@@ -211,8 +366,11 @@ func (p page) form() url.Values {
 		if invalid == "true" {
 			form.Add("invalid", name)
 		}
-		switch _, selected := attribute(n, "selected"); {
-		case n.Type != html.ElementNode:
+		_, selected := attribute(n, "selected")
+		_, ticked := attribute(n, "checked")
+		kind, _ := attribute(n, "type")
+		switch {
+		case n.Type != html.ElementNode, kind == "file", kind == "checkbox" && !ticked:
 		case n.Data == "textarea" && n.FirstChild != nil:
 			form.Set(name, n.FirstChild.Data)
 		case n.Data == "input":

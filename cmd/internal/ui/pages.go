@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"bytes"
 	"embed"
 	"html/template"
 	"io"
@@ -19,57 +18,54 @@ var embedded embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
 	functions := template.FuncMap{
-		"clean": report.Clean,
-		"say":   say,
-		"words": inWords,
-		"count": wording.Count,
-		"next":  func(n int) int { return n + 1 },
+		"clean":    report.Clean,
+		"minute":   report.Minute,
+		"change":   report.DescribeChange,
+		"say":      say,
+		"sentence": sentence,
+		"words":    inWords,
+		"count":    wording.Count,
 	}
 	return template.Must(template.New("").Funcs(functions).ParseFS(embedded, "templates/*.html"))
 })
 
-// The four steps, as the top of every page numbers them.
-const (
-	stepChoose = iota + 1
-	stepRead
-	stepCall
-	stepDownload
-)
-
 // frame is what surrounds every page.
 type frame struct {
-	Title   string
-	Step    int
-	Seller  *seller // nil until there is one
-	Refresh bool    // without a script, load again shortly
-	Body    template.HTML
+	Title string
+	Line  *line  // nil on the pages of the whole plan
+	Tab   string // the end of the page's path
+	Busy  bool   // a check is under way, so the page should look again soon
+	Stamp string
+	Body  template.HTML
 }
 
-func (s *seller) frame(title string, step int) frame {
-	return frame{Title: title + ": " + s.Name, Step: step, Seller: s}
+type tab struct {
+	Name    string
+	Link    string
+	Current bool
 }
 
-type step struct {
-	Name string
-	Link string
-}
-
-// Steps lists the four steps, with a link to each that can be reached.
-func (f frame) Steps() []step {
-	link := func(page string) string {
-		if f.Seller == nil {
-			return ""
-		}
-		return f.Seller.Path + page
+// Tabs lists a line's pages.
+func (f frame) Tabs() []tab {
+	tabs := []tab{
+		{Name: "Scorecard"},
+		{Name: "Buy", Link: "/buy"},
+		{Name: "Call", Link: "/call"},
+		{Name: "Documents", Link: "/files"},
+		{Name: "Live buys", Link: "/live"},
+		{Name: "Access", Link: "/access"},
 	}
-	return []step{{"Choose", "/"}, {"Read", link("")}, {"Call", link("/call")}, {"Download", link("/files")}}
+	for i := range tabs {
+		tabs[i].Current = tabs[i].Link == f.Tab
+		tabs[i].Link = f.Line.Path() + tabs[i].Link
+	}
+	return tabs
 }
 
 // part draws one template.
 func part(name string, data any) string {
 	var out strings.Builder
-	err := templates().ExecuteTemplate(&out, name, data)
-	if err != nil {
+	if err := templates().ExecuteTemplate(&out, name, data); err != nil {
 		panic(err) // a builder never fails, so the template itself is wrong
 	}
 	return out.String()
@@ -77,43 +73,30 @@ func part(name string, data any) string {
 
 func render(w http.ResponseWriter, status int, name string, f frame, data any) {
 	f.Body = template.HTML(part(name, data))
+	f.Stamp = w.Header().Get(stampHeader)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, part("frame", f))
 }
 
-// fromScript reports whether the page's script sent a request, and wants JSON back.
-func fromScript(r *http.Request) bool { return r.Header.Get("Accept") == "application/json" }
-
-func reply[T any](w http.ResponseWriter, status int, value T) {
-	var body bytes.Buffer
-	_ = report.WriteJSONLine(&body, value) // only the writer can fail
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = body.WriteTo(w)
-}
-
-// goTo sends the browser, or tells the script to send it, to another page.
-func goTo(w http.ResponseWriter, r *http.Request, location string) {
-	if fromScript(r) {
-		reply(w, http.StatusOK, map[string]string{"location": location})
-		return
-	}
-	http.Redirect(w, r, location, http.StatusSeeOther)
+// show answers with a page.
+func show(w http.ResponseWriter, name string, f frame, data any) error {
+	render(w, http.StatusOK, name, f, data)
+	return nil
 }
 
 // assetTypes are listed here because Windows takes them from its registry, where they are often wrong.
 var assetTypes = map[string]string{".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
-func serveAsset(w http.ResponseWriter, r *http.Request) {
+func serveAsset(w http.ResponseWriter, r *http.Request) error {
 	name := r.PathValue("name")
 	content, err := readAsset(name)
 	if err != nil {
-		http.NotFound(w, r)
-		return
+		return errGone
 	}
 	w.Header().Set("Content-Type", assetTypes[path.Ext(name)]+"; charset=utf-8")
 	_, _ = w.Write(content)
+	return nil
 }
 
 func readAsset(name string) ([]byte, error) {
@@ -121,8 +104,4 @@ func readAsset(name string) ([]byte, error) {
 		return []byte(report.Stylesheet()), nil
 	}
 	return embedded.ReadFile("assets/" + name)
-}
-
-func showGone(w http.ResponseWriter, _ *http.Request) {
-	render(w, http.StatusNotFound, "gone", frame{Title: "Not here"}, maxRuns)
 }

@@ -1,149 +1,91 @@
-// Package ui is the web page: it lets someone who does not use a terminal check
-// sellers, take down their answers on a call, and download the documents.
+// Package ui is the web page: a view of a plan's folder, for someone who does not use a
+// terminal. It serves only the computer that it runs on.
 //
-// It serves only the computer that it runs on, and keeps everything in memory.
-// Scoring is package rungs' and the scorecard is package report's.
+// Every request reads the folder afresh, and every edit is written to it at once. Memory
+// holds only what must not or need not last: secrets, and the checks that are under way.
+// Checking and scoring are package planner's, and the documents are package report's.
 package ui
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net"
 	"net/http"
-	"strings"
 	"sync"
-	"time"
+	"sync/atomic"
 
+	"rungcheck/cmd/internal/demo"
+	"rungcheck/cmd/internal/plandir"
+	"rungcheck/cmd/internal/secrets"
+	"rungcheck/cmd/internal/ui/vault"
 	"rungcheck/probe"
 )
 
-// DefaultAddress has a fixed port, because a browser keeps its copy of the answers by port.
-const DefaultAddress = "127.0.0.1:7864"
-
 // Config is what the command line decides.
 type Config struct {
+	Folder   *plandir.Folder
 	Defaults probe.Request // every probe's network, time-out and AllowPrivate
+	Store    secrets.Store // reads the secrets that the command line has named in the folder
 	Font     []byte        // for a PDF's rarer characters
 }
 
 // Server is the page's handler.
 type Server struct {
 	Config
-	ctx     context.Context // ends every probe and demo seller
-	routes  *http.ServeMux
-	store   store
-	opening sync.Mutex // one upload is held in memory at a time
+	ctx    context.Context // ends every check, and the invented sellers
+	routes *http.ServeMux
 
-	demosMu sync.Mutex
-	demos   map[string]probe.Request
+	vault     vault.Vault
+	checks    checks
+	lastAdded atomic.Pointer[addition]
+	opening   sync.Mutex // one upload is held in memory at a time
 }
 
 // New returns a server that works until ctx ends.
 func New(ctx context.Context, config Config) *Server {
-	s := &Server{Config: config, ctx: ctx, routes: http.NewServeMux(), demos: map[string]probe.Request{}}
-	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /{$}":           s.showStart,
+	network, stopInvented := demo.Network(config.Defaults.Network)
+	context.AfterFunc(ctx, stopInvented)
+	config.Defaults.Network = network
+
+	s := &Server{Config: config, ctx: ctx, routes: http.NewServeMux()}
+	for pattern, handle := range map[string]handler{
+		"/":                  func(http.ResponseWriter, *http.Request) error { return errGone },
 		"GET /assets/{name}": serveAsset,
-		"POST /runs":         s.startRun,
-		"POST /open":         s.openFiles,
-		"/":                  showGone,
 
-		"GET /runs/{run}":              s.withRun(s.showRun),
-		"GET /runs/{run}/progress":     s.withRun(showProgress),
-		"POST /runs/{run}/stop":        s.withRun(stopRun),
-		"GET /runs/{run}/files/{kind}": s.withRun(s.downloadComparison),
+		"GET /{$}":          s.showPlan,
+		"GET /comparison":   s.showComparison,
+		"GET /files/{name}": s.downloadForPlan,
+		"POST /settings":    s.saveSettings,
+		"POST /sellers":     s.addSellers,
+		"POST /open":        s.openFiles,
+		"POST /earlier":     s.bringOver,
+		"POST /dismiss":     s.dismissNotes,
+		"POST /check":       s.checkAll,
+		"POST /stop":        s.stopAll,
 
-		"GET /runs/{run}/sellers/{seller}":              s.withSeller(showScorecard),
-		"GET /runs/{run}/sellers/{seller}/again":        s.withSeller(s.showAgain),
-		"GET /runs/{run}/sellers/{seller}/call":         s.withSeller(showCall),
-		"POST /runs/{run}/sellers/{seller}/call":        s.withSeller(saveCall),
-		"POST /runs/{run}/sellers/{seller}/load":        s.withSeller(loadAnswers),
-		"GET /runs/{run}/sellers/{seller}/files":        s.withSeller(showDownloads),
-		"GET /runs/{run}/sellers/{seller}/files/{kind}": s.withSeller(s.download),
+		"GET /lines/{line}":           s.withLine(s.showScorecard),
+		"POST /lines/{line}/check":    s.withLine(s.checkLine),
+		"POST /lines/{line}/stop":     s.withLine(s.stopLine),
+		"POST /lines/{line}/remove":   s.withLine(s.removeLine),
+		"POST /lines/{line}/another":  s.withLine(s.addAnother),
+		"GET /lines/{line}/buy":       s.withLine(showBuy),
+		"POST /lines/{line}/buy":      s.withLine(s.saveBuy),
+		"POST /lines/{line}/products": s.withLine(listProducts),
+		"GET /lines/{line}/access":    s.withLine(s.showAccess),
+		"POST /lines/{line}/access":   s.withLine(s.saveAccess),
+		"GET /lines/{line}/call":      s.withLine(showCall),
+		"POST /lines/{line}/call":     s.withLine(saveCall),
+		"POST /lines/{line}/answers":  s.withLine(s.loadAnswers),
+		"POST /lines/{line}/adopt":    s.withLine(adoptAnswers),
+		"GET /lines/{line}/live":      s.withLine(showLiveBuys),
+
+		"GET /lines/{line}/files":                s.withLine(showDownloads),
+		"GET /lines/{line}/files/{name}":         s.withLine(s.downloadForLine),
+		"POST /lines/{line}/parties":             s.withLine(s.saveParties),
+		"POST /lines/{line}/exhibits":            s.withLine(s.makeExhibit),
+		"GET /lines/{line}/exhibits/{name}":      s.withLine(showExhibit),
+		"POST /lines/{line}/exhibits/{name}":     s.withLine(s.markSigned),
+		"GET /lines/{line}/exhibits/{name}/file": s.withLine(downloadExhibit),
 	} {
-		s.routes.Handle(pattern, handler)
+		s.routes.Handle(pattern, s.serve(handle))
 	}
 	return s
-}
-
-// ServeHTTP lets through only what the page itself, or its user, asked for.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	for name, value := range map[string]string{
-		"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
-			"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-		"Cache-Control":                "no-store",
-		"X-Content-Type-Options":       "nosniff",
-		"Referrer-Policy":              "same-origin", // no-referrer would make a form's Origin null
-		"Cross-Origin-Opener-Policy":   "same-origin",
-		"Cross-Origin-Resource-Policy": "same-origin",
-	} {
-		w.Header().Set(name, value)
-	}
-	host, _, err := net.SplitHostPort(r.Host)
-	if err != nil {
-		host = r.Host
-	}
-	switch {
-	case !probe.IsLoopback(host): // another site's name, pointed at this computer
-		http.Error(w, "This page answers only at the address that rungcheck printed.", http.StatusForbidden)
-	case fromAnotherSite(r):
-		http.Error(w, "Another site cannot use this page. Type or paste its address into the browser.",
-			http.StatusForbidden)
-	default:
-		s.routes.ServeHTTP(w, r)
-	}
-}
-
-// fromAnotherSite reports whether another site made a request. It may only link to the first page.
-func fromAnotherSite(r *http.Request) bool {
-	origin := r.Header.Get("Origin")
-	if origin != "" && origin != "http://"+r.Host {
-		return true
-	}
-	site := r.Header.Get("Sec-Fetch-Site")
-	linkToStart := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
-	return site != "" && site != "none" && site != "same-origin" && !linkToStart
-}
-
-// Listen opens a loopback address. With none, it opens DefaultAddress or, if that
-// is taken, any free port.
-func Listen(address string) (net.Listener, error) {
-	if address == "" {
-		listener, err := net.Listen("tcp", DefaultAddress)
-		if err == nil {
-			return listener, nil
-		}
-		address = "127.0.0.1:0"
-	}
-	host, port, err := net.SplitHostPort(address)
-	if err != nil || !probe.IsLoopback(host) {
-		return nil, fmt.Errorf("the page has no login, so it listens on this computer only; "+
-			"give a loopback address and a port, such as %s", DefaultAddress)
-	}
-	if strings.EqualFold(host, "localhost") {
-		host = "127.0.0.1"
-	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another port, or give no address", err)
-	}
-	return listener, nil
-}
-
-// Serve answers on a listener until the server's context ends.
-func (s *Server) Serve(listener net.Listener) error {
-	server := &http.Server{
-		Handler:           s,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-	}
-	stopWatching := context.AfterFunc(s.ctx, func() { _ = server.Close() })
-	defer stopWatching()
-	err := server.Serve(listener)
-	if errors.Is(err, http.ErrServerClosed) {
-		return nil
-	}
-	return err
 }

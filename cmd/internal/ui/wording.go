@@ -3,36 +3,51 @@ package ui
 import (
 	"strings"
 
+	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/cmd/internal/planner"
 	"rungcheck/probe/discovery/listing"
 	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
 	"rungcheck/rungs/answers"
+	"rungcheck/rungs/live"
+	"rungcheck/rungs/plan"
 	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
 
+const underAccess = " under Access"
+
 // reader words messages for someone at the page, who knows a setting by its label.
 var reader = wording.Reader{
 	wording.Answers:    "the answers from the call",
-	wording.Governance: "your governance agent's address (under More options)",
-	wording.Products:   "the Products box",
+	wording.Brief:      "a brief," + underAccess,
+	wording.Budget:     "a budget, under Buy",
+	wording.Governance: "your governance agent's address," + underAccess,
+	wording.Products:   "the products under Buy",
 
-	rungs.AdviseToken:        "ask the seller for a token, and enter it under Credentials",
-	rungs.AdviseBasic:        "enter the user name and password under Credentials",
-	rungs.AdviseOAuth:        "enter the token address, client id and secret under Credentials",
-	rungs.AdviseHeader:       "send what the seller gives you as a header, under Credentials",
-	rungs.AdviseAccount:      "say whom you buy for, with the brand and agency, or the account, under More options",
-	rungs.AdviseNewAccount:   "let it open an account by checking from the command line, as rungcheck's help describes",
-	rungs.AdviseCertificate:  "check from the command line, as rungcheck's help describes",
-	rungs.AdviseTokenAddress: "enter that under Credentials",
+	rungs.AdviseToken:        "ask the seller for a token, and enter it" + underAccess,
+	rungs.AdviseBasic:        "enter the user name and password" + underAccess,
+	rungs.AdviseOAuth:        "enter the client id and secret" + underAccess,
+	rungs.AdviseHeader:       "enter what the seller gives you as a header," + underAccess,
+	rungs.AdviseAccount:      "say whom you buy for, with the brand and agency, or the account," + underAccess,
+	rungs.AdviseNewAccount:   "let it open an account," + underAccess,
+	rungs.AdviseCertificate:  "choose it and its key" + underAccess,
+	rungs.AdviseTokenAddress: "enter that" + underAccess,
+	rungs.AdviseLogin:        "press Sign in," + underAccess,
+	rungs.AdviseClientID:     "enter it" + underAccess + " before you press Sign in",
 	rungs.AdviseSaving:       "download the evidence",
 	rungs.AdvisePrivate:      "start this page again with private addresses allowed, as rungcheck's help describes",
 	rungs.AdviseCA:           "start this page again with that authority's certificate, as rungcheck's help describes",
-	rungs.AdviseWaiting:      "allow a longer wait, under More options",
+	rungs.AdviseProxy:        "ask whoever looks after this computer to tell rungcheck of it",
+	rungs.AdviseWaiting:      "allow a longer wait," + underAccess,
 
 	evidence.HowToSave:    "choose evidence or an exhibit that rungcheck saved",
-	listing.GiveLogin:     "enter it under Credentials",
+	exhibit.GiveID:        "paste the id from the contract on the exhibit's page",
+	listing.GiveLogin:     "enter it" + underAccess + " once the seller is added",
+	live.AccountSetting:   "the account," + underAccess,
+	planner.GiveKey:       "paste the whole address again" + underAccess,
+	answers.AtLine:        "%[1]s",
 	answers.StartAfresh:   "choose an answers file that rungcheck saved",
 	answers.FeeMismatch:   "a share goes only with a share of what is left, and an amount only with a fixed fee",
 	answers.MarkAsWritten: "choose In writing",
@@ -50,22 +65,15 @@ func sentence(clause wording.Message) string { return say(wording.Sentence(claus
 // explain words an error as a sentence. One that was never a Message gets its capital here.
 func explain(err error) string { return wording.Capitalise(sentence(wording.Of(err))) }
 
-// wrong returns a mistake in a control, from a clause.
-func wrong(field, format string, values ...any) *mistake {
-	return &mistake{Field: field, Message: sentence(wording.Say(format, values...))}
-}
-
-func mistakeIn(field string, err error) *mistake {
-	return &mistake{Field: field, Message: explain(err)}
-}
-
 var statusWords = map[rungs.Status]string{
-	rungs.AuthRequired:  "it wants credentials or an account",
-	rungs.NoProducts:    "it showed no products",
-	rungs.NotASeller:    "it is not a seller",
-	rungs.Blocked:       "the way is blocked",
-	rungs.Unreachable:   "it could not be reached",
-	rungs.ProtocolError: "its answer could not be read",
+	rungs.AuthRequired:  "It wants credentials or an account",
+	rungs.NoProducts:    "It showed no products",
+	rungs.NotASeller:    "It is not a seller",
+	rungs.Blocked:       "The way to it is blocked",
+	rungs.Unreachable:   "It could not be reached",
+	rungs.ProtocolError: "Its answer could not be read",
+	plan.NotChecked:     "Not checked yet",
+	plan.Unusable:       "This line needs correcting",
 }
 
 var choiceWords = map[string]string{

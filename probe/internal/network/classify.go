@@ -3,6 +3,7 @@ package network
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/url"
 	"strings"
@@ -37,17 +38,36 @@ func describe(err error) (evidence.FaultKind, string) {
 	text := err.Error()
 	switch {
 	case isAboutOurCertificate(text):
-		return evidence.FaultCertificate, text
+		return evidence.FaultCertificate, plainCause(err)
 	case strings.Contains(text, "tls:"), strings.Contains(text, "x509:"):
-		return evidence.FaultTLS, text
+		return evidence.FaultTLS, plainCause(err)
 	case isDialError(err):
-		return evidence.FaultConnect, text
+		return evidence.FaultConnect, plainCause(err)
 	case strings.Contains(text, "malformed HTTP"), strings.Contains(text, "gzip:"):
 		return evidence.FaultMalformed, "the reply is not valid HTTP"
 	case strings.Contains(text, "headers exceeded"):
 		return evidence.FaultLimit, "the reply's headers are larger than the limit"
 	}
-	return evidence.FaultDropped, text
+	return evidence.FaultDropped, plainCause(err)
+}
+
+// plainCause returns what went wrong, without the calls and the packages that Go names on the way to it.
+func plainCause(err error) string {
+	operation, _ := errors.AsType[*net.OpError](err)
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return "it was closed before the reply was whole"
+	}
+	text := err.Error()
+	for _, prefix := range []string{"tls: ", "x509: ", "net/http: ", "http: ", "http2: "} {
+		text = strings.TrimPrefix(text, prefix)
+	}
+	if operation != nil && operation.Op == "proxyconnect" {
+		return "at the proxy, " + text
+	}
+	return text
 }
 
 // isAboutOurCertificate recognises the alerts, such as "certificate required" and

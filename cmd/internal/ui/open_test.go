@@ -1,0 +1,60 @@
+package ui_test
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAnExhibitIsVerifiedAsItOpens(t *testing.T) {
+	honest, forged := exhibits(t)
+	serve(t).open(honest).says("Verified", "Rung 2 (Propose)")
+
+	s := serve(t)
+	s.open(honest+honest).want(http.StatusUnprocessableEntity, "NOT VERIFIED")
+	line := s.open(forged).says("NOT VERIFIED", "does not follow", "Rung 2 (Propose)").path
+	s.get(line + "/files").says("NOT VERIFIED")
+}
+
+func TestAnExhibitOpensWholeAndItsBannerGoesWhenATermChanges(t *testing.T) {
+	maker, line := onACall(t)
+	maker.edit(line+"/call", append(writtenTerms, "question.1.answer", "A private note")...)
+	parties := with(maker.get(line+"/files").form(), "buyer", "Oat Agency", "reference", "IO-77")
+	maker.post(line+"/parties", parties).says()
+	made := maker.post(line+"/exhibits", nil).says("Verified", "The clause")
+	archive := maker.get(made.path + "/file").says().body
+	if held := unpacked(t, archive); !strings.Contains(held, "IO-77") || strings.Contains(held, "A private note") {
+		t.Error("the exhibit lacks its reference, or holds the notes")
+	}
+	commandLine(t, 0, "verify", writeFile(t, filepath.Join(t.TempDir(), "exhibit.zip"), archive))
+	maker.get(made.path + "?id=" + strings.Repeat("0", 64)).says("NOT VERIFIED")
+	maker.get(line + "/files/schedule.pdf").says("%PDF-")
+	maker.get(line + "/files/scorecard.pdf").says("%PDF-")
+	maker.get(line + "/files/note.txt").says("cancellation_policy")
+	maker.get(line + "/files/evidence.har").says().omits(`"budget"`)
+
+	maker.edit(line+"/call", "cancellation.1.percent", "30%")
+	maker.open(archive).says("Verified", "may have moved on")
+	maker.get(line + "/call").says("A private note")
+
+	s := serve(t)
+	line = s.open(archive).says("Verified", "in writing, the highest is rung 4", "11,250 USD").path
+	s.restart()
+	s.get(line).says("Verified: ")
+	for _, change := range [][]string{{"/call", "cancellation.1.percent", "5%", "25%"}, {"/buy", "budget", "9", "50000"}} {
+		s.edit(line+change[0], change[1], change[2])
+		s.get(line).omits("Verified: ")
+		s.get(line + "/files").omits("Verified: ")
+		s.edit(line+change[0], change[1], change[3])
+		s.get(line).says("Verified: ")
+	}
+	s.settle(s.post(line+"/check", nil)).says("in writing, the highest is rung 4", "11,250 USD").omits("Verified: ")
+}
+
+func TestWhatTheFirstReleaseSavedOpens(t *testing.T) {
+	saved, _ := filepath.Glob("../command/testdata/released/*/*.har")
+	for _, path := range append(saved, "../exhibit/testdata/format-1.zip") {
+		serve(t).open(readFile(t, path)).says("Scorecard").omits("does not follow", "Not checked yet")
+	}
+}

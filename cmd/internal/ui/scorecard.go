@@ -1,0 +1,71 @@
+package ui
+
+import (
+	"html/template"
+	"net/http"
+
+	"rungcheck/report"
+	"rungcheck/rungs/plan"
+	"rungcheck/wording"
+)
+
+// scorecardPage is a line's first page: its check, and then its scorecard or why it has none.
+type scorecardPage struct {
+	*line
+	Answers *callPage     // nil until the seller is checked
+	Exhibit *verification // of an exhibit that says what the page says, if there is one
+	Access  *accessPage   // if the seller could not be checked or scored as it is
+}
+
+func (s *Server) showScorecard(w http.ResponseWriter, _ *http.Request, l *line) error {
+	page := scorecardPage{line: l}
+	if l.Card != nil {
+		page.Answers, _ = l.callPage() // the line's own problem says what is wrong
+		page.Exhibit = l.matchingExhibit()
+	}
+	hasFailed := l.Progress.stage == failed && l.Progress.Agents == nil
+	if hasFailed || l.Card != nil && l.Card.Problem != nil {
+		page.Access = new(s.accessPageOf(l))
+	}
+	return show(w, "scorecard", l.frame("Scorecard", ""), page)
+}
+
+// Scorecard is the report's own page for the line.
+func (l *line) Scorecard() template.HTML { return report.HTMLFragment(l.namedCard(), forThePage) }
+
+// Undo is the scorecard's own section on the cost of a mistake, if it has one.
+func (l *line) Undo() template.HTML { return report.HTMLUndoFragment(l.Card, forThePage) }
+
+// InWords says why the line has no rung.
+func (l *line) InWords() string { return statusWords[l.Status()] }
+
+// IsUnreadable reports whether a cell of the line has a mistake.
+func (l *line) IsUnreadable() bool { return l.seller == nil }
+
+// MistakePath leads to the form that has the line's mistake.
+func (l *line) MistakePath() string {
+	if listingOf(l.Stored.Cells).Problem != nil {
+		return l.Path() + "/access"
+	}
+	return l.Path() + "/buy"
+}
+
+// Caution says why a scored line counts in full all the same. It is a clause, or zero.
+func (l *line) Caution() wording.Message {
+	if doubt := l.Doubt(); doubt != "" && doubt != plan.NotScored {
+		return wording.Say("the whole budget counts as at risk, because %s", doubt.Reason())
+	}
+	return wording.Message{}
+}
+
+func showLiveBuys(w http.ResponseWriter, _ *http.Request, l *line) error {
+	return show(w, "live", l.frame("Live buys", "/live"), l)
+}
+
+// LiveBuys is the report's own page for the buys that the last check read, or empty if it read none.
+func (l *line) LiveBuys() template.HTML {
+	if l.Live == nil {
+		return ""
+	}
+	return report.HTMLBuysFragment(l.Live, forThePage)
+}
