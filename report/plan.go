@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"html/template"
 	"io"
 	"path/filepath"
 	"slices"
@@ -52,11 +51,6 @@ func (f Format) WritePlan(w io.Writer, p Plan, options Options) error {
 		return table.Write(w, table.XLSX, v.sheets()...)
 	}
 	return f.writePage(w, v.page(), v.Options)
-}
-
-// PlanFragment returns the body of a plan's page, to embed in one that has the Stylesheet.
-func PlanFragment(p Plan, options Options) template.HTML {
-	return fragment(newPlanView(p, Format{Name: htmlFormat}, options).page())
 }
 
 // PlanHeadline says in a sentence or two what a plan has at risk.
