@@ -8,6 +8,7 @@ import (
 
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/rungs/plan"
 	"rungcheck/wording"
 )
 
@@ -171,6 +172,8 @@ func statusInWords(status rungs.Status) string {
 		return "not a seller"
 	case rungs.ProtocolError:
 		return "unreadable reply"
+	case plan.NotChecked:
+		return "not checked"
 	}
 	return string(status)
 }

@@ -169,7 +169,8 @@ func (p accessPage) whereHeld(name string) string {
 // Headers returns a name and a value for each header, and a blank pair.
 func (p accessPage) Headers() (controls []control) {
 	for i, header := range append(slices.Clone(p.seller.Auth.Headers), auth.Header{}) {
-		name := control{Name: headerNameField(i), Label: "Header name", Value: header.Name, Example: "such as X-API-Key"}
+		name := control{Name: headerNameField(i), Label: "Header name", Value: header.Name}
+		name.Example = "such as X-API-Key"
 		value := control{Name: headerValueField(i), Label: "Header value", Value: header.Value}
 		value.Secret = header.Value == ""
 		if !header.Secret.IsZero() {

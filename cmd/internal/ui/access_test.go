@@ -47,7 +47,8 @@ func TestEachKindOfCredentialsIsAskedForAndNeverSaved(t *testing.T) {
 		s.Intercept = func(w http.ResponseWriter, call *fixtures.Call) bool {
 			_, secret, _ := call.BasicAuth()
 			granted := fixtures.Object{"access_token": "wrong", "token_type": "Bearer"}
-			if strings.Contains(secret+string(call.Body), token) && strings.Contains(string(call.Body), "audience=ads") {
+			body := string(call.Body)
+			if strings.Contains(secret+body, token) && strings.Contains(body, "audience=ads") {
 				granted["access_token"] = token
 			}
 			fixtures.WriteJSON(w, http.StatusOK, granted)
@@ -93,8 +94,8 @@ func TestASecretIsNotSentToANewAddress(t *testing.T) {
 	s.edit(line+"/access", "url", other.URL).says("could not be scored")
 
 	// Every variable holds the token.
-	s.open("name,url,token_env,header\nA," + other.URL + "/a,HOME_TOKEN,\nB," + other.URL + "/b,,X-Key: env:HOME_KEY\n").
-		says("reads no credentials")
+	sheet := "name,url,token_env,header\nA,@/a,HOME_TOKEN,\nB,@/b,,X-Key: env:HOME_KEY\n"
+	s.open(strings.ReplaceAll(sheet, "@", other.URL)).says("reads no credentials")
 	s.edit(line+"/access", "header_name.1", "X-Tenant", "header_value.1", "env:HOME_TOKEN")
 	for _, call := range other.Calls() {
 		if hasBearer(call) || call.Header.Get("X-Key")+call.Header.Get("X-Tenant") == token {

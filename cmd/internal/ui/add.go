@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	sellersField = "sellers"
+	sellersField   = "sellers"
+	exampleAddress = "https://sales.example/mcp"
 	// inventedBudget is given to an invented seller's line, so that a mistake has a price.
 	inventedBudget = "50,000 USD"
 )
@@ -47,8 +48,8 @@ func (s *Server) addSellers(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if len(lines) == 0 {
-		return wrong(sellersField, "paste the address of a seller's agent, such as https://sales.example/mcp, "+
-			"or try an invented seller")
+		return wrong(sellersField, "paste the address of a seller's agent, such as %s, or try an invented seller",
+			exampleAddress)
 	}
 	if err := s.addLines(added, lines, posted(r, "replacing")); err != nil {
 		return mistakeIn(sellersField, err)
@@ -105,7 +106,7 @@ func (s *Server) readPasted(added *addition, text string) ([]plandir.Line, error
 			"a name. Give each seller a line with its address and, if you like, its name"))
 	}
 	if err != nil {
-		return nil, wrong(sellersField, "put each seller's address on a line of its own, such as https://sales.example/mcp")
+		return nil, wrong(sellersField, "put each seller's address on a line of its own, such as %s", exampleAddress)
 	}
 	for _, read := range sheet.Lines {
 		if read.Problem != nil {

@@ -88,7 +88,9 @@ func (l *line) checkOwns(file *answers.File) error {
 // formCanHold reports whether the form has a place for all of a file. Its other mistakes are corrected there.
 func (l *line) formCanHold(file *answers.File) bool {
 	checked := answers.Check(file, answers.Context{Questions: len(l.Card.Questions)})
-	isMisplaced := func(problem answers.Problem) bool { return problem.IsMistake() && problem.At.Key == answers.KeyNumber }
+	isMisplaced := func(problem answers.Problem) bool {
+		return problem.IsMistake() && problem.At.Key == answers.KeyNumber
+	}
 	return file.Unread() == nil && !slices.ContainsFunc(checked.Problems, isMisplaced)
 }
 
@@ -192,7 +194,8 @@ func (s *Server) acceptAnswers(l *line, data []byte) (*answers.File, error) {
 		return nil, wording.Errorf("part of it cannot be read; %s", answers.StartAfresh)
 	}
 	if neighbour := s.neighbourWith(l, text); neighbour != "" {
-		return nil, wording.Errorf("it is for %s, another seller at this address. Choose this seller's own file", neighbour)
+		return nil, wording.Errorf("it is for %s, another seller at this address. Choose this seller's own file",
+			neighbour)
 	}
 	return file, nil
 }

@@ -14,7 +14,8 @@ import (
 func onACall(t *testing.T) (s *site, line string) {
 	t.Helper()
 	s = serve(t)
-	return s, s.add("sellers", fixtures.Start(t, openSeller()).URL, "budget", "50,000 USD").says("Rung 2 (Propose)").path
+	address := fixtures.Start(t, openSeller()).URL
+	return s, s.add("sellers", address, "budget", "50,000 USD").says("Rung 2 (Propose)").path
 }
 
 func TestAnswersMoveTheRungAndThePrice(t *testing.T) {
@@ -33,7 +34,8 @@ func TestAnswersMoveTheRungAndThePrice(t *testing.T) {
 func TestASellerThatWritingCannotLiftSaysSoBeforehand(t *testing.T) {
 	s := serve(t)
 	s.get(s.add("invented", "rung-1").path+"/call").
-		says("Nothing in writing can lift this seller above rung 1", "Rung 2 takes", "paused").omits("can lift this seller to")
+		says("Nothing in writing can lift this seller above rung 1", "Rung 2 takes", "paused").
+		omits("can lift this seller to")
 }
 
 func TestMistakesAreKeptMarkedAndLeftOut(t *testing.T) {
@@ -73,8 +75,8 @@ func TestEntriesCanBeAddedRemovedAndCleared(t *testing.T) {
 	s.edit(call, writtenTerms...)
 	s.edit(call, "add", "cancellation").says("Cancellation policy 2")
 	s.edit(call, "add", "tolerance", "new_tolerance", "increase_budget")
-	s.edit(call, "tolerance.2.max_delta_amount", "500", "tolerance.2.source", "Letter", "tolerance.2.date", "2026-02-01").
-		says("is also given in limit 1")
+	s.edit(call, "tolerance.2.max_delta_amount", "500", "tolerance.2.source", "Letter",
+		"tolerance.2.date", "2026-02-01").says("is also given in limit 1")
 	s.edit(call, "tolerance.2.products", "ctv_odd").omits("to correct")
 	s.edit(call, "remove", "tolerance.2").says("Documented rung 4").omits("Limit 2")
 	s.edit(call, "clear", "yes").omits("Documented rung 4")
@@ -192,7 +194,8 @@ func TestAnswersFollowASellerToANewAddressOnlyWhenAsked(t *testing.T) {
 func earlierCopy(address, rest string) (key, values string) {
 	form := fields(writtenTerms...)
 	with(form, "budget", "50,000 USD", "products", "", "flight", "30", "elapsed", "0", "unnoticed", "3")
-	with(form, "question.1.number", "1", "question.1.answer", "Typed last year", "tolerance.1.action", "increase_budget")
+	with(form, "question.1.number", "1", "question.1.answer", "Typed last year")
+	with(form, "tolerance.1.action", "increase_budget")
 	return "answers " + url.QueryEscape(address+"#") + rest, form.Encode()
 }
 

@@ -113,7 +113,7 @@ func showDownloads(w http.ResponseWriter, _ *http.Request, l *line) error {
 		Revision:  partiesRevision(&l.Stored),
 		Parties: []control{
 			{Name: "buyer", Label: "Buyer", Value: parties.Buyer, Example: "as the contract names it"},
-			{Name: "seller", Label: "Seller", Value: parties.Seller, Example: l.Name},
+			{Name: "seller_name", Label: "Seller", Value: parties.Seller, Example: l.Name},
 			{Name: "reference", Label: "Reference", Value: parties.Reference, Example: "such as the order's number"},
 		},
 	})

@@ -254,7 +254,7 @@ func (s *Server) saveParties(w http.ResponseWriter, r *http.Request, l *line) er
 	revision, err := s.editLine(r, partiesRevision, func(_ *plandir.Manifest, stored *plandir.Line) {
 		stored.Parties = report.Parties{
 			Buyer:     posted(r, "buyer"),
-			Seller:    posted(r, "seller"),
+			Seller:    posted(r, "seller_name"),
 			Reference: posted(r, "reference"),
 		}
 	})

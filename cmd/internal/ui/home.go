@@ -82,7 +82,7 @@ func (p *planPage) Checking() []*line {
 
 // Worsened lists the lines with a broken promise, or with terms that got worse since the check before.
 func (p *planPage) Worsened() []*line {
-	return p.rowsWhere(func(row *line) bool { return len(row.Breaches())+len(row.Worse()) > 0 })
+	return p.rowsWhere(func(row *line) bool { return len(row.Breaches())+len(row.Unsettled)+len(row.Worse()) > 0 })
 }
 
 // Headline is the report's own.
@@ -94,7 +94,7 @@ func (p *planPage) Pasted() control {
 		Name:    sellersField,
 		Label:   "Address of the seller's agent",
 		Hint:    "Put several on lines of their own, with their names if you like.",
-		Example: "https://sales.example/mcp",
+		Example: exampleAddress,
 		Value:   p.typed.sellers,
 		Prose:   true,
 	}

@@ -42,11 +42,14 @@ func TestAnExhibitOpensWholeAndItsBannerGoesWhenATermChanges(t *testing.T) {
 	line = s.open(archive).says("Verified", "in writing, the highest is rung 4", "11,250 USD").path
 	s.restart()
 	s.get(line).says("Verified: ")
-	for _, change := range [][]string{{"/call", "cancellation.1.percent", "5%", "25%"}, {"/buy", "budget", "9", "50000"}} {
-		s.edit(line+change[0], change[1], change[2])
+	for _, change := range []struct{ page, field, to, back string }{
+		{"/call", "cancellation.1.percent", "5%", "25%"},
+		{"/buy", "budget", "9", "50000"},
+	} {
+		s.edit(line+change.page, change.field, change.to)
 		s.get(line).omits("Verified: ")
 		s.get(line + "/files").omits("Verified: ")
-		s.edit(line+change[0], change[1], change[3])
+		s.edit(line+change.page, change.field, change.back)
 		s.get(line).says("Verified: ")
 	}
 	s.settle(s.post(line+"/check", nil)).says("in writing, the highest is rung 4", "11,250 USD").omits("Verified: ")

@@ -72,7 +72,8 @@ func TestAStoppedCheckNamesTheUncheckedInEveryFile(t *testing.T) {
 func TestTheCommandLineAndThePageShareTheFolder(t *testing.T) {
 	dir := t.TempDir()
 	address := fixtures.Start(t, locked(openSeller())).URL
-	sheet := writeFile(t, filepath.Join(dir, "plan.csv"), "name,url,budget,token_env\nAcme,"+address+",50000 USD,ACME\n")
+	rows := "name,url,budget,token_env\nAcme," + address + ",50000 USD,ACME\n"
+	sheet := writeFile(t, filepath.Join(dir, "plan.csv"), rows)
 	folder := filepath.Join(dir, "plan")
 	commandLine(t, 0, "plan", sheet, "--out", folder)
 
@@ -144,6 +145,7 @@ func TestLiveBuysAreReadOnRequest(t *testing.T) {
 	line := s.add("sellers", fixtures.Start(t, fixtures.Trading()).URL).path
 	s.get(line + "/files/live-buys.csv").want(http.StatusUnprocessableEntity)
 	s.settle(s.post(line+"/check", fields("buys", "yes"))).says("Each buy")
+	s.get("/").says("3 live buys")
 	s.get(line + "/files/live-buys.pdf").says("%PDF-")
 }
 

@@ -18,7 +18,8 @@ import (
 
 func TestListensOnLoopbackOnly(t *testing.T) {
 	for _, address := range []string{"0.0.0.0:0", ":0", "[::]:0", "sales.example:0", "7864"} {
-		if said := commandLine(t, 2, "ui", t.TempDir(), "--addr", address); !strings.Contains(said, "this computer only") {
+		said := commandLine(t, 2, "ui", t.TempDir(), "--addr", address)
+		if !strings.Contains(said, "this computer only") {
 			t.Errorf("%s: %q", address, said)
 		}
 	}
@@ -87,7 +88,8 @@ func TestEveryPageOfEveryInventedSellerIsPlain(t *testing.T) {
 	gone := fixtures.Start(t, fixtures.Full())
 	gone.Close()
 	s.add("sellers", gone.URL).says("could not be scored")
-	s.open("name,url,budget,token_env\nTo follow,,5000,\nAcme," + gone.URL + "/acme,lots,ACME_TOKEN\n").says("correcting")
+	s.open("name,url,budget,token_env\nTo follow,,5000,\nAcme," + gone.URL + "/acme,lots,ACME_TOKEN\n").
+		says("correcting")
 	for _, line := range s.linePaths() {
 		for _, tab := range linePages {
 			wantPlain(t, s.get(line+tab).says())
