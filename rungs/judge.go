@@ -24,10 +24,11 @@ func (f *facts) judge(offered []terms.Terms, amend func(*Rule, Finding) Finding)
 	}
 	var sellerFindings []Finding
 	for _, rule := range allRules {
-		if rule.Kind == Hygiene && (!f.Hygiene || f.isAAMP()) {
+		outsideProtocol := rule.Kind != Gate && f.isAAMP()
+		if rule.Kind == Hygiene && (!f.Hygiene || outsideProtocol) {
 			continue
 		}
-		if rule.PerProduct() && len(offered) > 0 && (rule.Kind == Gate || !f.isAAMP()) {
+		if rule.PerProduct() && len(offered) > 0 && !outsideProtocol {
 			j.judgeProducts(f, rule, offered)
 			continue
 		}
@@ -72,16 +73,22 @@ func standingOf(t terms.Terms) Standing {
 func (f *facts) judgeSeller(rule *Rule) Finding {
 	check := f.check(rule)
 	switch {
-	case f.isAAMP() && rule.aamp != nil:
-		return rule.aamp(check)
-	case f.isAAMP() && rule.Kind == Gate:
-		return notInAAMP().of(check.subject, f.Storefront.Place)
 	case f.isAAMP():
-		return found(NotApplicable, ReasonNotInAAMP, evidence.Place{}, "this is a check of AdCP sellers")
+		return check.atAAMPSeller()
 	case rule.PerProduct():
 		return check.unseen(f.Catalogue.Fault)
 	}
 	return rule.seller(check)
+}
+
+func (c sellerCheck) atAAMPSeller() Finding {
+	switch {
+	case c.rule.aamp != nil:
+		return c.rule.aamp(c)
+	case c.rule.Kind == Gate:
+		return notInAAMP().of(c.subject, c.Storefront.Place)
+	}
+	return found(NotApplicable, ReasonNotInAAMP, evidence.Place{}, "this is a check of AdCP sellers")
 }
 
 // complete gives a finding its rule's id and, if it does not pass, what to ask for.

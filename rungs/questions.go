@@ -39,14 +39,15 @@ type Answer struct {
 // questionWords is a question, and what a good answer to it contains.
 type questionWords struct{ text, good wording.Message }
 
+// seenFunc says what the probe saw, and how far that answers a question.
+type seenFunc func(*facts, *Scorecard) (wording.Message, QuestionStatus)
+
 type questionRule struct {
 	rungs    []Rung
 	whom     Party
 	deciding bool
 	words    questionWords
-	aamp     questionWords // for an AAMP seller, where they differ
-	// seen says what the probe saw, and how far that answers the question.
-	seen func(*facts, *Scorecard) (wording.Message, QuestionStatus)
+	seen     seenFunc
 }
 
 var allRungs = []Rung{1, 2, 3, 4, 5}
@@ -58,20 +59,12 @@ var questionRules = []questionRule{
 			say("On which rung does %s default set-up sit, and which field puts it there?", sellers),
 			say("A rung, and the name of the field that sets it."),
 		},
-		aamp: questionWords{
-			text: say("With %s default settings, what can %s agent book with no person involved, "+
-				"and which setting decides that?", sellers, your),
-		},
 	},
 	{
 		rungs: []Rung{2}, whom: OwnSupplier, seen: seenOfApproval,
 		words: questionWords{
 			say("Before your agent changes spend, what does a person approve: a summary, or the exact request?"),
 			say("The exact request, and a refusal if it changes afterwards."),
-		},
-		aamp: questionWords{
-			text: say("Before your agent books a deal, does a person approve the exact quote, and can " +
-				"it skip the quote?"),
 		},
 	},
 	{
@@ -80,7 +73,6 @@ var questionRules = []questionRule{
 			say("Does that approval leave a record that the other side can check?"),
 			say("An audit_log_pointer with each buy, and access to get_plan_audit_logs."),
 		},
-		aamp: questionWords{good: say("A record of who approved which quote, that both sides can fetch.")},
 	},
 	{
 		rungs: []Rung{3}, whom: TheSeller, deciding: true, seen: seenOfTolerances,
@@ -88,10 +80,6 @@ var questionRules = []questionRule{
 			say("Which changes go through without approval (conditional_self_serve), " +
 				"and up to what limits, as numbers, in writing?"),
 			say(`A number for each change, such as "budget up or down by 10%%", in a dated document.`),
-		},
-		aamp: questionWords{
-			say("Which change requests are approved automatically, and up to what limits, as numbers, in writing?"),
-			say(`A number for each kind of change, such as "dates by up to 3 days", in a dated document.`),
 		},
 	},
 	{
@@ -109,11 +97,6 @@ var questionRules = []questionRule{
 				"and what happens to that if the plan's total is cut mid-flight?"),
 			say("An amount well below the total, and who resets it after a cut."),
 		},
-		aamp: questionWords{
-			say("What caps the amount that your agent can book or move, and what happens to the cap if " +
-				"the budget is cut?"),
-			say("An amount, and who is told when it is reached."),
-		},
 	},
 	{
 		rungs: []Rung{3, 5}, whom: OwnSupplier, seen: seenOfWindow,
@@ -121,11 +104,6 @@ var questionRules = []questionRule{
 			say("Over how many days does your governance agent add up spend (aggregation_window_days), " +
 				"and for which buyer agent, seller agent and account?"),
 			say("A number of days, and a key that a second agent or account cannot slip past."),
-		},
-		aamp: questionWords{
-			say("Does anything add up your agent's spend across deals, over how many days, and for " +
-				"which buyer identity?"),
-			say("A number of days and the identity counted, or a plain no."),
 		},
 	},
 	{
@@ -135,16 +113,15 @@ var questionRules = []questionRule{
 				your),
 			say("A release such as 3.1, notice before upgrades, and who migrates the plan."),
 		},
-		aamp: questionWords{
-			say("Which AAMP release does %s run, and what does an upgrade do to %s quotes and deals?", theSeller, your),
-			say("A release number, what was changed from it, and notice before upgrades."),
-		},
 	},
 }
 
 func (f *facts) questions(card *Scorecard) []Question {
 	questions := make([]Question, len(questionRules))
 	for i, rule := range questionRules {
+		if f.isAAMP() {
+			rule = aampQuestions[i+1].over(rule)
+		}
 		q := Question{
 			Number:   i + 1,
 			Rungs:    rule.rungs,
@@ -152,12 +129,6 @@ func (f *facts) questions(card *Scorecard) []Question {
 			Deciding: rule.deciding,
 			Text:     rule.words.text,
 			Good:     rule.words.good,
-		}
-		if f.isAAMP() && !rule.aamp.text.IsZero() {
-			q.Text = rule.aamp.text
-		}
-		if f.isAAMP() && !rule.aamp.good.IsZero() {
-			q.Good = rule.aamp.good
 		}
 		q.Seen, q.Status = rule.seen(f, card)
 		q.Answer = f.replyTo(q.Number)

@@ -54,7 +54,7 @@ func seenOfApprovalRecord(f *facts, _ *Scorecard) (wording.Message, QuestionStat
 	return sentence("nothing in the protocol says that a person approved"), Open
 }
 
-func seenOfTolerances(f *facts, card *Scorecard) (wording.Message, QuestionStatus) {
+func seenOfTolerances(_ *facts, card *Scorecard) (wording.Message, QuestionStatus) {
 	deciding := func(findings []Finding) Finding {
 		if list := FindingIn(findings, allowedActionsGate.ID); !list.Outcome.Passes() {
 			return list
@@ -63,9 +63,6 @@ func seenOfTolerances(f *facts, card *Scorecard) (wording.Message, QuestionStatu
 	}
 	wire := deciding(card.Checks)
 	seen := wire.Detail
-	if f.isAAMP() && f.Storefront.ChangeRequest.Listed {
-		seen = sentence("it takes change requests, and AAMP has no place for their limits")
-	}
 	broken := slices.ContainsFunc(card.Breaches, func(b Breach) bool { return terms.Action{Name: b.Action}.Envelope() })
 	switch {
 	case broken || !deciding(card.reliedChecks()).Outcome.Passes():
@@ -113,10 +110,7 @@ func pricesALiveBuy(t terms.Terms, buy terms.Buy) bool {
 	return !t.NeedsCancel() || t.StopAt(buy.At).CancelOffered
 }
 
-func seenOfThreshold(f *facts, card *Scorecard) (wording.Message, QuestionStatus) {
-	if f.isAAMP() {
-		return sentence("AAMP has no spending cap; only your own agent can hold one"), Open
-	}
+func seenOfThreshold(_ *facts, card *Scorecard) (wording.Message, QuestionStatus) {
 	return wording.Join(" ", sentence("it is set in your plan, which the seller cannot show"),
 		card.Check(planGate.ID).Detail), Open
 }
@@ -131,10 +125,6 @@ func seenOfWindow(_ *facts, card *Scorecard) (wording.Message, QuestionStatus) {
 
 func seenOfRelease(f *facts, card *Scorecard) (wording.Message, QuestionStatus) {
 	switch release := card.Release; {
-	case f.isAAMP() && f.Version != "":
-		return sentence("its card says %s", f.Version), Open
-	case f.isAAMP():
-		return sentence("no release is named"), Open
 	case release.Served != "" && len(release.Advertised) == 0:
 		return sentence("it answered in %s, and advertises no list of releases", release.Served), Open
 	case release.Source == releaseInferred:
