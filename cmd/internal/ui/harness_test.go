@@ -328,14 +328,13 @@ func (p page) says(phrases ...string) page {
 	return p.want(http.StatusOK, phrases...)
 }
 
-func (p page) omits(phrases ...string) page {
+func (p page) omits(phrases ...string) {
 	p.t.Helper()
 	for _, phrase := range phrases {
 		if strings.Contains(p.text(), phrase) {
 			p.t.Fatalf("%s says %q:\n%.6000s", p.path, phrase, p.text())
 		}
 	}
-	return p
 }
 
 // refuses checks that the script is told of a mistake in a control.
