@@ -104,7 +104,7 @@ func sweepColumns(sweep diff.Sweep) []string {
 // writeSellersCSV writes a row for each seller in each sweep that has it.
 func (v historyView) writeSellersCSV(w io.Writer) error {
 	const header = "target seller tenant brand operator account " +
-		"sweep started sweep_unfinished status ceiling partial moved"
+		"sweep started sweep_unfinished status ceiling partial moved worse sandbox"
 	out := newSheet(w)
 	_ = out.row(strings.Fields(header)) // flush reports it
 	for _, track := range v.Tracks {
@@ -115,6 +115,7 @@ func (v historyView) writeSellersCSV(w io.Writer) error {
 			}
 			standing := []string{
 				string(point.Status), csvRung(point.Ceiling), strconv.FormatBool(point.Partial), string(point.Moved),
+				strconv.FormatBool(point.Worse), strconv.FormatBool(point.Sandbox),
 			}
 			_ = out.row(seller, sweepColumns(v.Sweeps[i]), standing)
 		}

@@ -45,14 +45,23 @@ func (v historyView) headline() string {
 	byTrend := v.tracksByTrend()
 	headline := fmt.Sprintf("Over %d sweeps from %s to %s, %d of %s ended below an earlier rung and %d rose",
 		len(v.Sweeps), v.dates[0], v.dates[len(v.dates)-1], len(byTrend[diff.Fell]), sellers, len(byTrend[diff.Rose]))
-	lost := 0
-	for _, track := range v.Tracks {
+	if worse := len(byTrend[diff.WorseTerms]); worse > 0 {
+		headline += fmt.Sprintf("; terms got worse at %d more", worse)
+	}
+	fellFirst := 0
+	for _, track := range byTrend[diff.Fell] {
 		if track.NoLongerScored() {
-			lost++
+			fellFirst++
 		}
 	}
-	if lost > 0 {
+	if lost := len(byTrend[diff.NoLongerScored]) + fellFirst; lost > 0 {
 		headline += fmt.Sprintf("; %d can no longer be scored", lost)
+	}
+	if fellFirst > 0 {
+		headline += fmt.Sprintf(", including %d of those that fell", fellFirst)
+	}
+	if seen := len(byTrend[diff.SeenOtherwise]); seen > 0 {
+		headline += fmt.Sprintf("; %d moved with how much could be seen", seen)
 	}
 	return headline + "."
 }
@@ -74,6 +83,8 @@ func trendTitle(trend diff.Trend) string {
 	words := map[diff.Trend]string{
 		diff.Fell:           "Ended below an earlier rung",
 		diff.NoLongerScored: "Can no longer be scored",
+		diff.WorseTerms:     "Ended with worse terms",
+		diff.SeenOtherwise:  "Moved with how much could be seen",
 		diff.Rose:           "Rose",
 		diff.NewlyScored:    "Newly scored",
 		diff.Recovered:      "Back where they began",
@@ -116,13 +127,13 @@ func (v historyView) dated() bool { return len(v.Sweeps) <= v.dateColumns }
 func (v historyView) keySection() page.Section {
 	notes := []string{
 		"1 to 5: the ceiling. ?: not scored. A dot: not in that sweep. *: the catalogue was cut short. " +
+			"s: it was simulated. !: something is worse than in an earlier sweep. " +
 			"~: the rung moved only because the measure changed, which is neither a fall nor a rise.",
 	}
 	if !v.dated() {
 		notes = append(notes, "One character for each sweep: "+strings.Join(v.dates, ", ")+".")
 	}
-	notes = append(notes,
-		"A rung can fall because less was seen, and terms can worsen while it holds: a diff tells which.")
+	notes = append(notes, "A diff of two sweeps names the terms that changed.")
 	return page.Section{ID: "key", Title: "Key", Notes: notes}
 }
 
@@ -173,6 +184,12 @@ func pointCell(point diff.Point) page.Cell {
 	if point.Partial {
 		cell.Text += "*"
 	}
+	if point.Sandbox {
+		cell.Text += "s"
+	}
+	if point.Worse {
+		cell.Text += "!"
+	}
 	if point.Moved == diff.ChangedMeasure {
 		cell.Text += "~"
 	}
@@ -190,6 +207,12 @@ func describePoint(point diff.Point) string {
 	text := standingValue(point.Status, point.Ceiling)
 	if point.Partial {
 		text += ", catalogue cut short"
+	}
+	if point.Sandbox {
+		text += ", simulated catalogue"
+	}
+	if point.Worse {
+		text += ", with worse terms"
 	}
 	return text
 }

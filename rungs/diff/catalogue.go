@@ -10,6 +10,7 @@ import (
 // compareCatalogues compares the products of two scored snapshots.
 func (c *comparison) compareCatalogues() {
 	p := c.pairProducts()
+	earlier := len(c.changes)
 	ceiling := c.explainMove(c.old.Ceiling, c.new.Ceiling)
 	for _, pair := range p.pairs {
 		published := c.comparePair(pair)
@@ -30,6 +31,18 @@ func (c *comparison) compareCatalogues() {
 	c.findHarsherProducts(p)
 	c.findBreachesAmong(p.came)
 	c.compareDocumented(p)
+	if c.new.sandbox && !c.old.sandbox {
+		discountGains(c.changes[earlier:])
+	}
+}
+
+// discountGains is for a catalogue that is now simulated: its milder terms say nothing of the real ones.
+func discountGains(changes []Change) {
+	for i, change := range changes {
+		if change.Kind == Better || change.Kind == GainedVisibility {
+			changes[i].Kind = LostVisibility
+		}
+	}
 }
 
 // narrowed reports whether the lower side was shown less of the catalogue, though it asked for no less.

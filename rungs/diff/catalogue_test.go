@@ -95,10 +95,15 @@ func TestPartialCatalogues(t *testing.T) {
 		{"a fee rose behind a cut", products(priced("a", 0.25), priced("b", 0.25)),
 			all(products(priced("a", 0.3), priced("b", 0.25)), cutAfter(1)),
 			"lost:products lost:scope worse:cancellation_fee worse:cost"},
-		{"the catalogue is now simulated", nil, edited(func(card *rungs.Scorecard) { card.Sandbox = true }),
-			"lost:scope"},
+		{"the catalogue is now simulated", nil, simulated, "lost:scope"},
+		{"simulated terms are no gain", without("cancellation_policy"), simulated,
+			"lost:cancellation_policy lost:ceiling lost:cost lost:scope"},
+		{"the real terms are harsher than the simulated", simulated, fee(share(0.9)),
+			"gained:scope worse:cancellation_fee worse:cost"},
 	})
 }
+
+func simulated(s *scene) { edited(func(card *rungs.Scorecard) { card.Sandbox = true })(s) }
 
 func TestAProductThatBecomesGuaranteed(t *testing.T) {
 	auction := priced("a", 0.25)

@@ -10,11 +10,15 @@ import (
 
 func TestTrendAndSince(t *testing.T) {
 	cards := map[string]*rungs.Scorecard{
-		"5":      score(t, governed(30)),
-		"4":      score(t),
-		"3":      score(t, without("cancellation_policy")),
-		"locked": score(t, locked),
-		"empty":  score(t, products()),
+		"5":       score(t, governed(30)),
+		"4":       score(t),
+		"3":       score(t, without("cancellation_policy")),
+		"dear":    score(t, fee(share(0.9))),
+		"hidden":  score(t, hiddenSchemas),
+		"both":    score(t, hiddenSchemas, without("cancellation_policy")),
+		"sandbox": score(t, simulated),
+		"locked":  score(t, locked),
+		"empty":   score(t, products()),
 	}
 	for _, card := range cards {
 		card.Target = addressA
@@ -38,6 +42,22 @@ func TestTrendAndSince(t *testing.T) {
 		{"4 locked locked", diff.NoLongerScored, 1},
 		{"4 locked empty", diff.NoLongerScored, 2},
 		{"locked empty", diff.NeverScored, 1},
+		{"4 dear dear", diff.WorseTerms, 1},
+		{"4 locked dear", diff.WorseTerms, 2},
+		{"4 . dear", diff.WorseTerms, 2},
+		{"4 hidden dear", diff.WorseTerms, 2},
+		{"dear 4 dear", diff.WorseTerms, 2},
+		{"4 dear 4", diff.Recovered, 2},
+		{"dear 4 4", diff.Steady, 0},
+		{"4 hidden hidden", diff.SeenOtherwise, 1},
+		{"hidden 4", diff.SeenOtherwise, 1},
+		{"4 hidden 4", diff.Recovered, 2},
+		{"4 hidden 3", diff.Fell, 2},
+		{"4 both hidden 4", diff.Recovered, 3},
+		{"3 sandbox", diff.SeenOtherwise, 1},
+		{"3 sandbox 3", diff.Recovered, 2},
+		{"5 dear", diff.WorseTerms, 1},
+		{"4 sandbox", diff.Steady, 1},
 		{"4 . .", diff.Left, 1},
 		{". 4", diff.NewlyScored, 1},
 		{"locked 4 4", diff.NewlyScored, 1},

@@ -39,7 +39,7 @@ func TestHistory(t *testing.T) {
 	expect(t, "history all", 0,
 		"Over 3 sweeps from 2026-01-01 to 2026-03-01, 1 of 3 sellers ended below an earlier rung and 1 rose.",
 		"2026-01-01 2026-02-01 2026-03-01", "notes.txt", "spoilt is left out", "march is unfinished")
-	expect(t, "history all --format markdown", 0, "s1.example/mcp) | 4 | ? | 3 |", "s2.example/mcp) | 3 | 4 | . |")
+	expect(t, "history all --format markdown", 0, "s1.example/mcp) | 4 | ? | 3! |", "s2.example/mcp) | 3 | 4 | . |")
 	expect(t, "history all --format json", 0, `"status": "auth_required", "ceiling": null`,
 		`"moved": "better" }, null ]`)
 	expect(t, "history all -o out.pdf", 0, "wrote out.pdf")
@@ -57,6 +57,24 @@ func TestHistory(t *testing.T) {
 	expect(t, "history all/march", 2, "is one sweep")
 	expect(t, "history .", 2, "there is no sweep", "rungcheck sweep SOURCE")
 	expect(t, "history out.pdf", 2, "cannot read the folder")
+}
+
+func TestHistoryDoesNotCallASellerSteadyWhoseFeeRose(t *testing.T) {
+	t.Chdir(t.TempDir())
+	high, low, locked := threeCards(t)
+	dear := cardOf(t, fixtures.Full().With(func(s *fixtures.Seller) {
+		fee := fixtures.Object{"type": "percent_remaining", "rate": 0.9}
+		s.Products[0]["cancellation_policy"] = fixtures.Policy(14, fee)
+	}))
+	hidden := cardOf(t, fixtures.Full().With(func(s *fixtures.Seller) { s.HideSchemas = true }))
+	storeSweep(t, "all/1", 1, true, high, high, high)
+	storeSweep(t, "all/2", 2, true, locked, low, high)
+	storeSweep(t, "all/3", 3, true, dear, locked, hidden)
+
+	expect(t, "history all", 0, "1 of 3 sellers ended below an earlier rung and 0 rose; terms got worse at 1 more; "+
+		"1 can no longer be scored, including 1 of those that fell; 1 moved with how much could be seen.", "4 ? 4!")
+	expect(t, "history all --format html", 0, "Since 2026-03-01: rung 4 (Post-hoc), with worse terms.")
+	expect(t, "history all --format csv", 0, "moved,worse,sandbox", "scored,4,false,,true,false")
 }
 
 func TestHistoryFitsATerminalHoweverManySweeps(t *testing.T) {
