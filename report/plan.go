@@ -53,6 +53,9 @@ func (f Format) WritePlan(w io.Writer, p Plan, options Options) error {
 	return f.writePage(w, v.page(), v.Options)
 }
 
+// PlanRequest says whom to ask for what, and what that saves. The total must have a request.
+func PlanRequest(total plan.Total) string { return requestInWords(total) }
+
 // PlanHeadline says in a sentence or two what a plan has at risk.
 func PlanHeadline(assessment *plan.Assessment) string {
 	return newPlanView(Plan{Assessment: assessment}, Format{}, Options{}).headline()

@@ -61,13 +61,31 @@ func (s *Server) saveAccess(w http.ResponseWriter, r *http.Request, l *line) err
 		return err
 	}
 	s.checks.stop(l.ID)
+	written, _ := l.answersFile() // answers that cannot be read are not missed
 	if err := s.storeAccess(r, l, cells, form.typed); err != nil {
 		return err
 	}
 	if err := s.start(o); err != nil {
 		return err
 	}
+	if written.text != "" && !s.hasAnswers(l.ID, written.text) {
+		moved := &addition{}
+		moved.note("the line “%s” is now a buy from a seller that was in the plan already, and has that seller's "+
+			"answers. Its own are kept, and come back if you give it its old address and tenant again", l.Name)
+		s.lastAdded.Store(moved)
+		return goTo(w, r, "/")
+	}
 	return goTo(w, r, l.Path())
+}
+
+// hasAnswers reports whether a line's answers are still these, as far as can be told.
+func (s *Server) hasAnswers(id, text string) bool {
+	l, err := s.loadLine(id)
+	if err != nil {
+		return true
+	}
+	written, err := l.answersFile()
+	return err != nil || written.text == text
 }
 
 // readOrder reads the settings that hold for one check only.

@@ -80,10 +80,16 @@ func (p *planPage) Checking() []*line {
 	return rows
 }
 
-// Worsened lists the lines with a broken promise, or with terms that got worse since the check before.
+// Worsened lists the lines with a broken promise, a live buy that is stricter than the seller said,
+// or terms that got worse since the check before.
 func (p *planPage) Worsened() []*line {
-	return p.rowsWhere(func(row *line) bool { return len(row.Breaches())+len(row.Unsettled)+len(row.Worse()) > 0 })
+	return p.rowsWhere(func(row *line) bool {
+		return len(row.Breaches())+len(row.Unsettled)+len(row.StricterBuys())+len(row.Worse()) > 0
+	})
 }
+
+// Request is the report's own advice on whom to ask for what, to lower a total.
+func (*planPage) Request(total plan.Total) string { return report.PlanRequest(total) }
 
 // Headline is the report's own.
 func (p *planPage) Headline() string { return report.PlanHeadline(p.Assessment) }
@@ -232,7 +238,11 @@ func (s *Server) showComparison(w http.ResponseWriter, r *http.Request) error {
 func (p *planPage) cards() (cards []*rungs.Scorecard) {
 	for _, row := range p.Rows {
 		if row.Card != nil {
-			cards = append(cards, row.namedCard())
+			card := row.namedCard()
+			if len(row.seller.LineIDs) > 1 {
+				card.Name += ": " + cmp.Or(row.BuyInWords(), "any product")
+			}
+			cards = append(cards, card)
 			continue
 		}
 		cards = append(cards, &rungs.Scorecard{

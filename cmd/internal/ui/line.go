@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 
 	"rungcheck/cmd/internal/plandir"
@@ -148,6 +149,19 @@ func (l *line) Money() string {
 		return ""
 	}
 	return terms.Money{Amount: l.Budget.Decimal, Currency: l.Currency}.String()
+}
+
+// BuyInWords gives the products and the dates that the line names, which tell it from its seller's others.
+func (l *line) BuyInWords() string {
+	const mostNamed = 3
+	var parts []string
+	if len(l.Products) > 0 {
+		parts = append(parts, wording.List(l.Products, mostNamed))
+	}
+	if !l.Start.IsZero() {
+		parts = append(parts, terms.DayOf(l.Start).InWords()+" to "+terms.DayOf(l.End).InWords())
+	}
+	return strings.Join(parts, ", ")
 }
 
 // IsScored reports whether the line has a rung.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"rungcheck/report"
+	"rungcheck/rungs/live"
 	"rungcheck/rungs/plan"
 	"rungcheck/wording"
 )
@@ -60,6 +61,26 @@ func (l *line) Caution() wording.Message {
 
 func showLiveBuys(w http.ResponseWriter, _ *http.Request, l *line) error {
 	return show(w, "live", l.frame("Live buys", "/live"), l)
+}
+
+// StricterBuys lists the live buys that allow less than the seller advertised or accepted.
+func (l *line) StricterBuys() []*live.Buy {
+	if l.Live == nil {
+		return nil
+	}
+	return l.Live.Only(func(buy *live.Buy) bool { return len(buy.Mismatches) > 0 }).Buys
+}
+
+// LiveInWords counts the live buys, and says if there may be more. They must have been asked for.
+func (l *line) LiveInWords() string {
+	count := wording.Count(len(l.Live.Buys), "live buy")
+	switch {
+	case l.Live.Problem == nil && !l.Live.Partial:
+		return count
+	case len(l.Live.Buys) == 0:
+		return "Its live buys could not be read"
+	}
+	return count + ", and perhaps more"
 }
 
 // LiveBuys is the report's own page for the buys that the last check read, or empty if it read none.

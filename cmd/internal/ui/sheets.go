@@ -39,6 +39,7 @@ func (s *Server) linesOf(added *addition, sheet discovery.Plan) []plandir.Line {
 	var namesFiles, namesSecrets bool
 	for i, read := range sheet.Lines {
 		cells := lines[i].Cells
+		lines[i].Unread = wording.Verbatim(reader.Word(lines[i].Unread)) // the folder keeps only its words
 		s.hold(keyedAddresses(read.Listing))
 		if read.URL == "" {
 			setCell(cells, urlColumn, attemptedAddress(cells[urlColumn]))

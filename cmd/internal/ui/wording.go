@@ -45,6 +45,9 @@ var reader = wording.Reader{
 	evidence.HowToSave:    "choose evidence or an exhibit that rungcheck saved",
 	exhibit.GiveID:        "paste the id from the contract on the exhibit's page",
 	listing.GiveLogin:     "enter it" + underAccess + " once the seller is added",
+	listing.WriteAddress:  "write it like " + exampleAddress,
+	listing.FlightLength:  "the days in the flight",
+	listing.OneCurrency:   "give it one currency",
 	live.AccountSetting:   "the account," + underAccess,
 	planner.GiveKey:       "paste the whole address again" + underAccess,
 	answers.AtLine:        "%[1]s",
@@ -59,11 +62,13 @@ var forThePage = report.Options{Reader: reader}
 // say words a message for the page, and makes it safe to show.
 func say(message wording.Message) string { return report.Clean(reader.Word(message)) }
 
-// sentence words a clause so that it can stand alone.
-func sentence(clause wording.Message) string { return say(wording.Sentence(clause)) }
+// sentence words a clause so that it can stand alone. One that starts with a value gets its capital here.
+func sentence(clause wording.Message) string {
+	return wording.Capitalise(say(wording.Sentence(clause)))
+}
 
-// explain words an error as a sentence. One that was never a Message gets its capital here.
-func explain(err error) string { return wording.Capitalise(sentence(wording.Of(err))) }
+// explain words an error as a sentence.
+func explain(err error) string { return sentence(wording.Of(err)) }
 
 var statusWords = map[rungs.Status]string{
 	rungs.AuthRequired:  "It wants credentials or an account",

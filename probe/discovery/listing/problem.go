@@ -5,6 +5,15 @@ import "rungcheck/wording"
 // GiveLogin is the advice for a user name and password that were pasted into an address.
 var GiveLogin = &wording.Phrase{Plain: "use the columns basic_user and basic_password_env"}
 
+// Advice that speaks of a file's lines and columns, which a form does not have.
+var (
+	WriteAddress = &wording.Phrase{
+		Plain: "write it like https://seller.example/mcp, or start the line with # and a space to skip it",
+	}
+	FlightLength = &wording.Phrase{Plain: "flight_days"}
+	OneCurrency  = &wording.Phrase{Plain: "make its cell, its heading and the currency column agree"}
+)
+
 // A Problem is a row, record or file that could not be used.
 type Problem struct {
 	Line   int    // of a list, from 1; otherwise 0

@@ -26,7 +26,7 @@ func readAddress(cell table.Cell, subject string) (string, error) {
 			return link.String(), nil
 		}
 	}
-	next := wording.Say("write it like https://seller.example/mcp, or start the line with # and a space to skip it")
+	next := listing.WriteAddress.With()
 	switch {
 	case err == nil:
 		return u.String(), nil

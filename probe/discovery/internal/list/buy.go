@@ -60,8 +60,7 @@ func (r record) readBudget(buy *listing.Buy) error {
 	for _, shown := range []string{inText, inFormat, r.header.money.currency} {
 		both, err := typed.Currency(buy.Currency + " " + shown)
 		if shown != "" && err != nil {
-			return wording.Errorf("the budget is shown as both %s and %s; "+
-				"make its cell, its heading and the currency column agree", buy.Currency, shown)
+			return wording.Errorf("the budget is shown as both %s and %s; %s", buy.Currency, shown, listing.OneCurrency)
 		}
 		buy.Currency = both
 	}

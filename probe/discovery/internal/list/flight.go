@@ -2,7 +2,6 @@ package list
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -29,7 +28,8 @@ func (r record) readFlight(buy *listing.Buy, order dateOrder) error {
 	case hasStart && hasEnd:
 		return countDays(buy)
 	case buy.FlightDays == 0 && (hasStart || hasEnd):
-		return errors.New("the flight has only one of its dates; give both its start and its end, or flight_days")
+		return wording.Errorf("the flight has only one of its dates; give both its start and its end, or %s",
+			listing.FlightLength)
 	case hasStart:
 		buy.End = buy.Start.AddDate(0, 0, buy.FlightDays-1)
 	case hasEnd:
