@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"rungcheck/cmd/internal/files"
-	"rungcheck/plaintext"
 )
 
 // parsedManifest is a settled manifest, and the text of the file that it stands for.
@@ -46,11 +45,14 @@ func (f *Folder) updateSellers(change func(*Manifest) error) error {
 
 // refreshed returns what a manifest's file now holds.
 func (p parsedManifest) refreshed(file io.Reader) (parsedManifest, error) {
-	text, err := plaintext.Read(file, maxManifestBytes)
+	var content strings.Builder
+	content.Grow(len(p.text))
+	_, err := io.Copy(&content, io.LimitReader(file, maxManifestBytes+1))
+	text := content.String()
 	if err != nil || (text == p.text && text != "") {
 		return p, err
 	}
-	m, err := readManifest(strings.NewReader(text))
+	m, err := readManifest(strings.NewReader(text)) // it refuses one that is too long
 	if err != nil {
 		return p, err
 	}

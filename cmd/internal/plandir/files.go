@@ -61,6 +61,9 @@ func (s Files) update(change func(*Entry) error) error {
 	})
 }
 
+// HasEvidence reports whether the seller was ever checked.
+func (s Files) HasEvidence() bool { return files.HasContent(s.Path(evidenceFile)) }
+
 // Evidence returns the record of the last check, or nil if there was none.
 func (s Files) Evidence() (*evidence.Record, error) {
 	record, err := files.Read(s.Path(evidenceFile), evidence.ReadHAR)
@@ -83,7 +86,7 @@ func (s Files) SaveEvidence(record *evidence.Record, asked string) error {
 
 // keepEvidence moves the latest evidence in among the earlier, with a number above all of theirs.
 func (s Files) keepEvidence() error {
-	if !files.HasContent(s.Path(evidenceFile)) {
+	if !s.HasEvidence() {
 		return nil
 	}
 	next := 1

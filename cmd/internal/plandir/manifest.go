@@ -66,6 +66,7 @@ type Entry struct {
 	Account string `json:"account,omitzero"`
 
 	// Asked is a digest of the question that the evidence answers: the address, the caller and the brief.
+	// It may be there before the evidence is.
 	Asked string `json:"asked,omitzero"`
 	// Blank is the digest of the answers file as it was written to be filled in.
 	Blank string `json:"blank_answers,omitzero"`

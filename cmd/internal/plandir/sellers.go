@@ -110,5 +110,10 @@ func (f *Folder) enter(m *Manifest, seller Entry, position int, otherName string
 	stored.Address = seller.Address
 	stored.Tenant = seller.Tenant
 	stored.Account = seller.Account
+	// With no evidence for it to misdescribe, the question is noted ahead of its answer.
+	// A first check then need not rewrite the manifest as each seller answers.
+	if !f.Files(*stored).HasEvidence() {
+		stored.Asked = seller.Asked
+	}
 	return *stored
 }

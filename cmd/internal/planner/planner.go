@@ -179,6 +179,7 @@ func (p *Plan) listEntries() []plandir.Entry {
 			Address: seller.URL,
 			Tenant:  seller.Tenant,
 			Account: seller.Account,
+			Asked:   seller.asked(),
 		}
 	}
 	return entries

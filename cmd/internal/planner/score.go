@@ -56,7 +56,7 @@ func (s *scoring) scoreSaved(wanted func(*Seller) bool) (*plan.Assessment, error
 		if placed[i] == nil {
 			continue
 		}
-		if placed[i].Asked != "" { // or it has only a name for its folder
+		if placed[i].HasEvidence() { // or it has only a name for its folder
 			s.factsOf(seller).Folder = placed[i].Within()
 		}
 		if wanted(seller) {
