@@ -39,11 +39,10 @@ const statuses = statusOptions.map(option => option.value);
 
 function readBatch(line) {
   const batch = JSON.parse(line);
-  return batch.sellers.map((seller, position) => ({
+  return batch.sellers.map(seller => ({
     alerts: [],
     ...seller,
     batch,
-    position,
     statusWords: statusOptions[statuses.indexOf(seller.status)]?.dataset.words ?? seller.status,
     published: seller.fields.filter(showing => showing === 'published').length,
   }));
@@ -56,8 +55,8 @@ byId('rows').remove();
 async function scorecardOf(seller) {
   const bytes = Uint8Array.from(atob(seller.batch.scorecards), char => char.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
-  const sections = (await new Response(unpacked).text()).split('\f'); // of each seller in turn
-  return sections.filter((_, i) => i % seller.batch.sellers.length === seller.position).join('');
+  const sections = (await new Response(unpacked).text()).split('\f'); // of the whole batch
+  return seller.sections.map(number => sections[number]).join('');
 }
 
 // The table

@@ -10,9 +10,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"unique"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rungcheck/report/internal/html"
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 	"rungcheck/wording"
@@ -57,9 +60,14 @@ type indexSeller struct {
 	HeldBy     string       `json:"heldBy"`
 	Fields     []Showing    `json:"fields"`
 	Evidence   string       `json:"evidence"`
+	Sections   []int        `json:"sections"` // of its scorecard, by their numbers in the batch
 
-	sections []string // its scorecard in HTML, cut after each section
+	drawn []drawnSection
 }
+
+// drawnSection is a scorecard's HTML up to the end of one section. Many sellers have the
+// same one, which is then held and written only once.
+type drawnSection = unique.Handle[string]
 
 // indexBatch is one line of the index's data. The browser unpacks only the batch that is opened.
 type indexBatch struct {
@@ -94,11 +102,19 @@ type IndexRow struct {
 
 // NewIndexRow draws a seller for the index. That is most of the work, and many may do it at once.
 func NewIndexRow(card *rungs.Scorecard, listing Listing) IndexRow {
-	scorecard := string(fragment(indexScorecard(card, listing)))
+	scorecard := pageBuffers.Get().(*bytes.Buffer)
+	defer pageBuffers.Put(scorecard)
+	scorecard.Reset()
+	html.WriteFragment(scorecard, indexScorecard(card, listing))
+
 	seller := newIndexSeller(card, listing)
-	seller.sections = slices.Collect(strings.SplitAfterSeq(scorecard, "</section>"))
-	return IndexRow{seller: seller, bytes: len(scorecard)}
+	for section := range bytes.SplitAfterSeq(scorecard.Bytes(), []byte("</section>")) {
+		seller.drawn = append(seller.drawn, unique.Make(string(section)))
+	}
+	return IndexRow{seller: seller, bytes: scorecard.Len()}
 }
+
+var pageBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Add writes a row.
 func (r *IndexRows) Add(row IndexRow) error {
@@ -117,7 +133,7 @@ func (r *IndexRows) Flush() error {
 	}
 	// Sellers that are held back alike read alike, and so compress well side by side.
 	slices.SortStableFunc(r.sellers, func(a, b indexSeller) int { return cmp.Compare(a.HeldBy, b.HeldBy) })
-	packed, err := r.pack()
+	packed, err := r.pack(numberSections(r.sellers))
 	if err != nil {
 		return err
 	}
@@ -127,24 +143,41 @@ func (r *IndexRows) Flush() error {
 	return encodeJSON(r.out, batch, wording.Plain, jsontext.EscapeForHTML(true))
 }
 
-// pack compresses every seller's first section, then every seller's second, and so on, each
-// ended by a form feed. Scorecards share most of their words, but gzip looks back only 32 KiB,
-// which is less than one of them.
-func (r *IndexRows) pack() ([]byte, error) {
+// numberSections lists the different sections, and tells each seller which are its own. All
+// the first sections come first, then all the second, and so on: they share most of their
+// words, but gzip looks back only 32 KiB, which is less than one scorecard.
+func numberSections(sellers []indexSeller) []string {
 	mostSections := 0
-	for _, seller := range r.sellers {
-		mostSections = max(mostSections, len(seller.sections))
+	for _, seller := range sellers {
+		mostSections = max(mostSections, len(seller.drawn))
 	}
+	var sections []string
+	numbers := map[drawnSection]int{}
+	for position := range mostSections {
+		for i := range sellers {
+			seller := &sellers[i]
+			if position >= len(seller.drawn) {
+				continue
+			}
+			section := seller.drawn[position]
+			if _, known := numbers[section]; !known {
+				numbers[section] = len(sections)
+				sections = append(sections, section.Value())
+			}
+			seller.Sections = append(seller.Sections, numbers[section])
+		}
+	}
+	return sections
+}
+
+// pack compresses sections, each ended by a form feed.
+func (r *IndexRows) pack(sections []string) ([]byte, error) {
 	var packed bytes.Buffer
 	r.compressor.Reset(&packed)
 	out := bufio.NewWriter(r.compressor)
-	for position := range mostSections {
-		for _, seller := range r.sellers {
-			if position < len(seller.sections) {
-				_, _ = out.WriteString(seller.sections[position]) // Flush reports any failure
-			}
-			_ = out.WriteByte('\f')
-		}
+	for _, section := range sections {
+		_, _ = out.WriteString(section) // Flush reports any failure
+		_ = out.WriteByte('\f')
 	}
 	err := cmp.Or(out.Flush(), r.compressor.Close())
 	return packed.Bytes(), err
@@ -187,6 +220,7 @@ func newIndexSeller(card *rungs.Scorecard, listing Listing) indexSeller {
 func indexScorecard(card *rungs.Scorecard, listing Listing) *page.Page {
 	p := newView(card, Format{Name: htmlFormat}, Options{}).typesetPage(listing.section())
 	p.Contents = false // the address is taken, so there can be no anchors
+	p.MakeSafe()
 	return p
 }
 

@@ -32,9 +32,12 @@ func readIndex(t *testing.T, data string) (sellers []indexSeller, scorecards []s
 		if err != nil {
 			t.Fatal(err)
 		}
+		sections := strings.Split(string(text), "\f")
 		pages := make([]string, len(batch.Sellers))
-		for i, section := range strings.Split(string(text), "\f") {
-			pages[i%len(pages)] += section
+		for i, seller := range batch.Sellers {
+			for _, number := range seller.Sections {
+				pages[i] += sections[number]
+			}
 		}
 		sellers = append(sellers, batch.Sellers...)
 		scorecards = append(scorecards, pages...)
@@ -79,6 +82,10 @@ func TestTheIndexHoldsEachSellersWholeScorecard(t *testing.T) {
 			t.Errorf("row %d is %+v", i, seller)
 		}
 		docWants(t, scorecards[i], fmt.Sprintf("&lt;/script&gt;[U+000C][U+001B] Seller %d<", i))
+		listing := Listing{Evidence: seller.Evidence, Line: i + 1}
+		if alone := fragment(indexScorecard(cards[i], listing)); scorecards[i] != string(alone) {
+			t.Errorf("scorecard %d is not as it is drawn alone", i)
+		}
 	}
 	for _, section := range newView(card, Format{Name: htmlFormat}, Options{}).sections() {
 		docWants(t, scorecards[0], "<h2>"+section.Title)

@@ -95,12 +95,9 @@ func WriteFragment(w io.Writer, p *page.Page) {
 // Fragment returns what WriteFragment draws.
 func Fragment(p *page.Page) template.HTML {
 	var out strings.Builder
-	out.Grow(usualPageBytes)
 	markup{&out}.article(p)
 	return template.HTML(out.String())
 }
-
-const usualPageBytes = 36 << 10
 
 // Section returns the inside of one section.
 func Section(section page.Section) template.HTML {
