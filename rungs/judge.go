@@ -22,7 +22,7 @@ func (f *facts) judge(offered []terms.Terms, amend func(*Rule, Finding) Finding)
 	for i, t := range offered {
 		j.standings[i] = standingOf(t)
 	}
-	var sellerFindings []Finding
+	sellerFindings := make([]Finding, 0, len(allRules))
 	for _, rule := range allRules {
 		outsideProtocol := rule.Kind != Gate && f.isAAMP()
 		if rule.Kind == Hygiene && (!f.Hygiene || outsideProtocol) {

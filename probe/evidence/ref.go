@@ -20,6 +20,9 @@ func (e Excerpt) String() string { return wording.Clip(string(e), maxExcerpt) }
 // MarshalText stores the excerpt cut short.
 func (e Excerpt) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
 
+// AppendText is MarshalText without the copy.
+func (e Excerpt) AppendText(to []byte) ([]byte, error) { return append(to, e.String()...), nil }
+
 // Ref returns the place in its stored form, or nil if it is in no recorded exchange.
 func (p Place) Ref() *Ref {
 	if p.In == nil || p.In.Number == 0 {

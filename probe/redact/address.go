@@ -158,16 +158,20 @@ func (w *addressWalk) path(path string) string {
 
 // segment hides a path segment that the one before it names as a key, or that looks like one.
 func (w *addressWalk) segment(previous, segment string) string {
-	switch {
-	case hasKeyPrefix(segment), namesKey(previous) && !isEndpointWord(segment):
+	if hasKeyPrefix(segment) || !isEndpointWord(segment) && namesKey(previous) {
 		return w.hide(addressKey{written: segment})
-	case IsPlainName(strings.TrimSuffix(previous, "s")):
-		return segment
-	case len(segment) >= longKey && looksRandom(segment),
-		IsSecretName(previous) && !IsPlaceholder(previous) && hasDigit(segment) && couldBeKey(segment, shortestKey):
+	}
+	if segmentLooksLikeKey(previous, segment) && !IsPlainName(strings.TrimSuffix(previous, "s")) {
 		return w.hide(addressKey{written: segment, guessed: true, mayBeID: true})
 	}
 	return segment
+}
+
+func segmentLooksLikeKey(previous, segment string) bool {
+	if len(segment) >= longKey && looksRandom(segment) {
+		return true
+	}
+	return hasDigit(segment) && couldBeKey(segment, shortestKey) && IsSecretName(previous) && !IsPlaceholder(previous)
 }
 
 // namesKey reports whether a path segment says that a secret follows it.
