@@ -56,7 +56,11 @@ func (f *facts) diagnose(card *Scorecard) (Status, *Problem) {
 	}
 	fault := cmp.Or(f.Fault, f.Catalogue.Fault, f.Tools.Fault)
 	if fault == nil {
-		fault = &evidence.Fault{Kind: evidence.FaultFailed, Cause: say("no catalogue was asked for")}
+		return NoProducts, &Problem{
+			Reason: evidence.FaultFailed,
+			Detail: sentence("the recording holds no request for the first page of the catalogue"),
+			Next:   sentence("record again from the start of the session, or check the seller itself"),
+		}
 	}
 	d := f.diagnoseFault(fault)
 	return d.status, &Problem{
@@ -187,7 +191,7 @@ func commonDiagnoses() map[evidence.FaultKind]diagnosis {
 	return map[evidence.FaultKind]diagnosis{
 		evidence.FaultOAuth: {
 			AuthRequired, say("no OAuth token could be had"),
-			say("check the token URL, client id, secret and scope with the seller"),
+			say("check the token URL, client id, secret and scope with the seller, and whether it needs an audience"),
 		},
 		evidence.FaultBotFilter: {
 			Blocked, say("a bot filter or firewall stands in the way"),

@@ -36,6 +36,56 @@ func TestASitesOwnAgentDoesNotHideItsSellers(t *testing.T) {
 	shell{}.run(t, "probe", siteWithSearch(t, fixtures.JSON, nil), "--format", "json").want(t, 3, "not_a_seller")
 }
 
+func TestALockedOrBrokenAgentDoesNotHideASitesSellers(t *testing.T) {
+	seller := fixtures.Start(t, fixtures.Full())
+	for status, verdict := range map[int]string{
+		http.StatusUnauthorized:        "wants credentials",
+		http.StatusInternalServerError: "server failed",
+	} {
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/.well-known/adagents.json" {
+				fixtures.WriteJSON(w, http.StatusOK, listOfAgents(seller.URL))
+				return
+			}
+			w.WriteHeader(status)
+		}))
+		t.Cleanup(site.Close)
+		shell{}.run(t, "probe", site.URL, "--allow-private").want(t, 0, "names 1 sales agent", "Rung 4")
+
+		// A seller that names itself beside a reseller is not replaced by the reseller.
+		own := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/.well-known/adagents.json" {
+				fixtures.WriteJSON(w, http.StatusOK, listOfAgents("http://"+r.Host, seller.URL))
+				return
+			}
+			w.WriteHeader(status)
+		}))
+		t.Cleanup(own.Close)
+		shell{}.run(t, "probe", own.URL, "--allow-private").want(t, 3, verdict)
+	}
+}
+
+func TestARecordingWithoutACatalogueDoesNotBlameTheSeller(t *testing.T) {
+	t.Chdir(t.TempDir())
+	expect(t, "demo --evidence whole.har", 0)
+	laterPage := strings.ReplaceAll(readFile(t, "whole.har"), `\"max_results\":100`, `\"cursor\":\"2\"`)
+	writeFile(t, "later.har", laterPage)
+	report := expect(t, "score later.har", 3, "first page of the catalogue", "Record again")
+	if strings.Contains(report, "--brand") {
+		t.Errorf("naming a brand cannot help:\n%s", report)
+	}
+}
+
+func TestARefusedOAuthClientIsToldOfTheAudience(t *testing.T) {
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fixtures.WriteJSON(w, http.StatusForbidden, fixtures.Object{"error": "access_denied"})
+	}))
+	defer issuer.Close()
+	call := shell{env: map[string]string{"SECRET": "a-secret-for-tests"}}
+	call.run(t, "probe", fixtures.Start(t, fixtures.Full()).URL, "--oauth-token-url", issuer.URL,
+		"--oauth-client-id", "me", "--oauth-secret-env", "SECRET").want(t, 3, "access_denied", "audience")
+}
+
 func TestAPublishersFilePastALimitIsNotCalledAbsent(t *testing.T) {
 	files := map[string]fixtures.Object{"/.well-known/brand.json": {"notes": strings.Repeat("x", 2<<20)}}
 	site := siteWithSearch(t, fixtures.JSON, files)

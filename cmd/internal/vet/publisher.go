@@ -31,18 +31,41 @@ func (p Publisher) Summary() wording.Message {
 		p.Domain, wording.Count(len(p.Agents), "sales agent"))
 }
 
-// mayBePublisher reports whether the job is a bare host at which no seller answered:
-// only a web site, or an agent of another kind, such as the site's search.
-func (j Job) mayBePublisher(record *evidence.Record) bool {
+// findPublisher returns the publisher at the job's address, if that is a bare host at
+// which no seller answered. The error says why a site's files name no agent.
+func (j Job) findPublisher(ctx context.Context, record *evidence.Record) (*Publisher, error) {
+	if !j.isBareHost() {
+		return nil, nil
+	}
+	seen := observe.Observe(record)
+	switch {
+	case isOtherAgent(seen), seen.Fault != nil && isWebSite(seen.Fault, record.Identity):
+		found, err := j.resolve(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return j.publisherOf(found)
+	case seen.Fault.Is(evidence.FaultCredentials, evidence.FaultServer) && record.Identity.Anonymous():
+		// What refused or failed may be the seller, unless the site says that it sells only elsewhere.
+		found, err := j.resolve(ctx)
+		if err == nil && !slices.ContainsFunc(found.Sellers, j.sharesOrigin) {
+			return j.publisherOf(found)
+		}
+	}
+	return nil, nil
+}
+
+// isBareHost reports whether the job's address could be a publisher's.
+func (j Job) isBareHost() bool {
 	if j.Listing.Type != "" || j.Listing.Publisher != "" {
 		return false // the registry or a publisher has said that it is an agent
 	}
 	u, err := probe.ParseURL(j.Request.URL)
-	if err != nil || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" {
-		return false
-	}
-	seen := observe.Observe(record)
-	return isOtherAgent(seen) || seen.Fault != nil && isWebSite(seen.Fault, record.Identity)
+	return err == nil && strings.Trim(u.Path, "/") == "" && u.RawQuery == ""
+}
+
+func (j Job) sharesOrigin(listing discovery.Listing) bool {
+	return Origin(listing.URL) == Origin(j.Request.URL)
 }
 
 // isOtherAgent reports whether an agent showed what it does, and selling is no part of it.
@@ -69,15 +92,16 @@ func isWebSite(fault *evidence.Fault, caller evidence.Identity) bool {
 	}
 }
 
-// readPublisher reads the files of the site at the job's address. The error says why they name no agent.
-func (j Job) readPublisher(ctx context.Context) (*Publisher, error) {
+// resolve reads the files of the site at the job's address.
+func (j Job) resolve(ctx context.Context) (discovery.Result, error) {
 	ctx, stop := context.WithTimeout(ctx, cmp.Or(j.Request.Timeout, probe.DefaultTimeout))
 	defer stop()
+	return discovery.ResolvePublisher(ctx, Documents(j.Request), Origin(j.Request.URL))
+}
+
+// publisherOf makes a job of each agent that the site names. The error says why none can be used.
+func (j Job) publisherOf(found discovery.Result) (*Publisher, error) {
 	origin := Origin(j.Request.URL)
-	found, err := discovery.ResolvePublisher(ctx, Documents(j.Request), origin)
-	if err != nil {
-		return nil, err
-	}
 	publisher := &Publisher{Job: j, Domain: found.Sellers[0].Publisher}
 	for _, problem := range found.Problems {
 		publisher.Problems = append(publisher.Problems, problem)
@@ -114,7 +138,7 @@ func (p *Publisher) agent(listing discovery.Listing) Job {
 	agent.Listing.Buy = given.Listing.Buy
 	agent.Listing.Brand = given.Listing.Brand
 	agent.Listing.Operator = given.Listing.Operator
-	if Origin(listing.URL) == Origin(given.Request.URL) {
+	if given.sharesOrigin(listing) {
 		agent.Listing.Name = cmp.Or(given.Listing.Name, listing.Name)
 		agent.Listing.Account = given.Listing.Account
 		agent.Listing.Tenant = given.Listing.Tenant

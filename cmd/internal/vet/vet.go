@@ -37,16 +37,15 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome := Outcome{Job: j, Note: j.note}
-	if j.mayBePublisher(record) {
-		outcome.Publisher, err = j.readPublisher(ctx)
-		if ctx.Err() != nil {
-			return Outcome{}, ctx.Err()
-		}
-		if err == nil {
-			outcome.Result, err = scored.From(record, evidence.Options{})
-			return outcome, err
-		}
+	outcome.Publisher, err = j.findPublisher(ctx, record)
+	switch {
+	case ctx.Err() != nil:
+		return Outcome{}, ctx.Err()
+	case err != nil:
 		outcome.Note = wording.Of(err)
+	case outcome.Publisher != nil:
+		outcome.Result, err = scored.From(record, evidence.Options{})
+		return outcome, err
 	}
 	outcome.Result, err = j.score(ctx, record)
 	return outcome, err
