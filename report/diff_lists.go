@@ -178,7 +178,7 @@ func groupAlike(sellers []diff.SellerDiff, kind diff.Kind) [][]diff.SellerDiff {
 	positions := map[string]int{}
 	for _, seller := range sellers {
 		var key []byte
-		if seller.Fell() < 0 { // the entry of a seller that rose gives its rungs
+		if kind == diff.Worse && seller.Fell() < 0 { // the entry of a seller that rose gives its rungs
 			key = fmt.Append(key, seller.Old.Ceiling, seller.New.Ceiling)
 		}
 		for _, change := range changesOfKind(seller, kind) {

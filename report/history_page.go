@@ -71,12 +71,27 @@ func (v historyView) notices() []string {
 	for _, notice := range v.Notices {
 		notices = append(notices, v.options.sentence("%s", notice))
 	}
-	for _, sweep := range v.Sweeps {
+	for i, sweep := range v.Sweeps {
+		if moved := v.remeasuredIn(i); moved > 0 {
+			const format = "In the sweep %s, %s changed rung only because the measure changed."
+			notices = append(notices, fmt.Sprintf(format, sweep.Name, wording.Count(moved, "seller")))
+		}
 		if sweep.Unfinished {
 			notices = append(notices, "The sweep "+sweep.Name+" is unfinished, so sellers are missing from it.")
 		}
 	}
 	return notices
+}
+
+// remeasuredIn counts the sellers whose rung moved in a sweep with the way that it measured.
+func (v historyView) remeasuredIn(sweep int) int {
+	moved := 0
+	for _, track := range v.Tracks {
+		if track.Points[sweep].Moved == diff.ChangedMeasure {
+			moved++
+		}
+	}
+	return moved
 }
 
 func trendTitle(trend diff.Trend) string {

@@ -205,6 +205,16 @@ func TestDiffOfSweeps(t *testing.T) {
 	expect(t, "diff jan killed/scorecards.jsonl", 3, "killed is unfinished")
 }
 
+func TestSellersThatShareAChangeAreListedTogetherWhateverTheirRungsDid(t *testing.T) {
+	t.Chdir(t.TempDir())
+	high, low, _ := threeCards(t)
+	remeasured := high
+	remeasured.Governance = "https://governance.example/mcp"
+	storeSweep(t, "jan", 1, true, high, low)
+	storeSweep(t, "feb", 2, true, remeasured, remeasured)
+	expect(t, "diff jan feb", 0, "Changed rubric or scope: 2 sellers", "- 2 sellers:")
+}
+
 func TestDiffAsJSON(t *testing.T) {
 	t.Chdir(t.TempDir())
 	high, low, locked := threeCards(t)

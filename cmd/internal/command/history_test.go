@@ -126,6 +126,17 @@ func TestHistoryTellsTwoBrandsApart(t *testing.T) {
 	}
 }
 
+func TestTheMarketSaysWhenOnlyTheMeasureMovedIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	high, _, _ := threeCards(t)
+	earlier := high
+	earlier.RubricVersion = 1
+	earlier.Ceiling = 3
+	storeSweep(t, "all/1", 1, true, earlier, earlier, high)
+	storeSweep(t, "all/2", 2, true, high, high, high)
+	expect(t, "history all --market", 0, "In the sweep 2, 2 sellers changed rung only because the measure changed.")
+}
+
 func TestTheMarket(t *testing.T) {
 	t.Chdir(t.TempDir())
 	high, low, locked := threeCards(t)
