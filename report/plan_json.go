@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -150,6 +151,12 @@ func (v planView) lineDocument(line *plan.Line) lineJSON {
 	}
 	for _, change := range line.Worse() {
 		entry.Worse = append(entry.Worse, wordChange(change))
+	}
+	if line.CheckFailed { // a program must not take an earlier check's rungs for today's
+		entry.Status = plan.Unusable
+		entry.Problem = cmp.Or(line.Problem, plan.Outdated.Reason())
+		entry.Ceiling = 0
+		entry.Documented = 0
 	}
 	return entry
 }

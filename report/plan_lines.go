@@ -57,6 +57,8 @@ func doubtInWords(line *plan.Line) string {
 		return "needs correcting"
 	case line.Doubt() == plan.NotScored:
 		return statusInWords(line.Status())
+	case line.Doubt() == plan.Outdated:
+		return "check failed"
 	case line.Doubt() == plan.MissingProducts:
 		return "product missing"
 	case line.Doubt() == plan.Partial:
@@ -83,7 +85,8 @@ func (v planView) verdict(line *plan.Line) string {
 	case isHeld(line):
 		return v.sentence("held at rung 1 (%s), because %s", line.Rung().Name(), whyHeld(line)) +
 			" Going only by the terms that were seen: " + line.Card.Verdict
-	case line.Doubt() == plan.Sample, line.Doubt() == plan.Partial: // a verdict leads with the other doubts itself
+	// A verdict leads with the other doubts itself.
+	case line.Doubt() == plan.Sample, line.Doubt() == plan.Partial, line.Doubt() == plan.Outdated:
 		return v.sentence("%s", line.Doubt().Reason()) + " " + line.Card.Verdict
 	case restsOnWriting(line):
 		return v.sentence("rung %d (%s), on the strength of written answers", line.Rung(), line.Rung().Name()) +

@@ -176,6 +176,7 @@ func (v planView) answer() []page.Pair {
 	}
 	pairs = append(pairs, v.askFirst())
 	add("Counted in full", v.Where(countsInFull), "The terms are not known, so the whole budget is at risk.")
+	add("Not checked again", v.Lagging(), "What is shown is from an earlier check than the rest.")
 	add("Not in the total", v.Unbudgeted(), "Give a budget to complete it.")
 	add("Counted as nothing", v.Where(countsAsNothing), "The flight has ended. If it has not, correct its dates.")
 	add("Listed twice", v.Repeated(), "An earlier line is the same, and both are counted.")

@@ -41,6 +41,8 @@ type Line struct {
 	Since   *diff.SellerDiff // what changed since earlier checks, if there were any
 	Live    *live.Review     // the seller's buys of its products; nil if none were asked for
 
+	// CheckFailed says that the last check gave no evidence, so that Card is from an earlier one.
+	CheckFailed bool
 	// Unsettled is what was broken when the line was last scored, if it could not be this time.
 	Unsettled []rungs.Breach
 }
@@ -106,6 +108,7 @@ type Doubt string
 // The doubts.
 const (
 	NotScored       Doubt = "not_scored"
+	Outdated        Doubt = "outdated"  // its last check failed
 	BadInput        Doubt = "bad_input" // its answers or its signed exhibit cannot be used
 	MissingProducts Doubt = "missing_products"
 	Sandbox         Doubt = "sandbox"
@@ -118,6 +121,8 @@ func (l *Line) Doubt() Doubt {
 	switch card := l.Card; {
 	case l.Status() != rungs.Scored:
 		return NotScored
+	case l.CheckFailed:
+		return Outdated
 	case !l.Problem.IsZero():
 		return BadInput
 	case len(card.MissingProducts) > 0:
@@ -137,6 +142,8 @@ func (d Doubt) Reason() wording.Message {
 	switch d {
 	case NotScored:
 		return wording.Say("it could not be scored")
+	case Outdated:
+		return wording.Say("its last check could not be made, and its terms may have changed")
 	case BadInput:
 		return wording.Say("what the seller promised could not all be read")
 	case MissingProducts:
@@ -263,6 +270,9 @@ func (l *Line) isPriced() bool { return l.Doubt() == "" && l.Card.Cost.Amount !=
 
 // Result says how the line ends a run that requires a rung, or none, and why, as a clause.
 func (l *Line) Result(required rungs.Rung) (rungs.Result, wording.Message) {
+	if l.CheckFailed {
+		return rungs.Inconclusive, Outdated.Reason()
+	}
 	if breaches := l.Breaches(); len(breaches) > 0 {
 		return rungs.Failed, wording.Say("the seller has broken a promise: %s", wording.Clause(breaches[0].Text))
 	}

@@ -13,6 +13,7 @@ import (
 
 	"rungcheck/rungs"
 	"rungcheck/rungs/terms"
+	"rungcheck/typed"
 )
 
 // Assessment is a whole plan, as last checked.
@@ -142,6 +143,11 @@ func (a *Assessment) Where(keep func(*Line) bool) []*Line {
 // Unbudgeted returns the lines that no total holds.
 func (a *Assessment) Unbudgeted() []*Line {
 	return a.Where(func(line *Line) bool { return !line.Budget.Valid })
+}
+
+// Lagging returns the lines whose seller was last seen more than a day before the plan's latest check.
+func (a *Assessment) Lagging() []*Line {
+	return a.Where(func(line *Line) bool { return line.Card != nil && a.Last.Sub(line.Card.ObservedAt) > typed.Day })
 }
 
 // Repeated returns the lines that have the same seller, products, budget and flight as an earlier one.

@@ -190,3 +190,16 @@ func TestTheBestRequestAddsUpASellersLinesAndSkipsThoseInDoubt(t *testing.T) {
 		t.Errorf("the largest line in doubt is %+v", total.LargestInDoubt())
 	}
 }
+
+func TestALineThatWasNotCheckedWithTheRestIsNamed(t *testing.T) {
+	seller := check(t, "Acme", fixtures.Full())
+	today := seller.line("10 USD")
+	thisMorning := seller.line("20 USD")
+	lastMonth := seller.line("30 USD")
+	thisMorning.Card.ObservedAt = checkedAt.Add(-3 * time.Hour)
+	lastMonth.Card.ObservedAt = checkedAt.AddDate(0, -1, 0)
+	lagging := plan.Assess("", []*plan.Line{today, thisMorning, lastMonth, unchecked(t, "40 USD")}).Lagging()
+	if len(lagging) != 1 || lagging[0] != lastMonth {
+		t.Errorf("the lines that lag are %v", lagging)
+	}
+}

@@ -212,11 +212,27 @@ func (c *check) probed(outcome vet.Outcome) error {
 	return nil
 }
 
+// fail is for a seller that gave no evidence. What an earlier check found is still shown, but not relied on.
 func (c *check) fail(seller *Seller, err error) {
+	if keepErr := c.scoreAsOutdated(seller); keepErr != nil {
+		err = wording.Errorf("%s; also, %s", err, keepErr)
+	}
 	c.leaveUnscored(seller, err)
 	if c.Finished != nil {
 		c.Finished(seller, err)
 	}
+}
+
+func (c *check) scoreAsOutdated(seller *Seller) error {
+	kept, err := c.SavedFiles(seller)
+	if kept == nil || kept.Asked != seller.asked() {
+		return err
+	}
+	if err := kept.MarkCheckFailed(); err != nil {
+		return err
+	}
+	c.scoreFiles(seller, kept)
+	return nil
 }
 
 // AddEvidence makes a record, such as one from a saved file, a seller's latest evidence.
@@ -230,5 +246,8 @@ func (p *Plan) save(seller *Seller, record *evidence.Record, ownName string) (pl
 	if err != nil {
 		return kept, err
 	}
-	return kept, kept.SaveEvidence(record, seller.asked())
+	if err := kept.SaveEvidence(record, seller.asked()); err != nil {
+		return kept, err
+	}
+	return kept, kept.ClearCheckFailed()
 }

@@ -131,11 +131,13 @@ func (s *scoring) score(seller *Seller, record *evidence.Record, kept *plandir.F
 	if kept != nil {
 		b.earlier = kept.Earlier()
 	}
+	checkFailed := kept != nil && kept.CheckFailed()
 	facts := s.factsOf(seller)
 	facts.Brand = record.Identity.Brand
 	facts.Card, _ = rungs.ScoreDraft(record, evidence.Options{Products: seller.Buy.Products}, b.written)
 	for _, position := range seller.lines {
 		line := s.scored[position]
+		line.CheckFailed = checkFailed
 		if err := s.scoreLine(line, seller, &b, s.signed[position]); err != nil {
 			line.Problem = wording.Of(err)
 		}

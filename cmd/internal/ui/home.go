@@ -88,6 +88,15 @@ func (p *planPage) Worsened() []*line {
 	})
 }
 
+// Missed lists the lines that the last check did not reach: it failed or was stopped, or left them out.
+func (p *planPage) Missed() []*line {
+	lagging := p.Lagging()
+	return p.rowsWhere(func(row *line) bool {
+		isUnfinished := row.Progress.stage == failed || row.Progress.stage == stopped
+		return !row.Progress.IsActive() && (isUnfinished || row.CheckFailed || slices.Contains(lagging, row.Line))
+	})
+}
+
 // Request is the report's own advice on whom to ask for what, to lower a total.
 func (*planPage) Request(total plan.Total) string { return report.PlanRequest(total) }
 
@@ -241,6 +250,9 @@ func (p *planPage) cards() (cards []*rungs.Scorecard) {
 			card := row.namedCard()
 			if len(row.seller.LineIDs) > 1 {
 				card.Name += ": " + cmp.Or(row.BuyInWords(), "any product")
+			}
+			if row.CheckFailed {
+				card.Name += " (as it was before its last check failed)"
 			}
 			cards = append(cards, card)
 			continue

@@ -2,10 +2,19 @@ package ui_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"rungcheck/fixtures"
 )
+
+// freeToCancel is a promise that the full seller's published terms break.
+var freeToCancel = []string{
+	"cancellation.1.notice", "1 day", "cancellation.1.fee", "none",
+	"cancellation.1.source", "Order 12", "cancellation.1.date", "2026-01-31",
+}
 
 func TestAStricterLiveBuyLeadsThePlan(t *testing.T) {
 	s := serve(t)
@@ -45,8 +54,7 @@ func TestEveryPageWithARungSaysWhenThePlanGivesLess(t *testing.T) {
 	s.edit(line+"/buy", "products", "")
 	s.get(line + "/call").says("a better offer counts once it is published")
 	s.edit(line+"/call", "add", "cancellation")
-	s.edit(line+"/call", "cancellation.1.notice", "1 day", "cancellation.1.fee", "none",
-		"cancellation.1.source", "Order 12", "cancellation.1.date", "2026-01-31")
+	s.edit(line+"/call", freeToCancel...)
 	wantOnEveryPage("Give your agent rung 1 (Read). Until the broken promise is settled")
 }
 
@@ -84,4 +92,40 @@ func TestAnswersThatALineLeavesBehindAreNamedAndComeBack(t *testing.T) {
 	s.get(line + "/call").omits("Said by Acme")
 	s.edit(line+"/access", "url", own)
 	s.get(line + "/call").says("Said by Acme")
+}
+
+func TestAFailedCheckLeavesNoOldRungStanding(t *testing.T) {
+	s := serve(t)
+	address := fixtures.Start(t, locked(fixtures.Full())).URL
+	line := s.add("sellers", "Acme\t"+address, "budget", "50,000 USD").path
+	s.edit(line+"/access", "token", token)
+	s.get("/").says("At risk: 16,250 USD").omits("left out")
+
+	const inFull = "At risk: up to 50,000 USD"
+	s.restart()
+	s.settle(s.post("/check", nil)).says("The last check left out 1 line", "credentials are not at hand", inFull)
+	s.restart()
+	wantPlain(t, s.get("/").says("The last check left out 1 line", "It was last seen on", inFull))
+	s.get("/files/plan.md").says(inFull, "check failed")
+	s.get("/comparison").says("before its last check failed")
+	s.get(line+"/call").says("Verified rung 4", "Give your agent rung 1")
+	first := gjson.Get(commandLine(t, 3, "plan", s.folder, "--offline", "--format", "json"), "lines.0")
+	if first.Get("rung").Int() != 1 || first.Get("doubt").Str != "outdated" {
+		t.Errorf("the command line finds %s", first)
+	}
+
+	s.edit(line+"/access", "token", token)
+	s.get("/").says("At risk: 16,250 USD").omits("left out")
+}
+
+func TestAFailedCheckHidesNoBrokenPromise(t *testing.T) {
+	s := serve(t)
+	line := s.add("sellers", fixtures.Start(t, locked(fixtures.Full())).URL).path
+	s.edit(line+"/access", "token", token)
+	s.edit(line+"/call", "add", "cancellation")
+	s.edit(line+"/call", freeToCancel...)
+	if report := commandLine(t, 3, "plan", s.folder); !strings.Contains(report, "BROKEN PROMISE") {
+		t.Errorf("without the token, the report is:\n%s", report)
+	}
+	s.get("/").says("The last check left out 1 line", "Broken promise")
 }
