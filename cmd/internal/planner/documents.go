@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"runtime"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
@@ -71,6 +74,8 @@ func (p *Plan) SaveForCalls(assessment *plan.Assessment, options report.Options)
 	if err != nil {
 		return err
 	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	blanks := map[string]string{}
 	for i, seller := range p.Sellers {
 		facts := assessment.Lines[seller.lines[0]].Seller
@@ -79,16 +84,18 @@ func (p *Plan) SaveForCalls(assessment *plan.Assessment, options report.Options)
 		}
 		named := *facts.Card
 		named.Name = facts.Name
-		err := cmp.Or(
-			saveCard(placed[i].Path(plandir.ScorecardFile), "html", &named),
-			saveCard(placed[i].Path(plandir.NoteFile), "email", &named),
-		)
-		if err != nil {
-			return err
-		}
 		if seller.Answers == "" && named.Documents == nil {
 			blanks[placed[i].Folder] = report.AnswersFile(rungs.OpenAnswers(&named), &named, options)
 		}
+		group.Go(func() error {
+			return cmp.Or(
+				saveCard(placed[i].Path(plandir.ScorecardFile), "html", &named),
+				saveCard(placed[i].Path(plandir.NoteFile), "email", &named),
+			)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	return p.folder.SaveBlankAnswers(blanks)
 }
