@@ -44,6 +44,7 @@ func Listen(address string) (net.Listener, error) {
 func (s *Server) Serve(listener net.Listener) error {
 	server := &http.Server{
 		Handler:           s,
+		ConnContext:       markOtherUser,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
