@@ -100,11 +100,29 @@ func TestAnExhibitOpensWithItsOwnOptionsAndParties(t *testing.T) {
 	}
 }
 
-// Never make this file again: it stands for the exhibits that users have stored.
+// Never make these files again: they stand for the exhibits that users have stored.
 const (
 	firstFormat   = "testdata/format-1.zip"
 	firstFormatID = "cb1772ebd9862be0da2c4fab0e56fdfa47cb77f9621e770a959e87292859240e"
+
+	secondFormat   = "testdata/format-2.zip"
+	secondFormatID = "b0f7114db7b09535fe166b848f8834e6a4177ca90f38642a2bed534226e0ad9a"
 )
+
+// While the rubric is the same, this also shows that no fact has moved under a signed exhibit.
+func TestAnExhibitInTheSecondFormatOpensWholeAndVerifiesByItsID(t *testing.T) {
+	data := must(os.ReadFile(secondFormat))
+	opened := must(Open(bytes.NewReader(data)))
+	if opened.Claim.Documented != 4 || !strings.Contains(opened.Options.Answers, "Insertion order 5120") {
+		t.Errorf("it was stored with documented rung 4 and a written limit; got %+v", opened.Claim)
+	}
+	v := must(Verify(bytes.NewReader(data), secondFormatID))
+	for _, want := range []string{"Pinnacle Agency", "IO 5120", "16,250 USD"} {
+		if v.Result != rungs.Passed || !strings.Contains(said(v), want) {
+			t.Errorf("result %d, want %q in %s", v.Result, want, said(v))
+		}
+	}
+}
 
 func TestAnExhibitInTheFirstFormatOpensWholeAndVerifiesByItsID(t *testing.T) {
 	data := must(os.ReadFile(firstFormat))
