@@ -50,7 +50,11 @@ func (b Batch) Run(ctx context.Context, jobs []vet.Job) error {
 	w := worker{
 		Batch:   b,
 		large:   make(seats, largeSeats),
-		scoring: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		backlog: make(chan func(), b.concurrency()),
+	}
+	defer close(w.backlog)
+	for range 2 * runtime.GOMAXPROCS(0) {
+		go w.scoreBacklog()
 	}
 	return newScheduler(b, w.work).run(ctx, jobs)
 }
@@ -59,50 +63,64 @@ func (b Batch) Run(ctx context.Context, jobs []vet.Job) error {
 type worker struct {
 	Batch
 	large seats
-	// scoring bounds the sellers being saved and scored. That needs only a
-	// processor, so more at once would add nothing but memory.
-	scoring chan struct{}
+	// backlog holds the probed sellers until they are saved and scored. That needs only a
+	// processor, so a few goroutines do it all: more would add nothing but memory. A job
+	// counts as running until then, which bounds the backlog.
+	backlog chan func()
 }
 
-func (w worker) work(ctx context.Context, job vet.Job) ending {
+func (w worker) scoreBacklog() {
+	for score := range w.backlog {
+		score()
+	}
+}
+
+// work probes a seller, and leaves the rest to the backlog. The job is over when end is called.
+func (w worker) work(ctx context.Context, job vet.Job, end func(ending)) {
 	if w.Start != nil && !w.Start(job) {
-		return ending{}
+		end(ending{})
+		return
 	}
 	done := make(chan struct{})
-	defer close(done)
 	job.Request.Admit = func(ctx context.Context) { w.large.take(ctx, done) }
-
-	var scoring bool
-	var saveErr error
-	job.Save = func(record *evidence.Record) error {
-		w.scoring <- struct{}{}
-		scoring = true
-		if w.Save != nil {
-			saveErr = w.Save(job, record)
-		}
-		return saveErr
+	outcome, err := job.Probe(ctx)
+	if err != nil {
+		close(done)
+		end(w.giveUp(ctx, vet.Outcome{Job: job}, err))
+		return
 	}
-	outcome, err := job.Run(ctx)
-	if scoring {
-		defer func() { <-w.scoring }()
+	w.backlog <- func() {
+		scored := w.score(ctx, outcome)
+		close(done)
+		end(scored)
 	}
+}
 
-	switch {
-	case saveErr != nil:
-		return ending{err: saveErr}
-	case err != nil && ctx.Err() != nil:
-		return ending{err: ctx.Err()}
-	case err != nil:
-		if w.Unscored != nil && outcome.Record != nil {
-			w.Unscored(outcome)
-		}
-		w.Unusable(job, err)
-		return ending{}
-	case outcome.Publisher != nil:
+func (w worker) score(ctx context.Context, outcome vet.Outcome) ending {
+	if outcome.Publisher != nil {
 		return ending{pause: pauseAskedFor(outcome.Record), publisher: outcome.Publisher}
-	default:
-		return ending{pause: pauseAskedFor(outcome.Record), err: w.Seller(outcome)}
 	}
+	if w.Save != nil {
+		if err := w.Save(outcome.Job, outcome.Record); err != nil {
+			return ending{err: err}
+		}
+	}
+	if err := outcome.Score(); err != nil {
+		return w.giveUp(ctx, outcome, err)
+	}
+	return ending{pause: pauseAskedFor(outcome.Record), err: w.Seller(outcome)}
+}
+
+// giveUp ends a job that gives no scorecard.
+func (w worker) giveUp(ctx context.Context, outcome vet.Outcome, err error) ending {
+	if ctx.Err() != nil {
+		return ending{err: ctx.Err()}
+	}
+	if w.Unscored != nil && outcome.Record != nil {
+		w.Unscored(outcome)
+	}
+	w.Unusable(outcome.Job, err)
+	return ending{}
 }
 
 // pauseAskedFor returns the Retry-After with which a seller was still refusing at the end.

@@ -66,16 +66,17 @@ func TestAPauseHoldsBackOnlyTheHostThatAskedForIt(t *testing.T) {
 		begun := time.Now()
 		var mu sync.Mutex
 		starts := map[string][]time.Duration{}
-		work := func(_ context.Context, job vet.Job) ending {
+		work := func(_ context.Context, job vet.Job, end func(ending)) {
 			name, _ := job.Host()
 			mu.Lock()
 			starts[name] = append(starts[name], time.Since(begun))
 			mu.Unlock()
 			time.Sleep(time.Second)
 			if name == "busy.example" {
-				return ending{pause: 30 * time.Second}
+				end(ending{pause: 30 * time.Second})
+			} else {
+				end(ending{})
 			}
-			return ending{}
 		}
 		jobs := append(jobsAt("https://busy.example/mcp", 3), jobsAt("https://calm.example/mcp", 3)...)
 		if err := newScheduler(Batch{PerHost: 1}, work).run(t.Context(), jobs); err != nil {
@@ -99,12 +100,23 @@ func TestCancellingEndsAPause(t *testing.T) {
 		ctx, stop := context.WithTimeout(t.Context(), time.Second)
 		defer stop()
 		begun := time.Now()
-		work := func(context.Context, vet.Job) ending { return ending{pause: time.Minute} }
+		work := func(_ context.Context, _ vet.Job, end func(ending)) { end(ending{pause: time.Minute}) }
 		err := newScheduler(Batch{PerHost: 1}, work).run(ctx, jobsAt("https://busy.example/mcp", 2))
 		if !errors.Is(err, context.DeadlineExceeded) || time.Since(begun) != time.Second {
 			t.Errorf("got %v after %s", err, time.Since(begun))
 		}
 	})
+}
+
+func TestAFailureToSaveEndsTheBatch(t *testing.T) {
+	full := errors.New("the disk is full")
+	err := Batch{
+		Save:   func(vet.Job, *evidence.Record) error { return full },
+		Seller: func(vet.Outcome) error { return errors.New("a seller was scored without its evidence") },
+	}.Run(t.Context(), jobsAt(fixtures.Start(t, fixtures.Full()).URL, 1))
+	if !errors.Is(err, full) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestRetryAfterBecomesABoundedPause(t *testing.T) {
@@ -117,9 +129,13 @@ func TestRetryAfterBecomesABoundedPause(t *testing.T) {
 		}
 		job := jobsAt(fixtures.Start(t, seller).URL, 1)[0]
 		job.Request.Timeout = 10 * time.Second
-		w := worker{scoring: make(chan struct{}, 1)}
+		outcome, err := job.Probe(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var w worker
 		w.Seller = func(vet.Outcome) error { return nil }
-		if end := w.work(t.Context(), job); end.pause != want || end.err != nil {
+		if end := w.score(t.Context(), outcome); end.pause != want || end.err != nil {
 			t.Errorf("Retry-After: %s gives a pause of %s (%v), want %s", header, end.pause, end.err, want)
 		}
 	}

@@ -16,10 +16,13 @@ type ending struct {
 	err       error
 }
 
+// workFunc starts a job. It calls end once, from any goroutine, when the job is over.
+type workFunc func(ctx context.Context, job vet.Job, end func(ending))
+
 // scheduler starts jobs as workers and hosts come free. Only run's goroutine touches it.
 type scheduler struct {
 	Batch
-	work func(context.Context, vet.Job) ending
+	work workFunc
 
 	queue   *queue
 	known   map[string]bool // the keys of the jobs that have been queued
@@ -29,13 +32,13 @@ type scheduler struct {
 	pausesOver chan *host
 }
 
-func newScheduler(b Batch, work func(context.Context, vet.Job) ending) *scheduler {
+func newScheduler(b Batch, work workFunc) *scheduler {
 	return &scheduler{
 		Batch:      b,
 		work:       work,
 		queue:      newQueue(cmp.Or(b.PerHost, DefaultPerHost)),
 		known:      map[string]bool{},
-		endings:    make(chan ending),
+		endings:    make(chan ending, b.concurrency()), // so that no job waits to end
 		pausesOver: make(chan *host),
 	}
 }
@@ -86,11 +89,10 @@ func (s *scheduler) startJobs(ctx context.Context) {
 			return
 		}
 		s.running++
-		go func() {
-			end := s.work(ctx, *job)
+		go s.work(ctx, *job, func(end ending) {
 			end.host = h
 			s.endings <- end
-		}()
+		})
 	}
 }
 

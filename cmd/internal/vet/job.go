@@ -21,9 +21,6 @@ type Job struct {
 
 	// PrivateBudget keeps the budget out of the evidence, which may be sent to the seller.
 	PrivateBudget bool
-	// Save, if set, is given the evidence just before it is scored. Writing it then
-	// yields the digest that the scorecard needs, so it is encoded only once.
-	Save func(*evidence.Record) error
 
 	publisher *Job            // the job whose site named this agent, if any
 	note      wording.Message // for the outcome

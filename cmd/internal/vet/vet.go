@@ -24,9 +24,20 @@ type Outcome struct {
 }
 
 // Run probes the seller and scores it. Whatever the seller did is in the scorecard.
-// An error means bad input, a cancelled context, or that Save failed. Where the answers
-// are refused only after the probe, the outcome still has its Record.
+// An error means bad input or a cancelled context. Where the answers are refused only
+// after the probe, the outcome still has its Record.
 func (j Job) Run(ctx context.Context) (Outcome, error) {
+	outcome, err := j.Probe(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	err = outcome.Score()
+	return outcome, err
+}
+
+// Probe is the part of Run that waits for the network. Its outcome has the finished
+// evidence, and no scorecard yet.
+func (j Job) Probe(ctx context.Context) (Outcome, error) {
 	if err := j.Check(); err != nil {
 		return Outcome{}, err
 	}
@@ -37,6 +48,7 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome := Outcome{Job: j, Note: j.note}
+	outcome.Record = record
 	outcome.Publisher, err = j.findPublisher(ctx, record)
 	switch {
 	case ctx.Err() != nil:
@@ -44,21 +56,31 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 	case err != nil:
 		outcome.Note = wording.Of(err)
 	case outcome.Publisher != nil:
-		outcome.Result, err = scored.From(record, evidence.Options{})
-		return outcome, err
+		return outcome, nil
 	}
-	outcome.Result, err = j.score(ctx, record)
-	return outcome, err
+	outcome.Options, err = j.recordOptions(ctx, record)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return outcome, nil
 }
 
-// score puts the options into the record, so that the saved evidence scores the same.
-func (j Job) score(ctx context.Context, record *evidence.Record) (scored.Result, error) {
+// Score gives a probe's outcome its scorecard. Evidence that is to be saved is best written
+// first: that yields the digest which the scorecard needs, so it is encoded only once.
+func (o *Outcome) Score() (err error) {
+	o.Result, err = scored.From(o.Record, o.Options)
+	return err
+}
+
+// recordOptions returns the options to score with, and puts them into the record, so that
+// the saved evidence scores the same.
+func (j Job) recordOptions(ctx context.Context, record *evidence.Record) (evidence.Options, error) {
 	options := j.Options
 	options.Products = j.productsAsRecorded()
 	if j.Schemas != nil {
 		drift, err := j.Schemas.Check(ctx, record)
 		if err != nil {
-			return scored.Result{}, err
+			return evidence.Options{}, err
 		}
 		options.Schemas = drift
 	}
@@ -67,12 +89,7 @@ func (j Job) score(ctx context.Context, record *evidence.Record) (scored.Result,
 		recorded.Budget = nil
 	}
 	record.SetOptions(recorded)
-	if j.Save != nil {
-		if err := j.Save(record); err != nil {
-			return scored.Result{}, err
-		}
-	}
-	return scored.From(record, options)
+	return options, nil
 }
 
 // productsAsRecorded spells the named products as the evidence does. A seller may make

@@ -2,7 +2,6 @@ package vet
 
 import (
 	"bytes"
-	"errors"
 	"strings"
 	"testing"
 
@@ -23,9 +22,11 @@ func TestAPrivateBudgetIsScoredButNotSaved(t *testing.T) {
 		var saved bytes.Buffer
 		job := jobWithBudget(t)
 		job.PrivateBudget = private
-		job.Save = func(record *evidence.Record) error { return record.WriteHAR(&saved) }
 		outcome, err := job.Run(t.Context())
 		if err != nil {
+			t.Fatal(err)
+		}
+		if err := outcome.Record.WriteHAR(&saved); err != nil {
 			t.Fatal(err)
 		}
 		record, err := evidence.ReadHAR(&saved)
@@ -35,15 +36,6 @@ func TestAPrivateBudgetIsScoredButNotSaved(t *testing.T) {
 		if outcome.Card.Options.Budget == nil || (record.Options.Budget == nil) != private {
 			t.Errorf("private %t: scored with %v, saved with %v", private, outcome.Card.Options, record.Options)
 		}
-	}
-}
-
-func TestAFailureToSaveEndsTheJob(t *testing.T) {
-	full := errors.New("the disk is full")
-	job := jobWithBudget(t)
-	job.Save = func(*evidence.Record) error { return full }
-	if _, err := job.Run(t.Context()); !errors.Is(err, full) {
-		t.Errorf("got %v", err)
 	}
 }
 
