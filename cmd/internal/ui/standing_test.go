@@ -129,3 +129,13 @@ func TestAFailedCheckHidesNoBrokenPromise(t *testing.T) {
 	}
 	s.get("/").says("The last check left out 1 line", "Broken promise")
 }
+
+func TestATokenInASheetIsAskedForUnderAccess(t *testing.T) {
+	s := serve(t)
+	address := fixtures.Start(t, locked(fixtures.Full())).URL
+	home := s.open("name,url,token\nAcme," + address + "," + token + "\n")
+	wantPlain(t, home.says("which was not kept; enter it under Access."))
+	home.omits("variable")
+	s.edit(s.linePaths()[0]+"/access", "token", token).says(scored)
+	s.wantNoSecret()
+}

@@ -16,7 +16,11 @@ import (
 	"rungcheck/wording"
 )
 
-const underAccess = " under Access"
+const (
+	underAccess = " under Access"
+	// noValues ends a format that shows none of its phrase's values.
+	noValues = "%.0[1]s"
+)
 
 // reader words messages for someone at the page, who knows a setting by its label.
 var reader = wording.Reader{
@@ -42,12 +46,14 @@ var reader = wording.Reader{
 	rungs.AdviseProxy:        "ask whoever looks after this computer to tell rungcheck of it",
 	rungs.AdviseWaiting:      "allow a longer wait," + underAccess,
 
-	evidence.HowToSave:    "choose evidence or an exhibit that rungcheck saved",
-	exhibit.GiveID:        "paste the id from the contract on the exhibit's page",
-	listing.GiveLogin:     "enter it" + underAccess + " once the seller is added",
-	listing.WriteAddress:  "write it like " + exampleAddress,
-	listing.FlightLength:  "the days in the flight",
-	listing.OneCurrency:   "give it one currency",
+	evidence.HowToSave:   "choose evidence or an exhibit that rungcheck saved",
+	exhibit.GiveID:       "paste the id from the contract on the exhibit's page",
+	listing.GiveLogin:    "enter it" + underAccess + " once the seller is added",
+	listing.WriteAddress: "write it like " + exampleAddress,
+	listing.FlightLength: "the days in the flight",
+	listing.OneCurrency:  "give it one currency",
+	listing.HoldsSecret: "its row seems to hold a token or a password, which was not kept; enter it" +
+		underAccess + noValues,
 	live.AccountSetting:   "the account," + underAccess,
 	planner.GiveKey:       "paste the whole address again" + underAccess,
 	answers.AtLine:        "%[1]s",

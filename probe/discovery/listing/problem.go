@@ -12,6 +12,10 @@ var (
 	}
 	FlightLength = &wording.Phrase{Plain: "flight_days"}
 	OneCurrency  = &wording.Phrase{Plain: "make its cell, its heading and the currency column agree"}
+	// HoldsSecret takes the column, and what to write there instead.
+	HoldsSecret = &wording.Phrase{
+		Plain: "the %s column seems to hold a token or a password, which is not safe in a list; %s",
+	}
 )
 
 // A Problem is a row, record or file that could not be used.

@@ -83,8 +83,7 @@ func set(spec *auth.Spec, setting auth.Setting, value string) error {
 }
 
 func holdsSecret(setting auth.Setting, next string) error {
-	return wording.Errorf("the %s column seems to hold a token or a password, which is not safe in a list; %s",
-		setting, next)
+	return wording.Errorf("%s", listing.HoldsSecret.With(setting, next))
 }
 
 // readHeaders reads headers with line breaks or semicolons between them.
