@@ -5,6 +5,7 @@ package command
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"rungcheck/cmd/internal/browsertest"
@@ -21,12 +22,14 @@ func openIndex(t *testing.T, dir string) *browsertest.Browser {
 
 func TestSweepIndexInABrowser(t *testing.T) {
 	const markup = `</script><img src=x onerror=document.title=1>`
+	// The seller with live buys has the rung of another, so it shows nothing more here.
+	demos := slices.DeleteFunc(slices.Clone(fixtures.Demos), func(d fixtures.Demo) bool { return d.Name == "trading" })
 	for _, count := range []int{20, 2000} {
 		t.Run(fmt.Sprint("index-", count), func(t *testing.T) {
 			list := "name,url\nPending,to follow\n"
 			dir := t.TempDir()
-			each := count / len(fixtures.Demos)
-			for _, demo := range fixtures.Demos {
+			each := count / len(demos)
+			for _, demo := range demos {
 				seller := demo.Seller()
 				address := fixtures.Start(t, seller).URL
 				for n := range each {
