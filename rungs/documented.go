@@ -262,3 +262,16 @@ func planWarnings(plan answers.Plan, window Finding) []Warning {
 	}
 	return list
 }
+
+// WrittenTerms returns an answers file with only the written terms of the products in scope,
+// or "" if there are no answers.
+func (c *Scorecard) WrittenTerms() string {
+	if c.Documents == nil {
+		return ""
+	}
+	ids := make([]string, len(c.Products))
+	for i, product := range c.Products {
+		ids[i] = product.ID
+	}
+	return c.Documents.Answers.SellersCopy(ids)
+}

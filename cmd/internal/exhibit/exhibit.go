@@ -91,7 +91,7 @@ func documents(result scored.Result, options report.Options) []member {
 		scheduleMember(cardName, schedule, options),
 	}
 	if result.Options.Answers != "" {
-		members = append(members, textMember(answersName, sellersAnswers(result)))
+		members = append(members, textMember(answersName, result.Card.WrittenTerms()))
 	}
 	described := manifest{FormatVersion: formatVersion, Parties: result.Parties, Verbose: options.Verbose}
 	return append(members, manifestMember(described))

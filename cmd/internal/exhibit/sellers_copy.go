@@ -13,7 +13,7 @@ import (
 // Write does this itself, but a caller that does it first need not hold two scorecards.
 func SellersCopy(result scored.Result) (scored.Result, error) {
 	options := result.Options
-	options.Answers = sellersAnswers(result)
+	options.Answers = result.Card.WrittenTerms()
 	options.StoredAnswers = options.Answers
 
 	record := result.Record.WithoutBuys()
@@ -35,19 +35,6 @@ func SellersCopy(result scored.Result) (scored.Result, error) {
 	reduced, err := scored.From(record, options)
 	reduced.Parties = parties
 	return reduced, err
-}
-
-// sellersAnswers returns the written terms of the products in scope, or "" if there are no answers.
-func sellersAnswers(result scored.Result) string {
-	card := result.Card
-	if card.Documents == nil {
-		return ""
-	}
-	ids := make([]string, len(card.Products))
-	for i, product := range card.Products {
-		ids[i] = product.ID
-	}
-	return card.Documents.Answers.SellersCopy(ids)
 }
 
 // fitsExhibit reports whether evidence can go into an exhibit as it is, and so keep its

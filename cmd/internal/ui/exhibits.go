@@ -134,19 +134,7 @@ func (l *line) matchingExhibit() *verification {
 func restOnTheSame(a, b *rungs.Scorecard) bool {
 	sameProducts := slices.Equal(a.Options.Products, b.Options.Products)
 	sameBuy := sameProducts && reflect.DeepEqual(a.Options.Budget, b.Options.Budget)
-	return sameBuy && a.Options.Release == b.Options.Release && writtenTerms(a) == writtenTerms(b)
-}
-
-// writtenTerms returns, as text, the answers that a scorecard rests on.
-func writtenTerms(card *rungs.Scorecard) string {
-	if card.Documents == nil {
-		return ""
-	}
-	ids := make([]string, len(card.Products))
-	for i, product := range card.Products {
-		ids[i] = product.ID
-	}
-	return card.Documents.Answers.SellersCopy(ids)
+	return sameBuy && a.Options.Release == b.Options.Release && a.WrittenTerms() == b.WrittenTerms()
 }
 
 // exhibitPage is one exhibit, as it was made, whatever has become of its line since.
