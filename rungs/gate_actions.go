@@ -35,8 +35,7 @@ func judgeAllowedActions(c productCheck) Finding {
 	place := c.place(actionsField)
 	switch {
 	case c.ActionsSeen.State == terms.Invalid:
-		return unmet(ReasonInvalid, place, "%s is invalid: %s", subject, c.ActionsSeen.Problem).
-			asking("correct %s: %s", actionsField, c.ActionsSeen.Problem)
+		return c.invalid(actionsField, c.ActionsSeen)
 	case len(c.Actions) == 0:
 		return c.withMisspelling(c.absenceOf(actionsField).of(subject, place), actionsField)
 	case c.group != nil && len(c.group.Actions) == 0:

@@ -39,8 +39,7 @@ func judgeCancellation(c productCheck) Finding {
 	place := c.place(policyField)
 	switch {
 	case c.PolicySeen.State == terms.Invalid:
-		return unmet(ReasonInvalid, place, "%s is invalid: %s", subject, c.PolicySeen.Problem).
-			asking("correct %s: %s", policyField, c.PolicySeen.Problem)
+		return c.invalid(policyField, c.PolicySeen)
 	case c.Policy != nil:
 		return judgePolicy(c, place).restingOn(c.Policy.Source)
 	}

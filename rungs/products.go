@@ -235,3 +235,9 @@ func (c productCheck) withoutList() Finding {
 	}
 	return unmet(why.reason, place, "there is no list of allowed changes, and so no %s", c.rule.Noun())
 }
+
+// invalid reports a field that is published and cannot be read, and asks for it to be corrected.
+func (c productCheck) invalid(field string, seen terms.Presence) Finding {
+	return unmet(ReasonInvalid, c.place(field), "%s is invalid: %s", c.rule.subject(), seen.Problem).
+		asking("correct %s: %s", field, seen.Problem)
+}
