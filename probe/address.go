@@ -30,7 +30,7 @@ func ParseURL(address string) (*url.URL, error) {
 	if u.Scheme != "https" && u.Scheme != "http" {
 		return nil, wording.Errorf("an agent's address starts with https://, not %s://", wording.Clip(u.Scheme, 20))
 	}
-	if isBare && IsLoopback(u.Hostname()) {
+	if isBare && identity.IsLoopback(u.Hostname()) {
 		u.Scheme = "http"
 	}
 	u.Host = strings.ToLower(u.Host)
@@ -43,11 +43,6 @@ func isValidPort(port string) bool {
 	_, err := strconv.ParseUint(port, 10, 16)
 	return port == "" || err == nil
 }
-
-// IsLoopback reports whether a host, without its port, names this computer.
-func IsLoopback(host string) bool { return identity.IsLoopback(host) }
-
-func isConfidential(u *url.URL) bool { return u.Scheme == "https" || IsLoopback(u.Hostname()) }
 
 // withoutProse removes what comes with an address that is copied from a sentence:
 // punctuation, quotes, brackets, and spaces or characters that cannot be seen.

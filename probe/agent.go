@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/identity"
 	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
@@ -36,7 +37,7 @@ func newAgent(address string, listed bool, credentials Credentials) (*agent, err
 		u.User = nil
 	}
 	a := &agent{address: u, origin: redact.OriginOf(u.String()), credentials: credentials, listed: listed}
-	if a.describeCredentials() != "" && !isConfidential(u) {
+	if a.describeCredentials() != "" && !identity.IsConfidential(u) {
 		return nil, wording.Errorf("credentials are sent only over HTTPS; use the seller's https:// address")
 	}
 	if credentials.Certificate != nil && u.Scheme != "https" {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"rungcheck/probe/identity"
 	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
@@ -133,7 +134,7 @@ func (o *OAuth) checkTokenURL() error {
 	if err != nil {
 		return wording.Errorf("OAuth token URL: %s", err)
 	}
-	if !isConfidential(address) {
+	if !identity.IsConfidential(address) {
 		return wording.Errorf("the OAuth token URL must use HTTPS")
 	}
 	return nil

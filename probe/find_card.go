@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/identity"
 	"rungcheck/probe/internal/a2aclient"
 	"rungcheck/probe/internal/guard"
 	"rungcheck/probe/observe"
@@ -98,7 +99,7 @@ func cardAddresses(named, root *url.URL) []*url.URL {
 	dropsHTTPS := named.Scheme == "http" && root.Scheme == "https"
 	sameHost := strings.EqualFold(named.Hostname(), root.Hostname())
 	switch {
-	case dropsHTTPS, !sameHost && isOwnComputer(named.Hostname()) && !IsLoopback(root.Hostname()):
+	case dropsHTTPS, !sameHost && isOwnComputer(named.Hostname()) && !identity.IsLoopback(root.Hostname()):
 		return []*url.URL{&onRoot}
 	case sameHost, isInnerHost(named.Hostname()):
 		return []*url.URL{&onRoot, named}
@@ -109,7 +110,7 @@ func cardAddresses(named, root *url.URL) []*url.URL {
 // isOwnComputer reports whether a host means a different computer to each one who says it.
 func isOwnComputer(host string) bool {
 	address, err := netip.ParseAddr(host)
-	return IsLoopback(host) || err == nil && address.IsUnspecified()
+	return identity.IsLoopback(host) || err == nil && address.IsUnspecified()
 }
 
 // isInnerHost reports whether a host has no meaning on the public internet.

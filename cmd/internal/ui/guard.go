@@ -4,7 +4,7 @@ import (
 	"net"
 	"net/http"
 
-	"rungcheck/probe"
+	"rungcheck/probe/identity"
 )
 
 // ServeHTTP lets through only what the page itself, or its user, asked for.
@@ -25,7 +25,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		host = r.Host
 	}
 	switch {
-	case !probe.IsLoopback(host): // another site's name, pointed at this computer
+	case !identity.IsLoopback(host): // another site's name, pointed at this computer
 		http.Error(w, "This page answers only at the address that rungcheck printed.", http.StatusForbidden)
 	case fromAnotherUser(r.Context()):
 		http.Error(w, "This page belongs to another account on this computer. Start rungcheck from your own.",

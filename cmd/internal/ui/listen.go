@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"rungcheck/probe"
+	"rungcheck/probe/identity"
 )
 
 // DefaultAddress has a fixed port, so that an open tab finds the page again after a restart.
@@ -26,7 +26,7 @@ func Listen(address string) (net.Listener, error) {
 		address = "127.0.0.1:0"
 	}
 	host, port, err := net.SplitHostPort(address)
-	if err != nil || !probe.IsLoopback(host) {
+	if err != nil || !identity.IsLoopback(host) {
 		return nil, fmt.Errorf("the page has no login, so it listens on this computer only; "+
 			"give a loopback address and a port, such as %s", DefaultAddress)
 	}

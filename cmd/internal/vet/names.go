@@ -6,6 +6,7 @@ import (
 
 	"rungcheck/probe"
 	"rungcheck/probe/discovery"
+	"rungcheck/probe/identity"
 	"rungcheck/probe/redact"
 	"rungcheck/rungs"
 	"rungcheck/wording"
@@ -67,7 +68,7 @@ func (j Job) Host() (name string, loopback bool) {
 	if err != nil {
 		return "", false
 	}
-	if probe.IsLoopback(u.Hostname()) {
+	if identity.IsLoopback(u.Hostname()) {
 		return u.Host, true
 	}
 	return strings.TrimSuffix(strings.ToLower(u.Hostname()), "."), false

@@ -13,6 +13,7 @@ import (
 	"rungcheck/probe/discovery/internal/address"
 	"rungcheck/probe/discovery/internal/web"
 	"rungcheck/probe/discovery/listing"
+	"rungcheck/probe/identity"
 	"rungcheck/wording"
 )
 
@@ -32,7 +33,7 @@ func Resolve(ctx context.Context, transport http.RoundTripper, site string) (lis
 	if err != nil {
 		return listing.Result{}, wording.Errorf("the publisher %s; give a domain such as publisher.example", err)
 	}
-	if !web.IsTrusted(origin) {
+	if !identity.IsConfidential(origin) {
 		return listing.Result{}, wording.Errorf(
 			"a publisher's files are trusted only over HTTPS; give it as https://%s", origin.Host)
 	}

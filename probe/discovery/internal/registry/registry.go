@@ -13,6 +13,7 @@ import (
 	"rungcheck/probe/discovery/internal/address"
 	"rungcheck/probe/discovery/internal/web"
 	"rungcheck/probe/discovery/listing"
+	"rungcheck/probe/identity"
 	"rungcheck/wording"
 )
 
@@ -25,7 +26,7 @@ func Fetch(ctx context.Context, transport http.RoundTripper, base, token string)
 	if err != nil {
 		return listing.Result{}, wording.Errorf("the registry's URL %s; write it like %s", err, Public)
 	}
-	if token != "" && !web.IsTrusted(u) {
+	if token != "" && !identity.IsConfidential(u) {
 		return listing.Result{}, errors.New("a token is sent only over HTTPS; use the registry's https:// address")
 	}
 	fetch := web.Fetch{

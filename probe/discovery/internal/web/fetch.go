@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"rungcheck/plaintext"
-	"rungcheck/probe"
 	"rungcheck/probe/discovery/internal/address"
 	"rungcheck/probe/evidence"
+	"rungcheck/probe/identity"
 	"rungcheck/wording"
 )
 
@@ -144,11 +144,8 @@ func (f Fetch) redirect(start, from *url.URL, location string, hop int) (*url.UR
 
 // MayLeadTo allows plain HTTP only from one loopback HTTP address to another.
 func MayLeadTo(from, to *url.URL) bool {
-	return to.Scheme == "https" || from.Scheme == "http" && IsTrusted(from) && IsTrusted(to)
+	return to.Scheme == "https" || from.Scheme == "http" && identity.IsConfidential(from) && identity.IsConfidential(to)
 }
-
-// IsTrusted reports whether nobody on the way to an address can read or change a request.
-func IsTrusted(u *url.URL) bool { return u.Scheme == "https" || probe.IsLoopback(u.Hostname()) }
 
 type reply struct {
 	status int
