@@ -11,6 +11,7 @@ import (
 	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/secrets"
 	"rungcheck/cmd/internal/ui"
+	"rungcheck/wording"
 )
 
 func (a *app) uiCommand() *cli.Command {
@@ -60,13 +61,22 @@ func (a *app) ui(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	address := "http://" + listener.Addr().String() + "/"
-	fmt.Fprintln(a.Stdout, address)
+	gate, err := ui.NewGate(listener, a.Getenv, func(message wording.Message) { a.tell("%s", message) })
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(a.Stdout, gate.Address)
 	a.tell("the page is at the address above; leave this running while you use it, and press Ctrl-C to stop")
 	if !c.Bool("no-open") {
+		address, remove, err := gate.BrowserAddress()
+		if err != nil {
+			return err
+		}
+		defer remove()
 		go a.openBrowser(address) // some browsers do not return until they are closed
 	}
-	config := ui.Config{Folder: folder, Defaults: defaults, Store: secrets.Store{Getenv: a.Getenv}, Font: font}
+	store := secrets.Store{Getenv: a.Getenv}
+	config := ui.Config{Gate: gate, Folder: folder, Defaults: defaults, Store: store, Font: font}
 	return ui.New(c.Context, config).Serve(listener)
 }
 

@@ -16,11 +16,16 @@ import (
 
 // DefaultFolder returns where the plan is kept unless another folder is named: in the user's own data folder.
 func DefaultFolder(getenv func(string) string) (string, error) {
-	data := dataFolder(runtime.GOOS, getenv)
-	if !filepath.IsAbs(data) {
+	own := ownFolder(getenv)
+	if !filepath.IsAbs(own) {
 		return "", errors.New("your own data folder could not be found; name a folder to keep the plan in")
 	}
-	return filepath.Join(data, "rungcheck", "plan"), nil
+	return filepath.Join(own, "plan"), nil
+}
+
+// ownFolder is rungcheck's part of the user's data folder. It is not absolute if there is none.
+func ownFolder(getenv func(string) string) string {
+	return filepath.Join(dataFolder(runtime.GOOS, getenv), "rungcheck")
 }
 
 func dataFolder(system string, getenv func(string) string) string {

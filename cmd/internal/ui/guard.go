@@ -27,12 +27,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !identity.IsLoopback(host): // another site's name, pointed at this computer
 		http.Error(w, "This page answers only at the address that rungcheck printed.", http.StatusForbidden)
-	case fromAnotherUser(r.Context()):
-		http.Error(w, "This page belongs to another account on this computer. Start rungcheck from your own.",
-			http.StatusForbidden)
 	case fromAnotherSite(r):
 		http.Error(w, "Another site cannot use this page. Type or paste its address into the browser.",
 			http.StatusForbidden)
+	case s.Gate.hasKeyInAddress(r):
+		s.Gate.swapKeyForCookie(w, r)
+	case !s.Gate.admits(r):
+		s.Gate.turnAway(w, r)
 	default:
 		s.routes.ServeHTTP(w, r)
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"mime/multipart"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -44,22 +45,25 @@ func openSeller() *fixtures.Seller {
 	return s.Without("cancellation_policy")
 }
 
-// run runs a command. Every variable that it asks for holds the token, but for those of the page's own making.
-func run(ctx context.Context, stdout, stderr io.Writer, args ...string) int {
-	getenv := func(name string) string {
-		if strings.HasPrefix(name, "RUNGCHECK_") {
+// environment has the token in every variable, but for the data folder's and those of the page's own making.
+func environment(home string) func(string) string {
+	return func(name string) string {
+		switch {
+		case strings.HasPrefix(name, "RUNGCHECK_"):
 			return ""
+		case name == "HOME", name == "XDG_DATA_HOME", name == "LOCALAPPDATA":
+			return home
 		}
 		return token
 	}
-	return command.Run(ctx, args, command.System{Stdout: stdout, Stderr: stderr, Getenv: getenv})
 }
 
 // commandLine runs a command that must end with a code, and returns what it printed.
 func commandLine(t *testing.T, code int, args ...string) string {
 	t.Helper()
 	var out bytes.Buffer
-	if got := run(t.Context(), &out, &out, args...); got != code {
+	system := command.System{Stdout: &out, Stderr: &out, Getenv: environment(t.TempDir())}
+	if got := command.Run(t.Context(), args, system); got != code {
 		t.Fatalf("%v exits %d, want %d: %s", args, got, code, &out)
 	}
 	return out.String()
@@ -70,8 +74,14 @@ type site struct {
 	t      *testing.T
 	folder string
 	flags  []string
-	origin string
-	stop   func()
+	home   string // the user's
+	client *http.Client
+
+	printed string // the address
+	origin  string
+	opened  chan string   // what a browser was started with
+	stderr  *bytes.Buffer // to be read once it has stopped
+	stop    func()
 }
 
 func serve(t *testing.T) *site { return serveFolder(t, filepath.Join(t.TempDir(), "plan")) }
@@ -79,8 +89,18 @@ func serve(t *testing.T) *site { return serveFolder(t, filepath.Join(t.TempDir()
 func serveFolder(t *testing.T, folder string, flags ...string) *site {
 	t.Helper()
 	s := &site{t: t, folder: folder, flags: flags, origin: "http://127.0.0.1:0"}
+	s.home = filepath.Join(t.TempDir(), "Ann Lee")
+	s.forgetCookies()
 	s.start()
+	if s.printed != s.origin+"/" {
+		s.get(strings.TrimPrefix(s.printed, s.origin))
+	}
 	return s
+}
+
+func (s *site) forgetCookies() {
+	jar, _ := cookiejar.New(nil)
+	s.client = &http.Client{Jar: jar}
 }
 
 func (s *site) start() {
@@ -88,11 +108,19 @@ func (s *site) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	out, stdout := io.Pipe()
 	var stderr bytes.Buffer
+	opened := make(chan string, 1)
+	s.stderr = &stderr
+	s.opened = opened
+	system := command.System{Stdout: stdout, Stderr: &stderr, Getenv: environment(s.home)}
+	system.OpenBrowser = func(address string) error {
+		opened <- address
+		return nil
+	}
 	exit := make(chan int, 1)
 	address := strings.TrimPrefix(s.origin, "http://")
-	args := append([]string{"ui", s.folder, "--no-open", "--allow-private", "--addr", address}, s.flags...)
+	args := append([]string{"ui", s.folder, "--allow-private", "--addr", address}, s.flags...)
 	go func() {
-		exit <- run(ctx, stdout, &stderr, args...)
+		exit <- command.Run(ctx, args, system)
 		stdout.Close()
 	}()
 	s.stop = sync.OnceFunc(func() {
@@ -103,11 +131,12 @@ func (s *site) start() {
 		http.DefaultClient.CloseIdleConnections()
 	})
 	s.t.Cleanup(s.stop)
-	home, err := bufio.NewReader(out).ReadString('\n')
+	printed, err := bufio.NewReader(out).ReadString('\n')
 	if err != nil {
 		s.t.Fatal(err, &stderr)
 	}
-	s.origin = strings.TrimRight(home, "/\n")
+	s.printed = strings.TrimSpace(printed)
+	s.origin = s.printed[:strings.LastIndex(s.printed, "/")]
 }
 
 func (s *site) restart() {
@@ -195,7 +224,7 @@ func (s *site) send(method, path string, body io.Reader, header ...string) page 
 		request.Header.Set(pair[0], pair[1])
 	}
 	request.Host = request.Header.Get("Host")
-	response, err := http.DefaultClient.Do(request)
+	response, err := s.client.Do(request)
 	if err != nil {
 		s.t.Fatal(err)
 	}

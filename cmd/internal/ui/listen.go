@@ -27,7 +27,7 @@ func Listen(address string) (net.Listener, error) {
 	}
 	host, port, err := net.SplitHostPort(address)
 	if err != nil || !identity.IsLoopback(host) {
-		return nil, fmt.Errorf("the page has no login, so it listens on this computer only; "+
+		return nil, fmt.Errorf("the page listens on this computer only; "+
 			"give a loopback address and a port, such as %s", DefaultAddress)
 	}
 	if strings.EqualFold(host, "localhost") {
@@ -44,7 +44,7 @@ func Listen(address string) (net.Listener, error) {
 func (s *Server) Serve(listener net.Listener) error {
 	server := &http.Server{
 		Handler:           s,
-		ConnContext:       markOtherUser,
+		ConnContext:       noteOwner,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

@@ -24,8 +24,8 @@ import (
 // secret. The page holds what is typed in its vault, under that name and the origins that the
 // secret goes to, so no edit of a line can send a secret anywhere new.
 //
-// The page has no login, and opens other people's sheets. So it writes only names of its own
-// making into a line, and nobody at it can have a variable or a file of this computer's read.
+// The page opens other people's sheets. So it writes only names of its own making into a line,
+// and no sheet can have a variable or a file of this computer's read.
 
 // ownSecret makes a name for a secret. One seed always gives the same.
 func ownSecret(what, seed string) auth.Secret {

@@ -21,6 +21,7 @@ import (
 
 // Config is what the command line decides.
 type Config struct {
+	Gate     *Gate
 	Folder   *plandir.Folder
 	Defaults probe.Request // every probe's network, time-out and AllowPrivate
 	Store    secrets.Store // reads the secrets that the command line has named in the folder
