@@ -113,7 +113,7 @@ func (r *run) subject(seller *link) evidence.Subject {
 		BuysAsked: r.request.Buys,
 		Identity: evidence.Identity{
 			Credentials: seller.credentialsUsed(),
-			Tenant:      redactor.Text(r.seller.credentials.Header.Get("X-Adcp-Tenant")),
+			Tenant:      redactor.Label(r.seller.credentials.Header.Get("X-Adcp-Tenant")),
 			Brand:       r.request.Brand,
 			Operator:    r.request.Operator,
 			Account:     r.request.Account,

@@ -25,7 +25,7 @@ func (x *Exchange) Redact(r *redact.Redactor) bool {
 		*text = clean
 	}
 	replace(&x.URL, r.URL(x.URL))
-	replace(&x.Proto, r.Text(x.Proto))
+	replace(&x.Proto, r.Label(x.Proto))
 	replace(&x.RequestBody, r.Text(x.RequestBody))
 	replace(&x.Body, r.Text(x.Body))
 	if x.Failure != nil {

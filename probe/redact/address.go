@@ -183,7 +183,8 @@ func namesKey(segment string) bool {
 }
 
 func isEndpointWord(segment string) bool {
-	return len(segment) < shortestSearched || strings.HasPrefix(segment, ".")
+	words := []string{"mcp", "sse", "a2a", "rpc", "api", "v1", "v2", "v3", "messages", "products"}
+	return slices.Contains(words, strings.ToLower(segment)) || strings.HasPrefix(segment, ".")
 }
 
 func (w *addressWalk) query(query string) string {

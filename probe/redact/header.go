@@ -22,6 +22,9 @@ func (r *Redactor) AddHeader(name, value string) {
 		r.Add(credential, password)
 	case strings.EqualFold(name, "Authorization") && credential != "":
 		r.Add(credential)
+		if len(credential) < shortestKey {
+			r.Add(base64.RawStdEncoding.EncodeToString([]byte(value))) // too little of it shows in there
+		}
 	case IsSecretName(name):
 		r.Add(value)
 	default:
@@ -52,7 +55,7 @@ func KeysInHeader(value string) []string {
 func (r *Redactor) Header(header http.Header) http.Header {
 	clean := make(http.Header, len(header))
 	for name, values := range header {
-		cleanName := r.Text(name)
+		cleanName := r.Label(name)
 		for _, value := range values {
 			clean[cleanName] = append(clean[cleanName], r.headerValue(name, value))
 		}
@@ -69,6 +72,9 @@ func (r *Redactor) headerValue(name, value string) string {
 	}
 	if IsSecretName(name) || r.hidesHeader(name) {
 		return Redacted
+	}
+	if isScoredHeader(name) {
+		return r.Label(value)
 	}
 	return r.Text(value)
 }

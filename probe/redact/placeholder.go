@@ -63,6 +63,16 @@ func leadingPlaceholder(text string) string {
 	return Redacted
 }
 
+// isInPlaceholder reports whether a stretch of text lies in what stands for another secret.
+func isInPlaceholder(text string, start, end int) bool {
+	for at := max(0, end-len(Redacted+"-")-fingerprintLength); at <= start; at++ {
+		if at+len(leadingPlaceholder(text[at:])) >= end {
+			return true
+		}
+	}
+	return false
+}
+
 func replacePlaceholders(text string, replace func(placeholder string) string) string {
 	var out strings.Builder
 	for {

@@ -20,6 +20,8 @@ type Redactor struct {
 	secrets []secret             // longest first
 	headers []string             // further headers whose values are never shown
 	keys    map[hiddenKey]string // the keys in addresses, as written there
+	// ownSegments are the parts of the probed addresses' paths that are no secret.
+	ownSegments []string
 }
 
 // hiddenKey is how a key from an address appears, and whose it is.
@@ -42,6 +44,7 @@ func (r *Redactor) addGuessed(values ...string) {
 // AddURL registers the secrets in an address. Wherever a seller repeats one, it gets
 // the placeholder that it has in the address, so that Restore can put it back.
 func (r *Redactor) AddURL(address string) {
+	r.rememberPath(URL(address))
 	for _, key := range keysIn(address) {
 		text := unescape(key.written)
 		// A guess that is made of words may be a seller's name, and so be part of its product ids.
@@ -60,10 +63,25 @@ func (r *Redactor) AddURL(address string) {
 // AddIssued registers a secret that a seller issued, such as a session id. It leaves a
 // fingerprint, so that a cursor that holds it still leads to its page in the record.
 func (r *Redactor) AddIssued(text string) {
+	if len(text) < shortestMixed {
+		return // it only numbers the seller's sessions
+	}
 	issued := secret{placeholder: placeholderFor("", text), ambiguous: !looksRandom(text), literal: true}
 	for _, form := range slices.Compact([]string{url.QueryEscape(text), text, strings.ReplaceAll(text, "/", `\/`)}) {
 		issued.text = form
 		r.add(issued)
+	}
+}
+
+func (r *Redactor) rememberPath(address string) {
+	const maxSegments = 64 // another tool's recording may have any number of addresses
+	address, _, _ = strings.Cut(address, "?")
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for segment := range strings.SplitSeq(address, "/") {
+		if len(r.ownSegments) < maxSegments && !slices.Contains(r.ownSegments, segment) {
+			r.ownSegments = append(r.ownSegments, segment)
+		}
 	}
 }
 
@@ -82,7 +100,7 @@ func (r *Redactor) remember(origin string, secrets []secret) {
 
 // add registers a secret in each of its forms, and returns those.
 func (r *Redactor) add(s secret) []secret {
-	if len(s.text) < shortestSearched || IsPlaceholder(s.text) || isJSONWord(s.text) {
+	if strings.TrimSpace(s.text) == "" || IsPlaceholder(s.text) {
 		return nil
 	}
 	var forms []secret
@@ -92,7 +110,7 @@ func (r *Redactor) add(s secret) []secret {
 		forms = append(forms, form)
 	}
 	for _, text := range base64Forms(s.text) {
-		form := secret{text: text, placeholder: Redacted, literal: s.literal}
+		form := secret{text: text, placeholder: Redacted, literal: s.literal, ambiguous: len(text) < shortestKey}
 		if s.placeholder != Redacted && len(s.text) >= shortestUnguessable {
 			form.placeholder = placeholderFor(s.placeholder, text)
 		}
@@ -105,9 +123,6 @@ func (r *Redactor) add(s secret) []secret {
 	}
 	return forms
 }
-
-// isJSONWord catches values such as that of ?auth=true, whose removal would break every reply.
-func isJSONWord(text string) bool { return text == "true" || text == "false" || text == "null" }
 
 // insert keeps the longest secrets first, so that none is cut in two by a shorter one.
 func (r *Redactor) insert(s secret) {
@@ -126,7 +141,7 @@ func (r *Redactor) insert(s secret) {
 func spellings(text string) []string {
 	list := []string{text, html.EscapeString(text)}
 	for _, cleaned := range []string{withoutInvisible(text), onlyVisibleASCII(text)} {
-		if cleaned != text && len(cleaned) >= shortestSearched {
+		if cleaned != text && len(cleaned) > len(text)/2 {
 			list = append(list, cleaned, html.EscapeString(cleaned))
 		}
 	}
@@ -155,10 +170,10 @@ func onlyVisibleASCII(text string) string {
 // one of three offsets. Characters that its neighbours have a share in are left off.
 func base64Forms(text string) []string {
 	text = withoutInvisible(text)
-	if len(text) < shortestKey {
-		return nil
-	}
 	var list []string
+	if len(text) < shortestKey { // so little of it is free of its neighbours
+		list = append(list, base64.RawStdEncoding.EncodeToString([]byte(text)))
+	}
 	for offset := range 3 {
 		padded := append(make([]byte, offset), text...)
 		first := (offset*8 + 5) / 6
@@ -167,18 +182,38 @@ func base64Forms(text string) []string {
 			base64.RawStdEncoding.EncodeToString(padded)[first:end],
 			base64.RawURLEncoding.EncodeToString(padded)[first:end])
 	}
-	return list
+	return slices.DeleteFunc(list, func(form string) bool { return len(form) < min(shortestInWord, len(text)+1) })
 }
 
 // Text returns valid UTF-8 with every secret replaced.
 func (r *Redactor) Text(text string) string {
+	return r.clean(text, func(s search, text string) string { return s.inText(text, place{}) })
+}
+
+// Label is Text for a name or a value that must be read as it is. A secret that could be
+// part of it by chance is replaced only if it is the whole of it.
+func (r *Redactor) Label(text string) string {
+	return r.clean(text, func(s search, text string) string {
+		if s.ambiguous && text != s.text {
+			return text
+		}
+		return s.replaceIn(text, nil)
+	})
+}
+
+// clean replaces every secret, and leaves to byPlace those that may have to stay in some places.
+func (r *Redactor) clean(text string, byPlace func(search, string) string) string {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	if len(r.secrets) > 0 {
 		disguised := hasEscapedAlphanumeric(text)
 		for _, s := range r.secrets {
-			if s.literal || disguised || strings.Contains(text, longestAlphanumericRun(s.text)) {
-				text = s.replaceIn(text)
+			switch {
+			case !s.literal && !disguised && !strings.Contains(text, longestAlphanumericRun(s.text)):
+			case s.ambiguous, s.guessed:
+				text = byPlace(search{s, r.ownSegments}, text)
+			default:
+				text = s.replaceIn(text, nil)
 			}
 			text = s.replaceCutShortIn(text)
 		}
@@ -194,8 +229,7 @@ func (r *Redactor) URL(address string) string { return r.Text(URL(address)) }
 
 // ProductID returns a product's id as it stands in a reply that has been redacted.
 func (r *Redactor) ProductID(id string) string {
-	const member = `"` + productIDMember + `":"`
-	return strings.TrimPrefix(r.Text(member+id), member)
+	return r.clean(id, func(s search, id string) string { return s.inValue(id, place{member: productIDMember}) })
 }
 
 // Restore puts the keys from an origin's own address back into a link or a cursor that

@@ -3,6 +3,7 @@ package redact
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -244,6 +245,66 @@ func TestWordsThatLookLikeKeys(t *testing.T) {
 	} {
 		if LooksLikeKey(word) != want {
 			t.Errorf("%s: want %t", word, want)
+		}
+	}
+}
+
+func TestAShortSecretIsFoundHoweverItIsRepeated(t *testing.T) {
+	for _, secret := range []string{"q", "7", "qz", "42", "abc", "4711", "abc123", "hunter2", "p@ss", `a"b`, "true"} {
+		var r Redactor
+		r.AddHeader("Authorization", "Bearer "+secret)
+		for _, around := range []string{
+			"%s", "bad token %s.", "Bearer %s", "user:%s", "token_%s", "key-%s-x", `token "%s": no`, "line\n%s",
+			"see https://sales.example/help?token=%s",
+		} {
+			echo := fmt.Sprintf(around, secret)
+			want := fmt.Sprintf(around, Redacted)
+			for form, wrap := range map[string]func(string) string{
+				"prose":         func(text string) string { return text },
+				"JSON":          func(text string) string { return object("message", text) },
+				"JSON in JSON":  func(text string) string { return object("text", object("error", text)) },
+				"after a term":  func(text string) string { return object("status", "failed") + " " + text },
+				"a loose field": func(text string) string { return object("status", "refused: "+text) },
+				"an event":      func(text string) string { return "id: 7\ndata: " + object("message", text) + "\n\n" },
+			} {
+				if got := r.Text(wrap(echo)); got != wrap(want) {
+					t.Errorf("%q in %s gives %s", secret, form, got)
+				}
+			}
+		}
+		for _, plain := range []string{secret, "Bearer " + secret} {
+			encoded := base64.StdEncoding.EncodeToString([]byte(plain))
+			if got := r.Text("got " + encoded); !strings.Contains(got, Redacted) {
+				t.Errorf("%q in base64 gives %s", plain, got)
+			}
+		}
+	}
+}
+
+func object(name, value string) string {
+	text, _ := json.Marshal(map[string]string{name: value})
+	return string(text)
+}
+
+func TestAShortSecretIsToldFromChance(t *testing.T) {
+	for _, tc := range []struct{ secret, text, want string }{
+		{"abc", "token_abc123 xabcx", "token_*123 x*x"},
+		{"abc123", `{"name":"token_abc123","abc123":"expired"}`, `{"name":"token_*","*":"expired"}`},
+		{"abc", "/denied/abc?why=bad_abc", "/denied/*?why=bad_*"},
+		{"abc", "https://user:abc@abc.example/", "https://user:*@abc.example/"},
+		{"e", "the seller sent e", "the seller sent *"},
+		{"1", `{"id":1,"message":"3.1 or 10, not 1"}`, `{"id":1,"message":"3.1 or 10, not *"}`},
+		{"1", "data: /messages?sessionId=1\n", "data: /messages?sessionId=1\n"},
+		{"2.0", `{"jsonrpc":"2.0","error":"bad 2.0"}`, `{"jsonrpc":"2.0","error":"bad *"}`},
+		{"id", "id: 4\ndata: {\"id\":4,\ndata: \"error\":\"id\"}", "id: 4\ndata: {\"id\":4,\ndata: \"error\":\"*\"}"},
+		{"auth", "authentication required", "authentication required"},
+		{"test", `{"name":"Contest test"}`, `{"name":"Contest *"}`},
+		{"nab", `{"message":"a\nab"}`, `{"message":"a\nab"}`},
+		{"ACT", "ACT, REDACTED", "*, *"},
+		{"yet", `{"inputSchema":{"description":"not yet"}}`, `{"inputSchema":{"description":"not yet"}}`},
+	} {
+		if got := masked(redactorOf(tc.secret).Text(tc.text)); got != tc.want {
+			t.Errorf("%q in %s gives %s", tc.secret, tc.text, got)
 		}
 	}
 }

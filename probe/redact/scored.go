@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"rungcheck/probe/internal/lenient"
 )
+
+// This file names what the rules read in a reply, which redaction must leave as it is.
+
+const productIDMember = "product_id"
 
 // couldBeTerm reports whether a secret could be, by chance, a number, a date, a currency
 // or one of the protocol's own words. Those are made of small letters and underscores.
@@ -17,93 +19,90 @@ func couldBeTerm(text string) bool {
 	return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_") == ""
 }
 
-// jsonContext follows which member of a JSON text a position is in. It goes by the
-// punctuation alone, so it also works on JSON inside a string or an event stream.
-type jsonContext struct {
-	text   string
-	read   int    // how far the text has been followed
-	member string // the name of the last member that began before that
-}
-
-// isScored reports whether a stretch of the text is in the name of a member, or in
-// a value that a score rests on. Stretches must be asked about in order.
-func (c *jsonContext) isScored(start, end int) bool {
-	member := c.memberAt(start)
-	if endsName(c.text[end:]) {
+// isID reports whether the value here is sent back or matched, whatever it is made of.
+func (p place) isID() bool {
+	switch p.member {
+	case "id", "$ref", productIDMember, "media_buy_id", "package_id", "cursor", "next_cursor", "nextCursor":
 		return true
 	}
-	if member == "name" {
-		// A tool's name has an underscore. A product's or an agent's is only shown.
-		return strings.Contains(wordAround(c.text, start, end), "_")
-	}
-	return isScoredMember(member)
+	return false
 }
 
-// memberAt returns the name of the last member that began before a position.
-func (c *jsonContext) memberAt(position int) string {
-	for ; c.read < position; c.read++ {
-		if name, ok := nameBefore(c.text, c.read); ok {
-			c.member = name
-		}
+// isScored reports whether a score rests on a value. None rests on a sentence.
+func (p place) isScored(value string) bool {
+	switch {
+	case p.isID():
+		return true
+	case strings.Contains(value, " "):
+		return false
+	case p.member == "name":
+		return p.parent == "tools" || p.parent == "skills" || p.parent == "params"
 	}
-	return c.member
-}
-
-const productIDMember = "product_id"
-
-// wordAround widens a stretch of text to the whole word that it is in.
-func wordAround(text string, start, end int) string {
-	first := max(0, start-longestName)
-	last := min(len(text), end+longestName)
-	for start > first && lenient.IsWordByte(text[start-1]) {
-		start--
-	}
-	for end < last && lenient.IsWordByte(text[end]) {
-		end++
-	}
-	return text[start:end]
-}
-
-// longestName bounds the search for a member's name, which keeps redaction linear.
-const longestName = 80
-
-// nameBefore returns the name of the member whose colon is at text[colon].
-func nameBefore(text string, colon int) (string, bool) {
-	if text[colon] != ':' {
-		return "", false
-	}
-	before := strings.TrimRight(text[max(0, colon-longestName):colon], " ")
-	before, quoted := strings.CutSuffix(before, `"`)
-	if !quoted {
-		return "", false
-	}
-	before = strings.TrimRight(before, `\`)
-	return before[strings.LastIndex(before, `"`)+1:], true
-}
-
-// endsName reports whether text is the rest of a member's name.
-func endsName(text string) bool {
-	text = text[len(wordAround(text, 0, 0)):min(len(text), 2*longestName)]
-	text, quoted := strings.CutPrefix(strings.TrimLeft(text, `\`), `"`)
-	return quoted && strings.HasPrefix(strings.TrimLeft(text, " "), ":")
+	return isScoredMember(p.member)
 }
 
 // isScoredMember recognises the members whose values are read as numbers or as the
 // protocol's own words, by any word in their names.
 func isScoredMember(name string) bool {
-	if name == "id" || name == "$ref" {
-		return true // of a reply, a skill or a schema
-	}
-	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
+	return name == "id" || slices.ContainsFunc(wordsOf(name), func(word string) bool {
 		switch word {
-		case "amount", "rate", "percent", "price", "budget", "spend", "currency", "cpm",
-			"interval", "unit", "days", "max", "min", "latest", "earliest", "time", "at", "revision",
-			"count", "total", "offset", "cursor", "version", "versions", "product", "buy",
-			"action", "mode", "modes", "kind", "type", "status", "statuses", "state", "recovery",
+		case "amount", "rate", "percent", "price", "budget", "spend", "currency", "cpm", "rounds",
+			"interval", "unit", "days", "max", "min", "latest", "earliest", "time", "at", "after", "revision",
+			"count", "total", "offset", "cursor", "page", "pages", "limit", "next", "continuation",
+			"version", "versions", "product", "buy", "package", "option", "term", "allocation",
+			"account", "brand", "domain", "operator", "tenant",
+			"action", "actions", "mode", "modes", "kind", "type", "status", "statuses", "state", "recovery",
 			"task", "tasks", "tools", "skill", "protocols", "specialisms", "features", "fields",
-			"required", "enum", "method":
+			"required", "enum", "method", "jsonrpc", "role", "transport", "binding", "scheme":
 			return true
 		}
 		return false
 	})
+}
+
+// wordsOf splits protocol_version and protocolVersion alike.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	for _, char := range name[:min(len(name), 2*longestWord)] {
+		if unicode.IsUpper(char) {
+			spaced.WriteByte('_')
+		}
+		spaced.WriteRune(unicode.ToLower(char))
+	}
+	return strings.Split(spaced.String(), "_")
+}
+
+// clues are the words by which package evidence tells one refusal from another, and paging
+// a partial catalogue from a whole one.
+const clues = " aamp account accounts adapter additional agent allowed ambiguous api argument arguments auth " +
+	"authenticated authentication authorization available backend basic bearer blocked bot brand browser " +
+	"captcha cert certificate checking choose code country credentials degraded denied deployment " +
+	"disabled endpoint error exceeded exhausted expired extra failed failure field fields forbidden " +
+	"format found gateway hidden host human iab idempotency in included incomplete input inputs " +
+	"insufficient internal invalid ip is just key keyword lab limit limited manifest mcp method missing " +
+	"moment more no not of offline omitted one origin out parameter parameters params partial paused " +
+	"permission permitted pick pixel policy products properties property protocol quota rate reached " +
+	"region request require required requires resolution restricted result scope select session shown " +
+	"sign signature signed skill some source ssl stopped such supported suspended tech timed timeout " +
+	"title token tool truncated unauthenticated unauthorised unauthorized unavailable unexpected unknown " +
+	"unreachable unrecognized unsupported upstream validation version versions which withheld your "
+
+// isClue reports whether text has only such words.
+func isClue(text string) bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(char rune) bool { return !isAlphanumeric(char) })
+	for _, word := range words {
+		if !strings.Contains(clues, " "+word+" ") {
+			return false
+		}
+	}
+	return len(words) > 0
+}
+
+// isScoredHeader reports whether a header's value runs the protocol.
+func isScoredHeader(name string) bool {
+	switch name {
+	case "Date", "Retry-After", "Allow", "Last-Event-Id", "A2a-Version":
+		return true
+	}
+	return IsPlainName(name) || strings.HasPrefix(name, "Content-") || strings.HasPrefix(name, "Mcp-")
 }

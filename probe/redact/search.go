@@ -5,13 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"rungcheck/probe/internal/lenient"
 )
-
-// shortestSearched is the length below which a secret is hidden only where we sent it.
-// One that is shorter than shortestKey is replaced only as a whole word.
-const shortestSearched = 4
 
 // secret is one text to search for.
 type secret struct {
@@ -27,19 +21,21 @@ type secret struct {
 	literal bool
 }
 
-func (s secret) replaceIn(text string) string {
+func (s secret) isIn(text string) bool {
+	start, _ := s.find(text, 0)
+	return start >= 0
+}
+
+// replaceIn replaces each match, except those that isChance, if given, says are not the secret.
+func (s secret) replaceIn(text string, isChance func(text string, start, end int) bool) string {
 	var out strings.Builder
 	copied := 0
-	structure := jsonContext{text: text}
 	for start, end := s.find(text, 0); start >= 0; start, end = s.find(text, end) {
-		if !s.standsAlone(text, start, end) || s.ambiguous && structure.isScored(start, end) {
-			continue
-		}
-		if s.guessed && structure.memberAt(start) == productIDMember {
+		if isChance != nil && (isChance(text, start, end) || isInPlaceholder(text, start, end)) {
 			continue
 		}
 		out.WriteString(text[copied:start])
-		out.WriteString(s.replacement(text[:start]))
+		out.WriteString(s.placeholder)
 		copied = end
 	}
 	if copied == 0 {
@@ -110,32 +106,6 @@ func (s secret) find(text string, from int) (start, end int) {
 		}
 	}
 	return -1, 0
-}
-
-// standsAlone reports whether a match is the secret, and not part of a longer word or number.
-func (s secret) standsAlone(text string, start, end int) bool {
-	if len(s.text) >= shortestKey {
-		return true
-	}
-	if start > 0 && lenient.IsWordByte(text[start-1]) {
-		return false
-	}
-	return end == len(text) || !lenient.IsWordByte(text[end])
-}
-
-// replacement keeps JSON valid where a secret made of digits stands as a number.
-func (s secret) replacement(before string) string {
-	const longestNumber = 64
-	if strings.Trim(s.text, "0123456789.") != "" {
-		return s.placeholder
-	}
-	before = before[max(0, len(before)-longestNumber):]
-	beforeNumber := strings.TrimRight(before, "0123456789.-+eE \t\r\n")
-	if strings.HasSuffix(beforeNumber, ":") || strings.HasSuffix(beforeNumber, ",") ||
-		strings.HasSuffix(beforeNumber, "[") {
-		return "1" // a zero could start a longer number, which JSON forbids
-	}
-	return s.placeholder
 }
 
 // matchAt returns where the secret ends if it starts at text[at], or -1. Each
