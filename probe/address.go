@@ -47,8 +47,8 @@ func isValidPort(port string) bool {
 // withoutProse removes what comes with an address that is copied from a sentence:
 // punctuation, quotes, brackets, and spaces or characters that cannot be seen.
 func withoutProse(text string) string {
-	const openers = "\"'`“‘«„<(*"
-	closers := "\"'`”’»“>.,;。"
+	const openers = "\"'`“‘«„<(*（「"
+	closers := "\"'`”’»“>.,;…。，、；）」"
 	if !strings.Contains(text, "=") { // a key may end in these
 		closers += ":!?*"
 	}

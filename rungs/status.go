@@ -120,6 +120,9 @@ func (f *facts) notASeller() *Problem {
 }
 
 func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
+	if d, known := gatewayDiagnosis(fault); known {
+		return d
+	}
 	switch fault.Kind {
 	case evidence.FaultCredentials:
 		summary := say("the seller wants credentials")
@@ -129,6 +132,11 @@ func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
 		return diagnosis{AuthRequired, summary, f.credentialsAdvice(fault)}
 	case evidence.FaultAccount:
 		return diagnosis{AuthRequired, say("the seller wants a brand or an account"), f.accountAdvice()}
+	case evidence.FaultNotHere:
+		if f.Fault == nil && f.Tools.Seen && !f.isAAMP() { // so the address is right
+			summary := say("the agent is there, but the request for its catalogue did not reach it")
+			return diagnosis{ProtocolError, summary, say("%s and send it to the seller", AdviseSaving)}
+		}
 	case evidence.FaultLimit:
 		next := f.withBrief(say("ask the seller to send its catalogue in pages"), "narrow the request")
 		return diagnosis{ProtocolError, say("the seller's answer is past a limit"), next}
@@ -143,8 +151,9 @@ func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
 		next := f.withBrief(say("ask the seller for a wholesale catalogue"), "describe the buy")
 		return diagnosis{NoProducts, summary, next}
 	}
-	if d, known := gatewayDiagnosis(fault.Kind); known {
-		return d
+	if f.Fault != nil && fault.RejectsMCPVersion() {
+		summary := say("the agent takes no version of MCP that rungcheck offered")
+		return diagnosis{ProtocolError, summary, say("ask the seller to have its server negotiate the version")}
 	}
 	if d, known := commonDiagnoses()[fault.Kind]; known {
 		return d
@@ -154,7 +163,9 @@ func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
 		return diagnosis{ProtocolError, summary, say(checkAddress)}
 	}
 	next := say("%s and send it to the seller", AdviseSaving)
-	if f.mayWantBuyer(fault) {
+	if fault.NamesOutage() {
+		next = say(tryLater)
+	} else if f.mayWantBuyer(fault) {
 		next = say("some sellers fail unless they know the buyer: %s", f.accountAdvice())
 	}
 	return diagnosis{NoProducts, say("the seller gave no catalogue"), next}
@@ -181,21 +192,20 @@ func (f *facts) withBrief(advice wording.Message, how string) wording.Message {
 	return say("%s, or %s with %s", advice, how, wording.Brief)
 }
 
-const checkAddress = "ask the seller for its agent's exact address; it often ends in /mcp"
+const (
+	checkAddress = "ask the seller for its agent's exact address; it often ends in /mcp"
+	tryLater     = "try again later. If it lasts, tell the seller"
+)
 
 // commonDiagnoses holds the faults whose advice does not depend on what was given.
 func commonDiagnoses() map[evidence.FaultKind]diagnosis {
-	later := say("try again later. If it lasts, tell the seller")
+	later := say(tryLater)
 	tellSeller := say("%s and send it to the seller", AdviseSaving)
 	const proxy = ". Behind a proxy, %s"
 	return map[evidence.FaultKind]diagnosis{
 		evidence.FaultOAuth: {
 			AuthRequired, say("no OAuth token could be had"),
 			say("check the token URL, client id, secret and scope with the seller, and whether it needs an audience"),
-		},
-		evidence.FaultBotFilter: {
-			Blocked, say("a bot filter or firewall stands in the way"),
-			say(`ask the seller to let the user agent "rungcheck", or your address, through`),
 		},
 		evidence.FaultRateLimit: {
 			Blocked, say("the seller is limiting requests"), say("try again later, or %s", AdviseWaiting),

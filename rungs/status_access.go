@@ -36,7 +36,7 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
 		return say("it offers a sign-in: %s. Or %s", AdviseLogin, AdviseToken)
 	case f.SignIn == evidence.SignInByClient:
 		return say("it offers a sign-in: %s. Or %s", askForClientID(), AdviseToken)
-	case f.Identity.Anonymous():
+	case f.Identity.Anonymous(), evidence.IsComputedScheme(scheme):
 		return adviceForScheme(scheme)
 	case scheme == evidence.SchemeSignature:
 		return say("it wants signed requests, which rungcheck does not send; " +
@@ -45,6 +45,8 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
 		return say("the gateway in front of the agent does not take them; ask the seller what a program should send")
 	case strings.Contains(strings.ToUpper(fault.Code), "SCOPE"), fault.Code == "PERMISSION_DENIED":
 		return say("ask the seller for credentials that may read its catalogue")
+	case scheme != "" && !strings.EqualFold(scheme, "bearer"):
+		return say("check that they are current, and of the right kind; %s", adviceForScheme(scheme))
 	case scheme != "":
 		return say("check that they are current and meant for this address, which asks for the %s scheme", scheme)
 	}
@@ -64,6 +66,8 @@ func adviceForScheme(scheme string) wording.Message {
 		return say("it wants signed requests, which rungcheck does not send: %s", AdviseToken)
 	case scheme == evidence.SchemeSignInPage:
 		return say("that page is for people, and a program needs a token: %s", AdviseToken)
+	case evidence.IsComputedScheme(scheme):
+		return say("it asks for the %s scheme, which rungcheck does not speak: %s", scheme, AdviseToken)
 	case lower == "bearer":
 		return say("it asks for a Bearer token: %s", AdviseToken)
 	case lower == "basic":
@@ -74,10 +78,37 @@ func adviceForScheme(scheme string) wording.Message {
 	return say("it asks for the %s scheme: %s", scheme, AdviseHeader)
 }
 
-// gatewayDiagnosis explains a fault of whatever stands between the buyer and the agent.
-func gatewayDiagnosis(kind evidence.FaultKind) (diagnosis, bool) {
+// GatewayAdvice gives the status and the next step for a fault of whatever stands between
+// the buyer and the agent. They are the same whichever call met it.
+func GatewayAdvice(fault *evidence.Fault) (status Status, next wording.Message, known bool) {
+	d, known := gatewayDiagnosis(fault)
+	return d.status, d.next, known
+}
+
+// accountStanding explains the refusal of an account that the seller already knows.
+func accountStanding(code string) (diagnosis, bool) {
+	switch strings.ToUpper(code) {
+	case "ACCOUNT_SUSPENDED":
+		next := say("ask the seller why, and to restore it")
+		return diagnosis{Blocked, say("the seller has suspended your account"), next}, true
+	case "ACCOUNT_PAYMENT_REQUIRED":
+		next := say("ask the seller what is owed")
+		return diagnosis{Blocked, say("the seller wants payment on your account"), next}, true
+	case "ACCOUNT_SETUP_REQUIRED":
+		next := say("ask the seller what is left to do, such as terms to sign")
+		return diagnosis{AuthRequired, say("your account at the seller is not fully set up"), next}, true
+	}
+	return diagnosis{}, false
+}
+
+func gatewayDiagnosis(fault *evidence.Fault) (diagnosis, bool) {
 	const notYours = ". Nothing on your side can put that right"
-	switch kind {
+	switch fault.Kind {
+	case evidence.FaultAccount:
+		return accountStanding(fault.Code)
+	case evidence.FaultBotFilter:
+		next := say(`ask the seller to let the user agent "rungcheck", or your address, through`)
+		return diagnosis{Blocked, say("a bot filter or firewall stands in the way"), next}, true
 	case evidence.FaultCaller:
 		next := say("ask the seller why, and to let you back in; naming a brand or trying again will not help")
 		return diagnosis{Blocked, say("the seller has suspended or blocked this caller"), next}, true

@@ -36,6 +36,8 @@ func (c *Call) rpcFault(failure gjson.Result) *Fault {
 	case lenient.Get(data, "supported_versions").Exists():
 		fault.Kind = FaultVersion
 		fault.Versions = supportedVersions(data)
+	case code.Type == gjson.String: // JSON-RPC's codes are numbers, so this one is the seller's own
+		fault = c.adcpFault(failure)
 	case code.Raw == rpcRateLimited:
 		fault.Kind = FaultRateLimit
 		fault.Transient = true

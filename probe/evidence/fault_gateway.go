@@ -14,11 +14,9 @@ import (
 // This file recognises the replies of what stands in front of an agent: gateways,
 // sign-in pages and bot filters. Their statuses often suggest the wrong cause.
 
-const turnedAway = "a bot filter or firewall turned the request away"
-
 var (
 	rejectsHost = anyOf(
-		`(invalid|untrusted|disallowed|unknown|forbidden) (http_)?(host|origin)\b`,
+		`(invalid|untrusted|disallowed|unknown|forbidden|blocked) ?(http_)?(host(s|name)?|origin)\b`,
 		`\b(host|origin)\b.{0,80}\bnot (allowed|permitted|trusted)`,
 	)
 	wantsCertificate = anyOf(`no required ssl certificate|client cert(ificate)?\b.{0,24}\b(required|missing)`)
@@ -26,17 +24,20 @@ var (
 		`\bip( address)?\b.{0,60}\b(not (allowed|permitted|authori[sz]ed|(in|on) )|denied|blocked|forbidden)`,
 		`\b(not available|unavailable|blocked|denied|restricted)\b.{0,24}\b(your|this) (country|region|location)`,
 		`\b(country|region|territory)\b.{0,24}\bnot (allowed|supported)`,
+		`\b(missing|no) (origin|referer|user-agent)\b`,
 	)
 	exceedsQuota  = anyOf(`\bout of\b.{0,24}\bquota`, `\b(quota|rate limit)\b.{0,24}\b(exceeded|reached|exhausted)`)
 	isSwitchedOff = anyOf(
 		`\b(endpoint|tunnel)\b.{0,80}\bis offline\b`,
-		`\b(deployment|web app)\b.{0,24}(paused|disabled|stopped|suspended)\b`,
+		`\b(deployment|web app)[ _].{0,24}(paused|disabled|stopped|suspended)\b`,
 	)
 	// The second and third are what AWS says of an unknown route to a caller with a token.
+	// The rest come from what serves only pages: a file store, a cache, a site's forms.
 	hasNoSuchRoute = anyOf(
 		`^(?-i:Missing Authentication Token)$`,
 		`not a valid key=value pair|invalid key=value pair`,
 		`authorization header requires '\w+' parameter`,
+		`^(?-i:AccessDenied)\b|not configured to allow the HTTP request method|\bcsrf\b`,
 	)
 )
 
@@ -46,7 +47,7 @@ func (c *Call) gatewayFault(fault *Fault) *Fault {
 	asksToSignIn := x.Header.Get("Www-Authenticate") != ""
 	switch {
 	case hasChallengeHeader(x.Header):
-		return fault.Reinterpreted(FaultBotFilter, wording.Say(turnedAway))
+		return turnedAway(fault)
 	case x.redirects():
 		return c.redirectFault(fault)
 	case x.Status == http.StatusProxyAuthRequired:
@@ -58,7 +59,7 @@ func (c *Call) gatewayFault(fault *Fault) *Fault {
 	case x.Status == http.StatusForbidden && exceedsQuota().MatchString(fault.Said):
 		fault.Kind = FaultRateLimit
 		return fault
-	case asksToSignIn, c.Tool != "" && !c.IsA2A(), x.Status >= 500:
+	case asksToSignIn, c.Method == MethodCallTool && startsAsObject(x.Body), x.Status >= 500:
 		return nil
 	case wantsCertificate().MatchString(wording.Clip(x.Body, maxDetail)):
 		fault.Kind = FaultCertificate
@@ -74,6 +75,29 @@ func (c *Call) gatewayFault(fault *Fault) *Fault {
 		return fault
 	}
 	return nil
+}
+
+// turnedAway blames a bot filter or firewall, and keeps any words of its own.
+func turnedAway(fault *Fault) *Fault {
+	if fault.Said == "" {
+		return fault.Reinterpreted(FaultBotFilter, wording.Say("a bot filter or firewall turned the request away"))
+	}
+	fault.Kind = FaultBotFilter
+	return fault
+}
+
+// Obstacle returns what stood in the way of a request that was not for an agent, such as
+// one for a token: a bot filter, a rate limit or an outage. It is empty for any other reply.
+func Obstacle(status int, header http.Header, body string) FaultKind {
+	switch {
+	case isChallenge(&Exchange{Status: status, Header: header, Body: body}):
+		return FaultBotFilter
+	case status == http.StatusTooManyRequests:
+		return FaultRateLimit
+	case status >= 500:
+		return FaultServer
+	}
+	return ""
 }
 
 func (c *Call) redirectFault(fault *Fault) *Fault {
@@ -152,17 +176,24 @@ func isChallenge(x *Exchange) bool {
 	if plainRefusal && lenient.ContainsAny(page, "error code: 10", "captcha", "bot detected", "blocked") {
 		return true
 	}
-	if x.Status >= 400 && lenient.ContainsAny(page, "captcha-delivery.com", "px-captcha", "ddos-guard") {
+	if x.Status >= 400 && lenient.ContainsAny(page,
+		"captcha-delivery.com", "px-captcha", "/captcha.js", "ddos-guard", "kpsdk", "mod_security", "modsecurity") {
 		return true
 	}
 	return isHTML(x) && lenient.ContainsAny(page,
 		"<title>just a moment", "checking your browser", "verifying your browser", "attention required",
 		"security checkpoint", "are you a robot", "not a bot", "verify you are human", "incapsula incident",
-		"_incapsula_resource")
+		"_incapsula_resource", "the requested url was rejected")
 }
 
 // IsBareRefusal reports whether the fault is a 403 that names no way to sign in.
 // Gateways answer so for a route that they do not have.
 func (f *Fault) IsBareRefusal() bool {
-	return f.Is(FaultCredentials) && f.Status == http.StatusForbidden && f.Scheme == "" && f.Code == ""
+	if f == nil || f.Status != http.StatusForbidden || f.Scheme != "" {
+		return false
+	}
+	if f.Kind == FaultBotFilter { // as a web server's own page for a folder is taken to be
+		return isHTML(f.Place.In) && !isChallenge(f.Place.In)
+	}
+	return f.Kind == FaultCredentials && (f.Code == "" || strings.EqualFold(f.Code, "forbidden"))
 }

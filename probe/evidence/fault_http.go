@@ -58,7 +58,32 @@ func (c *Call) bodyFault(root gjson.Result) *Fault {
 	if !root.Exists() && !isHTML(x) && strings.TrimSpace(x.Body) != "" {
 		return c.proseFault(x.Body, FaultFailed)
 	}
-	return c.NewFault(FaultFailed, wording.Verbatim(http.StatusText(x.Status)))
+	fault := c.NewFault(FaultFailed, wording.Verbatim(http.StatusText(x.Status)))
+	said := challengeError(x.Header)
+	// A site's page for a missing path has nothing to add to its status.
+	if said == "" && isHTML(x) && x.Status != http.StatusNotFound && !x.redirects() {
+		said = readPage(x.Body).quote()
+	}
+	if said != "" {
+		fault.Cause = wording.Message{}
+		fault.Said = said
+	}
+	return fault
+}
+
+var errorParameter = anyOf(`\b(?:error|error_description|scope)="([^"]+)"`)
+
+// challengeError returns what a WWW-Authenticate header says is wrong, and any scope that it asks for.
+func challengeError(header http.Header) string {
+	challenge := wording.Clip(header.Get("Www-Authenticate"), maxDetail)
+	if !strings.Contains(challenge, "error") {
+		return ""
+	}
+	var said []string
+	for _, parameter := range errorParameter().FindAllStringSubmatch(challenge, -1) {
+		said = append(said, parameter[1])
+	}
+	return lenient.OneLine(strings.Join(said, ", "))
 }
 
 // refusal returns the fault if the status says that the request was turned away unread.
@@ -74,11 +99,13 @@ func (c *Call) refusal(fault *Fault) *Fault {
 	case x.Status == http.StatusUnauthorized, forbidden && asksToSignIn:
 		fault.Kind = FaultCredentials
 	case isChallenge(x), forbidden && isHTML(x):
-		return fault.Reinterpreted(FaultBotFilter, wording.Say(turnedAway))
+		return turnedAway(fault)
 	case forbidden && fault.Kind != FaultAccount:
 		fault.Kind = FaultCredentials
 	case x.Status == http.StatusTooManyRequests:
 		fault.Kind = FaultRateLimit
+	case x.Status == http.StatusPaymentRequired && fault.Kind == FaultFailed:
+		fault.Kind = FaultCaller
 	default:
 		return nil
 	}
@@ -106,7 +133,7 @@ func (c *Call) kindByStatus(fault *Fault, hasError, isReply bool) FaultKind {
 }
 
 // challengeScheme returns the way of signing in that a reply asks for. Of several, it
-// takes the first that needs no signature.
+// takes the first that a probe can answer.
 func challengeScheme(header http.Header) string {
 	scheme := ""
 	if header.Get("Accept-Signature") != "" {
@@ -119,11 +146,23 @@ func challengeScheme(header http.Header) string {
 		case word == "", strings.Contains(word, "="): // a parameter of the challenge before
 		case strings.EqualFold(word, SchemeSignature):
 			scheme = SchemeSignature
+		case IsComputedScheme(word):
+			scheme = cmp.Or(scheme, word)
 		default:
 			return wording.Clip(word, lenient.MaxName)
 		}
 	}
 	return scheme
+}
+
+// IsComputedScheme reports whether a scheme's header is worked out afresh for each request
+// or connection, so that no header that the user could give would do.
+func IsComputedScheme(scheme string) bool {
+	switch strings.ToLower(scheme) {
+	case "negotiate", "ntlm", "kerberos", "digest", "dpop", "hawk", "aws4-hmac-sha256":
+		return true
+	}
+	return false
 }
 
 var quotedString = anyOf(`"(\\.|[^"\\])*"`)

@@ -31,7 +31,14 @@ var (
 		`(tool|skill|method)\b.{0,60}\bnot (found|supported)`,
 		`no such tool`,
 	)
-	barsCaller     = anyOf(`\bagent_(suspended|blocked)\b`)
+	barsCaller = anyOf(
+		`\bagent_(suspended|blocked)\b`,
+		`\b(this|your) (agent|caller) (is|has been) (suspended|blocked|banned)`,
+	)
+	namesOutage = anyOf(
+		`\bupstream\b|connection (refused|reset)|\btimed out\b|bad gateway|gateway time-?out`,
+		`\b(retry|try again) later|\bmaintenance\b`,
+	)
 	wantsSignature = anyOf(
 		`request_signature_|must be signed`,
 		`(request|message) signature\b.{0,12}\b(required|missing)`,
@@ -118,9 +125,17 @@ func (f *Fault) WantsIdempotencyKey() bool {
 	return namesIdempotencyKey().MatchString(f.detail) && !takesNoSuchArgument().MatchString(f.detail)
 }
 
+// NamesOutage reports whether the seller blames trouble of its own that may pass.
+func (f *Fault) NamesOutage() bool { return namesOutage().MatchString(f.Said) }
+
+// RejectsMCPVersion reports whether the fault is a refusal of the version of MCP that was offered.
+func (f *Fault) RejectsMCPVersion() bool {
+	return (f.AboutTheRequest() || f.Is(FaultVersion, FaultSession)) && aboutMCPVersion().MatchString(f.detail)
+}
+
 // MCPVersions returns the versions of MCP that a refusal of ours mentions.
 func (f *Fault) MCPVersions() []string {
-	if !f.AboutTheRequest() && !f.Is(FaultVersion, FaultSession) || !aboutMCPVersion().MatchString(f.detail) {
+	if !f.RejectsMCPVersion() {
 		return nil
 	}
 	return date().FindAllString(f.detail, lenient.MaxListLength)

@@ -111,6 +111,9 @@ func describeBody(x *Exchange) string {
 	case strings.TrimSpace(x.Body) == "":
 		return "nothing"
 	case isHTML(x):
+		if title := readPage(x.Body).title; title != "" {
+			return `the web page "` + title + `"`
+		}
 		return "a web page"
 	}
 	return "something else"

@@ -204,11 +204,15 @@ func (s *Seller) Diagnose(fault *evidence.Fault) (rungs.Status, *rungs.Problem) 
 	}
 	status := rungs.ProtocolError
 	next := wording.Say("try again later. If it lasts, tell the seller")
+	gatewayStatus, gatewayNext, atGateway := rungs.GatewayAdvice(fault)
 	switch {
+	case atGateway:
+		status = gatewayStatus
+		next = gatewayNext
 	case fault.Is(evidence.FaultCredentials) && card.SeenAs.Anonymous:
 		status = rungs.AuthRequired
 		next = rungs.AdviseToken.With()
-	case fault.Is(evidence.FaultCredentials, evidence.FaultCaller):
+	case fault.Is(evidence.FaultCredentials):
 		status = rungs.AuthRequired
 		next = wording.Say("ask the seller for credentials that may read your buys")
 	case fault.Is(evidence.FaultAccount):
@@ -216,7 +220,7 @@ func (s *Seller) Diagnose(fault *evidence.Fault) (rungs.Status, *rungs.Problem) 
 		next = wording.Say("ask the seller for your account's id, and give it with %s", AccountSetting)
 	case fault.Is(evidence.FaultNoTool):
 		next = wording.Say("ask the seller to offer it")
-	case fault.Is(evidence.FaultRateLimit, evidence.FaultBotFilter):
+	case fault.Is(evidence.FaultRateLimit):
 		status = rungs.Blocked
 	case fault.Unreachable() || fault.Is(evidence.FaultServer):
 		status = rungs.Unreachable

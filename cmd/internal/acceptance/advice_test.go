@@ -69,6 +69,8 @@ func TestAnAddressIsFoundAsItWasPasted(t *testing.T) {
 		strings.ToUpper(server.URL),
 		strings.ToUpper(server.Origin) + ".",
 		server.URL + ".",
+		server.URL + "…",
+		"（" + server.URL + "），",
 		"(“" + server.URL + "”),",
 	} {
 		trial{seller: fixtures.Full(), request: probe.Request{URL: pasted}}.run(t).check(t, rung4)

@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"crypto/tls"
-	"encoding/pem"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -270,13 +269,7 @@ func behindTLS(t *testing.T, s *seller, clients tls.ClientAuthType) secured {
 	proxy.TLS = &tls.Config{ClientAuth: clients}
 	proxy.StartTLS()
 	t.Cleanup(proxy.Close)
-	network, err := probe.NewNetwork(pem.EncodeToMemory(&pem.Block{
-		Type:  "CERTIFICATE",
-		Bytes: proxy.Certificate().Raw,
-	}))
-	if err != nil {
-		t.Fatal(err)
-	}
+	network := trusting(t, proxy.Certificate())
 	return secured{probe.Request{URL: proxy.URL, Network: network}, &proxy.TLS.Certificates[0]}
 }
 

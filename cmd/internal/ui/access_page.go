@@ -89,6 +89,8 @@ func partForScheme(scheme string) accessPart {
 	switch {
 	case lower == "", lower == "bearer", scheme == evidence.SchemeSignature, scheme == evidence.SchemeSignInPage:
 		return tokenPart
+	case evidence.IsComputedScheme(scheme):
+		return tokenPart
 	case lower == "basic":
 		return basicPart
 	case strings.HasPrefix(lower, "oauth"):

@@ -2,14 +2,17 @@
 package network
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"net"
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/internal/guard"
 	"rungcheck/version"
 	"rungcheck/wording"
@@ -74,6 +77,9 @@ func (n *Network) WithStandIn(domain string, standIn http.RoundTripper) *Network
 }
 
 func withTLS(config *tls.Config) *Network {
+	if config.GetClientCertificate == nil {
+		config.GetClientCertificate = noteCertificateRequest
+	}
 	open := newTransport(&net.Dialer{}, config)
 	open.Proxy = http.ProxyFromEnvironment
 	return &Network{open: open, guarded: newTransport(&net.Dialer{Control: guard.Control}, config)}
@@ -108,7 +114,32 @@ type transport struct {
 	allowPrivate bool
 }
 
+// certificateRequested is the context key of a flag that a handshake sets when the server
+// asks for a client certificate, and there is none to show.
+type certificateRequested struct{}
+
+func noteCertificateRequest(info *tls.CertificateRequestInfo) (*tls.Certificate, error) {
+	if requested, ok := info.Context().Value(certificateRequested{}).(*atomic.Bool); ok {
+		requested.Store(true)
+	}
+	return &tls.Certificate{}, nil
+}
+
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Scheme != "https" {
+		return t.send(request)
+	}
+	var requested atomic.Bool
+	ctx := context.WithValue(request.Context(), certificateRequested{}, &requested)
+	response, err := t.send(request.WithContext(ctx))
+	// Before TLS 1.3 there is no alert for a missing certificate, only this general one.
+	if err != nil && requested.Load() && strings.Contains(err.Error(), "tls: handshake failure") {
+		return nil, evidence.Failuref(evidence.FaultCertificate, "it asked for one, and ended the handshake")
+	}
+	return response, err
+}
+
+func (t transport) send(request *http.Request) (*http.Response, error) {
 	if request.Header.Get("User-Agent") == "" {
 		request = request.Clone(request.Context())
 		request.Header.Set("User-Agent", UserAgent())

@@ -194,7 +194,8 @@ func explain(ctx context.Context, err error) error {
 	if refusal := refusalIn(err); refusal != nil {
 		// The body is left out: it may repeat the secret in a form that we do not know.
 		answer := strings.TrimSpace(refusal.Response.Status + " " + refusal.ErrorCode)
-		return evidence.Failuref(evidence.FaultOAuth, "the token endpoint answered %s", answer)
+		obstacle := evidence.Obstacle(refusal.Response.StatusCode, refusal.Response.Header, string(refusal.Body))
+		return evidence.Failuref(cmp.Or(obstacle, evidence.FaultOAuth), "the token endpoint answered %s", answer)
 	}
 	cause := network.Classify(ctx, err)
 	if cause.Kind == evidence.FaultGuard {

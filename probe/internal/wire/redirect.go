@@ -35,7 +35,11 @@ func (r *reply) redirect() *url.URL {
 	}
 	from := r.request.URL
 	to, err := from.Parse(r.response.Header.Get("Location"))
-	if err != nil || to.User != nil || to.String() == from.String() || evidence.IsSignIn(from, to) {
+	if err != nil || to.User != nil || evidence.IsSignIn(from, to) {
+		return nil
+	}
+	// A load balancer may hand out its cookie by sending the request back to the same address.
+	if to.String() == from.String() && len(r.response.Cookies()) == 0 {
 		return nil
 	}
 	// Behind a TLS proxy, servers often redirect to their own name over plain HTTP.
@@ -46,6 +50,14 @@ func (r *reply) redirect() *url.URL {
 		return nil
 	}
 	return to
+}
+
+// mayFollow reports whether the allowlist would let a request go on to an address. A site
+// that sends every path to its home page is then known by its redirect.
+func (w *Wire) mayFollow(original *http.Request, to *url.URL, body []byte) bool {
+	request := original.Clone(original.Context())
+	request.URL = to
+	return w.config.Permit(request, body) == nil
 }
 
 func isMove(status int) bool {

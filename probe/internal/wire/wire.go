@@ -100,7 +100,7 @@ func (w *Wire) RoundTrip(original *http.Request) (*http.Response, error) {
 	for hop := 0; ; hop++ {
 		r := w.sendAuthorized(ctx, original, address, body)
 		next := r.redirect()
-		if next != nil && hop < maxRedirects {
+		if next != nil && hop < maxRedirects && w.mayFollow(original, next, body) {
 			r.readAll()
 			address = next
 			continue

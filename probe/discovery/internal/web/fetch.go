@@ -172,6 +172,8 @@ func (r reply) document(u *url.URL) (string, error) {
 	case r.status == http.StatusForbidden && strings.Contains(r.body, "<Code>AccessDenied</Code>"):
 		// S3 answers so for a missing key, and the specification treats it as a 404.
 		return "", wording.Errorf("%s %s or is not public (HTTP 403 AccessDenied)", shown, ErrAbsent)
+	case evidence.Obstacle(r.status, r.header, r.body) == evidence.FaultBotFilter:
+		return "", wording.Errorf("%s is behind a bot filter (HTTP %d)", shown, r.status)
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
 		return "", wording.Errorf("%s %s (HTTP %d)", shown, ErrDenied, r.status)
 	}
