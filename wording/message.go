@@ -3,6 +3,7 @@
 package wording
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -92,7 +93,7 @@ func (m Message) String() string { return Plain.Word(m) }
 func (m Message) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 
 // AppendText is MarshalText without the copy.
-func (m Message) AppendText(to []byte) ([]byte, error) { return append(to, m.String()...), nil }
+func (m Message) AppendText(to []byte) ([]byte, error) { return Plain.appendWords(to, m, false), nil }
 
 // UnmarshalText reads a stored message, which keeps the words that it was stored in.
 func (m *Message) UnmarshalText(text []byte) error {
@@ -120,36 +121,64 @@ var Plain Reader
 
 // Word returns a message in the reader's words. It may hold a seller's text, so it
 // must still be made safe to show.
-func (r Reader) Word(m Message) string { return r.word(m, false) }
+func (r Reader) Word(m Message) string {
+	const usualLength = 256
+	return string(r.appendWords(make([]byte, 0, usualLength), m, false))
+}
 
-func (r Reader) word(m Message, capital bool) string {
+// appendWords adds a message to a text. With capital set, it starts a sentence.
+func (r Reader) appendWords(text []byte, m Message, capital bool) []byte {
 	if m.IsZero() {
-		return ""
+		return text
 	}
 	format := r.formatOf(m)
 	capital = capital || m.sentence
-	if capital {
-		format = Capitalise(format)
+	if capital && format != "" {
+		first, size := utf8.DecodeRuneInString(format)
+		if first != '%' {
+			text = utf8.AppendRune(text, unicode.ToUpper(first))
+			format = format[size:]
+			capital = false
+		}
 	}
-	text := r.fill(format, m.values, capital)
-	if m.sentence && !strings.HasSuffix(text, "?") {
-		text += "."
+	if strings.Count(format, "%") == len(m.values) && strings.Count(format, "%s") == len(m.values) {
+		text = r.appendTexts(text, format, m.values, capital)
+	} else {
+		text = fmt.Appendf(text, format, r.wordValues(m.values, capital)...)
+	}
+	if m.sentence && !bytes.HasSuffix(text, []byte("?")) {
+		text = append(text, '.')
 	}
 	return text
 }
 
-// fill puts the values into a format. The capital goes to a value that starts the text.
-func (r Reader) fill(format string, values []any, capital bool) string {
-	if len(values) == 0 && !strings.Contains(format, "%") {
-		return format
-	}
-	const usualMost = 8
-	worded := make([]any, 0, usualMost)
+// appendTexts fills a format whose verbs are all %s. Most are, and the messages within
+// them then need no strings of their own.
+func (r Reader) appendTexts(text []byte, format string, values []any, capital bool) []byte {
 	for i, value := range values {
-		startsText := i == 0 && strings.HasPrefix(format, "%")
-		worded = append(worded, r.wordValue(value, capital && startsText))
+		before, after, _ := strings.Cut(format, "%s")
+		format = after
+		text = append(text, before...)
+		if message, ok := messageIn(value); ok {
+			text = r.appendWords(text, message, capital && i == 0)
+		} else if plain, ok := value.(string); ok {
+			text = append(text, plain...)
+		} else {
+			text = fmt.Appendf(text, "%s", value)
+		}
 	}
-	return fmt.Sprintf(format, worded...)
+	return append(text, format...)
+}
+
+// wordValues words those of a format's values that are messages. The first may take a capital.
+func (r Reader) wordValues(values []any, capital bool) []any {
+	worded := slices.Clone(values)
+	for i, value := range values {
+		if message, ok := messageIn(value); ok {
+			worded[i] = string(r.appendWords(nil, message, capital && i == 0))
+		}
+	}
+	return worded
 }
 
 func (r Reader) formatOf(m Message) string {
@@ -162,16 +191,17 @@ func (r Reader) formatOf(m Message) string {
 	return m.phrase.Plain
 }
 
-func (r Reader) wordValue(value any, capital bool) any {
+// messageIn returns what a value says, if it is of a kind that a reader words.
+func messageIn(value any) (Message, bool) {
 	switch value := value.(type) {
 	case Message:
-		return r.word(value, capital)
+		return value, true
 	case *Phrase:
-		return r.word(value.With(), capital)
+		return value.With(), true
 	case error:
-		return r.word(Of(value), capital)
+		return Of(value), true
 	}
-	return value
+	return Message{}, false
 }
 
 // Capitalise gives text a capital first letter.
