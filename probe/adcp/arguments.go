@@ -3,6 +3,7 @@ package adcp
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Arguments is what a release line says of one task's request.
@@ -13,8 +14,29 @@ type Arguments struct {
 }
 
 // ArgumentsOf returns a task's arguments in a line. A task that came later is given
-// as in the first line that has it; one that is not in the tables has none.
+// as in the first line that has it; one that is not in the tables has none. The lists
+// are shared, and must not be changed.
 func ArgumentsOf(task string, line Line) Arguments {
+	key := taskInLine{task: task, line: line.Known()}
+	if known, ok := knownArguments.Load(key); ok {
+		return known.(Arguments)
+	}
+	arguments := replayHistory(task, key.line)
+	if arguments.Expected != nil {
+		knownArguments.Store(key, arguments)
+	}
+	return arguments
+}
+
+type taskInLine struct {
+	task string
+	line Line
+}
+
+// knownArguments holds the Arguments of each taskInLine, since a sweep asks for the same few.
+var knownArguments sync.Map
+
+func replayHistory(task string, line Line) Arguments {
 	var arguments Arguments
 	var late []string
 	for _, edition := range history {
