@@ -120,14 +120,13 @@ func (r *Rule) askFor(reason Reason, overA2A bool) wording.Message {
 // judgeProducts applies a rule to each group, and sums the findings up for the seller.
 func (j *judgement) judgeProducts(f *facts, rule *Rule, offered []terms.Terms) {
 	summary := productSummary{rule: rule}
-	var lastDetail wording.Message
+	var last Finding
 	for i, group := range f.groups {
 		check := productCheck{Terms: offered[i], buy: f.buy, rule: rule, group: group}
 		finding := rule.complete(rule.product(check), f.overA2A())
-		if finding.Detail.Equal(lastDetail) {
-			finding.Detail = lastDetail // thousands of groups may say the same, and so share it
-		}
-		lastDetail = finding.Detail
+		finding.shareWith(last)
+		finding.shareWith(FindingIn(group.Checks, rule.ID)) // as judged without the answers, if it has been
+		last = finding
 		summary.add(finding, group.Group)
 		if rule.Kind == Gate {
 			finding.warnings = nil
@@ -138,6 +137,19 @@ func (j *judgement) judgeProducts(f *facts, rule *Rule, offered []terms.Terms) {
 		j.warn(shared.Warning, shared.products.among(summary.total))
 	}
 	j.checks = append(j.checks, summary.finding())
+}
+
+// shareWith takes over what another finding says alike. Thousands may, and it is then held once.
+func (f *Finding) shareWith(other Finding) {
+	if f.Detail.Equal(other.Detail) {
+		f.Detail = other.Detail
+	}
+	if f.Note.Equal(other.Note) {
+		f.Note = other.Note
+	}
+	if f.Evidence != nil && other.Evidence != nil && *f.Evidence == *other.Evidence {
+		f.Evidence = other.Evidence
+	}
 }
 
 // warn makes a warning's clause a sentence, and keeps it unless it is already there.

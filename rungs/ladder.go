@@ -78,7 +78,7 @@ func raisesSpendWithoutLimit(card *Scorecard) bool {
 }
 
 // stepEvidence lists the rung's own gates that block it or, if none does, those that are met.
-func stepEvidence(card *Scorecard, rung Rung, blocking []Finding) wording.Message {
+func stepEvidence(card *Scorecard, rung Rung, blocking []*Finding) wording.Message {
 	if rung == 1 {
 		return card.Check(catalogueGate.ID).Detail
 	}
@@ -98,7 +98,7 @@ func stepEvidence(card *Scorecard, rung Rung, blocking []Finding) wording.Messag
 	if evidence.IsZero() {
 		evidence = own(Met)
 	}
-	if slices.ContainsFunc(blocking, func(f Finding) bool { return !slices.Contains(f.Rule().Rungs, rung) }) {
+	if slices.ContainsFunc(blocking, func(f *Finding) bool { return !slices.Contains(f.Rule().Rungs, rung) }) {
 		return wording.Join(" ", evidence, sentence("needs rung %d first", rung-1))
 	}
 	return evidence

@@ -33,7 +33,7 @@ type productGroup struct {
 	keys  string   // the first product's fields, once they are needed
 
 	// Why each field would be missing, if it is.
-	noActions, noPolicy absence
+	noActions, noPolicy *absence
 }
 
 // groupKey is what products must share to be judged together.
@@ -46,7 +46,7 @@ type groupKey struct {
 // grouper sorts products into groups with the same terms.
 type grouper struct {
 	*facts
-	noActions, noPolicy absence
+	noActions, noPolicy *absence
 
 	known     map[groupKey]*productGroup
 	catalogue *read.Catalogue
@@ -58,8 +58,8 @@ type grouper struct {
 func (f *facts) groupProducts(products []*observe.Product) []*productGroup {
 	g := grouper{
 		facts:     f,
-		noActions: f.absenceFromProduct(actionsField, allowedActionsGate.Since),
-		noPolicy:  f.absenceFromProduct(policyField, cancellationGate.Since),
+		noActions: new(f.absenceFromProduct(actionsField, allowedActionsGate.Since)),
+		noPolicy:  new(f.absenceFromProduct(policyField, cancellationGate.Since)),
 		known:     map[groupKey]*productGroup{},
 		catalogue: read.NewCatalogue(),
 	}
@@ -197,9 +197,9 @@ func (c productCheck) placeOf(action terms.Action) evidence.Place {
 func (c productCheck) absenceOf(field string) absence {
 	switch {
 	case c.group != nil && field == policyField:
-		return c.group.noPolicy
+		return *c.group.noPolicy
 	case c.group != nil:
-		return c.group.noActions
+		return *c.group.noActions
 	case field == policyField && c.PolicySeen.State == terms.NotSeen,
 		field == actionsField && c.ActionsSeen.State == terms.NotSeen:
 		return notSeen()

@@ -26,7 +26,7 @@ func requestsFor(findings []Finding, reached Rung, overA2A bool) []Request {
 			// With no catalogue, what could not be seen waits for it; there is nothing else to ask.
 			waits := reached == 0 && rung > 1 && finding.Outcome == Unknown
 			if !waits {
-				requests = addRequest(requests, finding, rung, overA2A)
+				requests = addRequest(requests, *finding, rung, overA2A)
 			}
 		}
 	}

@@ -79,7 +79,9 @@ func (c *Scorecard) Clears(rung Rung) (Result, wording.Message) {
 // howToSettle names what could still show the unknowns before a rung, and was not given.
 func (c *Scorecard) howToSettle(rung Rung) wording.Message {
 	blocking := blockers(c.reliedChecks(), rung)
-	needs := func(helps func(Finding) bool) bool { return slices.ContainsFunc(blocking, helps) }
+	needs := func(helps func(Finding) bool) bool {
+		return slices.ContainsFunc(blocking, func(f *Finding) bool { return helps(*f) })
+	}
 	var means []wording.Message
 	if c.SeenAs.Anonymous && needs(func(f Finding) bool { return f.Reason == reasonCredentials }) {
 		means = append(means, say("credentials"))

@@ -55,10 +55,11 @@ func (r *Rule) NeededFor(rung Rung) bool {
 }
 
 // blockers returns the findings that stand before a rung, the unmet ones first.
-func blockers(findings []Finding, rung Rung) []Finding {
-	var blocking []Finding
+func blockers(findings []Finding, rung Rung) []*Finding {
+	var blocking []*Finding
 	for _, outcome := range []Outcome{Unmet, Unknown} {
-		for _, finding := range findings {
+		for i := range findings {
+			finding := &findings[i]
 			if finding.Outcome == outcome && finding.Rule().NeededFor(rung) {
 				blocking = append(blocking, finding)
 			}

@@ -30,7 +30,7 @@ func (f *facts) verdict(card *Scorecard) wording.Message {
 // withCause finishes a clause about a rung with what stands before the next.
 func withCause(clause wording.Message, rung Rung, findings []Finding) wording.Message {
 	blocking := blockers(findings, rung+1)
-	upToSeller := slices.IndexFunc(blocking, func(f Finding) bool { return f.Rule().Whom() == TheSeller })
+	upToSeller := slices.IndexFunc(blocking, func(f *Finding) bool { return f.Rule().Whom() == TheSeller })
 	switch {
 	case len(blocking) == 0:
 		return sentence("%s, and it is the top of the ladder", clause)

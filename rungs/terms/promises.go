@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"reflect"
 	"slices"
 	"time"
 )
@@ -70,6 +71,7 @@ func (p Promises) InForceAt(moment time.Time) (inForce Promises, expired []*Sour
 // mends a term that is invalid.
 func (t Terms) With(promises Promises, buy Buy) Terms {
 	promises, _ = promises.InForceAt(buy.At)
+	published := t.Actions
 	t = t.withActions(promises.Actions)
 	for _, tolerance := range promises.Tolerances {
 		for _, i := range t.entriesFor(tolerance.Action) {
@@ -80,6 +82,9 @@ func (t Terms) With(promises Promises, buy Buy) Terms {
 				action.Limits = harsherLimits(*action, tolerance.Limits)
 			}
 		}
+	}
+	if reflect.DeepEqual(t.Actions, published) {
+		t.Actions = published // a large catalogue then holds them once
 	}
 	switch {
 	case promises.Policy == nil:
