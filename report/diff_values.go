@@ -88,6 +88,8 @@ func findingValue(finding diff.Finding) string {
 		return wording.Count(finding.Days, "day")
 	case finding.Reason == rungs.ReasonDocumented:
 		return "in writing"
+	case finding.Reason == rungs.ReasonImplied:
+		return "implied by its governance, not shown"
 	case finding.Reason == rungs.ReasonDisclaimed, finding.Reason == rungs.ReasonInvalid:
 		return string(finding.Reason)
 	case finding.Unseen:
@@ -149,6 +151,8 @@ func presenceValue(presence diff.Presence) string {
 		diff.Given:           "given",
 		diff.NotGiven:        "none",
 		diff.Expired:         "expired",
+		diff.NotStored:       "not stored",
+		diff.InConflict:      "at odds with what is published",
 		diff.NotListed:       "not listed",
 		diff.NotReached:      "not reached by the unfinished sweep",
 		diff.RowUnusable:     "not probed, as its row could not be used",

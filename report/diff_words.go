@@ -150,6 +150,9 @@ func topicTitle(topic diff.Topic) string {
 }
 
 func changeNote(change diff.Change) string {
+	if change.Old == diff.NotStored {
+		return "A scorecard of rubric 1 cannot show whether this changed. Compare with its evidence file instead."
+	}
 	switch change.Topic {
 	case diff.OfCeiling, diff.OfProductRung:
 		return rungNote(change)

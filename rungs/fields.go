@@ -28,7 +28,7 @@ func (f *facts) fields(card *Scorecard) []Field {
 	fields := make([]Field, len(rules))
 	for i, rule := range rules {
 		finding := card.Check(rule.ID)
-		if finding.Reason == reasonImplied {
+		if finding.Reason == ReasonImplied {
 			finding.Outcome = Unknown // the gate is met, but the field itself was not seen
 		}
 		fields[i] = Field{

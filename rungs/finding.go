@@ -59,7 +59,7 @@ const (
 
 	reasonDeclared     Reason = "declared"
 	reasonSpecSchema   Reason = "spec_schema"
-	reasonImplied      Reason = "implied"
+	ReasonImplied      Reason = "implied"
 	reasonNotNeeded    Reason = "not_needed"
 	reasonOlderRelease Reason = "older_release_served"
 	reasonHiddenSchema Reason = "hidden_schema"

@@ -97,7 +97,7 @@ func judgePlanLink(c sellerCheck) Finding {
 		return finding
 	}
 	const format = "%s declares that it consults %s governance agent, which needs the link to the plan"
-	return found(Met, reasonImplied, *declared, format, theSeller, your).noting("%s", finding.Clause())
+	return found(Met, ReasonImplied, *declared, format, theSeller, your).noting("%s", finding.Clause())
 }
 
 func isCommitting(task string) bool { return slices.Contains(adcp.CommittingTasks(), task) }

@@ -11,6 +11,7 @@ func Snapshots(old, new *Snapshot) SellerDiff {
 	c.compareMeasures()
 	c.compareFindings()
 	c.compareWrittenFields()
+	c.compareConflicts()
 	switch {
 	case old.scored() && new.scored():
 		c.compareCatalogues()

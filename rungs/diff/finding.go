@@ -11,6 +11,7 @@ import (
 // The rules that a diff has something of its own to say about.
 const (
 	catalogueGate    = "catalogue"
+	actionsGate      = "allowed_actions"
 	pausedGate       = "paused"
 	tolerancesGate   = "tolerances"
 	exitGate         = "exit"

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"rungcheck/rungs"
@@ -94,6 +95,8 @@ func (t *Track) judge(s *Snapshot) (worse bool) {
 		changes = Snapshots(t.accepted, s).Changes
 	}
 	t.belowAccepted = ceilingKind(changes) == Worse
+	// No later sweep can show what an old one did not store, so that holds none back.
+	changes = slices.DeleteFunc(changes, func(change Change) bool { return change.Old == Value(NotStored) })
 	kind, found := mostPressing(changes, Worse, LostVisibility)
 	if !found {
 		t.accepted = s

@@ -21,39 +21,6 @@ func (c *comparison) rubricExplains(lower Finding) bool {
 	return lower.rule().PerProduct() || (!lower.Missing() && !lower.Unseen)
 }
 
-// alignRubrics makes two sets of terms comparable, if only one was read under rubric 1.
-func (c *comparison) alignRubrics(old, new *terms.Terms, pair *pair) {
-	switch {
-	case !c.rubricsDiffer():
-	case c.old.rubric == 1:
-		fillUnread(old, *new, pair.old.findings)
-	case c.new.rubric == 1:
-		fillUnread(new, *old, pair.new.findings)
-	}
-}
-
-// fillUnread takes from terms read under a later rubric what rubric 1 did not store. It
-// ignored an entry with an extra key, with its limits, and dropped any limits that it found invalid.
-func fillUnread(first *terms.Terms, later terms.Terms, judged findings) {
-	tolerances, _ := judged.find(tolerancesGate)
-	for i := range first.Actions {
-		entry := &first.Actions[i]
-		counterpart, listed := later.Action(entry.Name)
-		if !listed || len(entry.Limits) > 0 {
-			continue
-		}
-		knownModes := !slices.ContainsFunc(entry.Modes, func(mode terms.Mode) bool { return !mode.Known() })
-		wronglyIgnored := entry.Ignored != "" && entry.Kind() != "" && knownModes
-		if wronglyIgnored {
-			entry.Ignored = ""
-		}
-		if wronglyIgnored || counterpart.LimitsInvalid() || tolerances.Reason == rungs.ReasonInvalid {
-			entry.Limits = counterpart.Limits
-			entry.LimitsProblem = counterpart.LimitsProblem
-		}
-	}
-}
-
 // generalPromises returns the written terms for all products. Rubric 1 stored them only
 // under each product, so there they are those that every product had.
 func generalPromises(card *rungs.Scorecard) terms.Promises {

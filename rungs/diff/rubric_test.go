@@ -3,6 +3,7 @@ package diff_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"rungcheck/rungs"
@@ -52,6 +53,18 @@ func TestANewRubricIsNotTheSellersDoing(t *testing.T) {
 	}
 }
 
+func TestALimitThatRubric1DroppedIsReadFromItsQuotation(t *testing.T) {
+	changes := diff.Scorecards(underRubric1(t, "extra-key"), score(t, tolerance(2), withExtension))
+	if got := summary(changes.Changes); !strings.Contains(got, "worse:tolerance") {
+		t.Errorf("a tighter limit gives %q", got)
+	}
+	changes = diff.Scorecards(underRubric1(t, "creative-governed"),
+		score(t, judgedOtherwise["creative-governed"], cancelNotice(6, "weeks")))
+	if got := summary(changes.Changes); !strings.Contains(got, "worse:tolerance") {
+		t.Errorf("a limit that became invalid gives %q", got)
+	}
+}
+
 func TestANewRubricHidesNoRealChange(t *testing.T) {
 	for _, test := range []struct {
 		old    string
@@ -61,7 +74,8 @@ func TestANewRubricHidesNoRealChange(t *testing.T) {
 		{"slow-cancel", fee(share(0.3)), "measure:ceiling measure:exit measure:rubric worse:cancellation_fee"},
 		{"slow-cancel", without("revision"), "measure:exit measure:rubric worse:ceiling worse:revision"},
 		{"slow-cancel", onApproval("cancel", "P25D"), "measure:rubric worse:ceiling worse:completion_max worse:cost"},
-		{"extra-key", action("decrease_budget", "requires_approval", nil), "measure:rubric worse:mode"},
+		{"extra-key", action("decrease_budget", "requires_approval", nil),
+			"measure:rubric worse:mode worse:tolerance"},
 		{"creative-governed", without("plan_id"),
 			"measure:governance_enforced measure:rubric worse:ceiling worse:plan_id"},
 		{"signed", tolerance(2), "gained:ceiling gained:tolerance measure:rubric worse:breach"},

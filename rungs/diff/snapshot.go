@@ -66,6 +66,9 @@ type Snapshot struct {
 	// limitsHidden is set if the catalogue came in a release that has no limits on
 	// actions, although the seller advertises one that has.
 	limitsHidden bool
+
+	termsInPart bool // it has only the terms that rubric 1 stored
+	conflict    bool // rubric 1 found that a written term differs from the published one
 }
 
 // product is one product in scope.
@@ -82,6 +85,7 @@ type group struct {
 	named     bool       // a written term was given for these products alone
 	stop      terms.Stop // under the published terms, at the time of the probe
 	findings  findings   // of the product gates
+	unquoted  []string   // the actions whose limits rubric 1 may have dropped
 }
 
 // written is what a seller gave in writing, besides the promises that each group has.
@@ -121,6 +125,8 @@ func Take(card *rungs.Scorecard) *Snapshot {
 		yardstick:    card.Release.Yardstick,
 		hasAnswers:   card.Documents != nil,
 		limitsHidden: limitsHidden(card.Release),
+		termsInPart:  card.RubricVersion == 1,
+		conflict:     hadConflict(card),
 	}
 	s.Identity = card.SeenAs.Identity
 	s.choices.Products = distinct(card.Options.Products)
@@ -160,7 +166,7 @@ func limitsHidden(release rungs.Release) bool {
 func productsOf(card *rungs.Scorecard) []product {
 	groups := make([]*group, len(card.Groups))
 	for i, scored := range card.Groups {
-		groups[i] = groupOf(scored, card.ObservedAt)
+		groups[i] = groupOf(scored, card)
 	}
 	products := make([]product, len(card.Products))
 	for i, p := range card.Products {
@@ -170,8 +176,12 @@ func productsOf(card *rungs.Scorecard) []product {
 	return products
 }
 
-func groupOf(scored *rungs.Group, observedAt time.Time) *group {
+func groupOf(scored *rungs.Group, card *rungs.Scorecard) *group {
 	published := scored.Terms()
+	var unquoted []string
+	if card.RubricVersion == 1 {
+		published, unquoted = withQuotedActions(scored)
+	}
 	byName := func(a, b terms.Action) int { return cmp.Compare(a.Name, b.Name) }
 	published.Actions = slices.SortedStableFunc(slices.Values(published.Actions), byName)
 	g := &group{
@@ -179,7 +189,8 @@ func groupOf(scored *rungs.Group, observedAt time.Time) *group {
 		published: pack(published),
 		promises:  pack(scored.Promises),
 		named:     namesProducts(scored.Promises),
-		stop:      published.StopAt(observedAt),
+		stop:      published.StopAt(card.ObservedAt),
+		unquoted:  unquoted,
 	}
 	for _, check := range scored.Checks {
 		finding := findingOf(check)

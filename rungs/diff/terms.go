@@ -37,9 +37,9 @@ func (c *comparison) comparePair(pair *pair) []Change {
 	if !samePublished || c.old.written != nil || c.new.written != nil {
 		was := c.offerOf(c.old, pair.old, pair.old.promises.unpack())
 		now := c.offerOf(c.new, pair.new, c.promisesNow(pair))
-		c.alignRubrics(&was.published, &now.published, pair)
+		unknown := c.alignRubrics(&was, &now, pair)
 		published = c.comparePublished(was, now)
-		others = slices.Concat(c.newBreaches(was, now, published), c.compareWritten(was, now))
+		others = slices.Concat(c.newBreaches(was, now, published), c.compareWritten(was, now), unknown)
 		others = append(others, c.compareCosts(was, now, slices.Concat(published, others))...)
 	}
 	published = append(published, c.compareGates(pair, published)...)

@@ -63,6 +63,8 @@ const (
 	Given      Presence = "given"
 	NotGiven   Presence = "not_given"
 	Expired    Presence = "expired"
+	NotStored  Presence = "not_stored"  // by rubric 1
+	InConflict Presence = "in_conflict" // with what is published
 
 	NotListed       Presence = "not_listed"
 	NotReached      Presence = "not_reached"      // the sweep is unfinished

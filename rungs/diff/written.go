@@ -46,10 +46,7 @@ func (o offer) breaches() []Change {
 
 // newBreaches returns the breaches that the old side did not have, or had more mildly.
 func (c *comparison) newBreaches(was, now offer, published []Change) []Change {
-	if c.old.rubric == 1 && c.old.hasAnswers && c.rubricsDiffer() {
-		was.promises = now.promises // rubric 1 stored no promise that a published term overrode
-	}
-	known := was.breaches()
+	known := slices.Concat(was.breaches(), c.unstoredBreaches(was, now))
 	var fresh []Change
 	for _, breach := range now.breaches() {
 		sameTerm := func(other Change) bool { return other.Aspect == breach.Aspect && other.Action == breach.Action }
@@ -141,7 +138,7 @@ func (c *comparison) compareWritten(was, now offer) []Change {
 			change.New = Expired
 		}
 		switch {
-		case added && c.old.rubric == 1 && c.rubricsDiffer():
+		case added && c.lacksPromises():
 			continue // rubric 1 stored no promise that a published term overrode
 		case added, removed && now.publishes(difference):
 			change.Kind = ChangedMeasure // the buyer's file has more or less in it, and the buyer has lost nothing

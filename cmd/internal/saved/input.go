@@ -144,6 +144,9 @@ func (in *Input) readScorecards(ctx context.Context, r io.Reader) error {
 
 func (in *Input) add(card *rungs.Scorecard, listing report.Listing) {
 	snapshot := diff.Take(card)
+	if in.isSweep && card.RubricVersion == 1 && card.Status == rungs.Scored {
+		in.takeTerms(snapshot, card, listing.Evidence)
+	}
 	snapshot.Name = cmp.Or(listing.Name, snapshot.Name)
 	snapshot.Key = listing.Key
 	snapshot.ListedAs = listing.Name
