@@ -1,10 +1,12 @@
 package terminal
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twcache"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
@@ -42,8 +44,7 @@ func (s screen) grid(g *page.Grid) error {
 func cellWidth(cell page.Cell) int { return max(Width(cell.Text), 1) }
 
 func (s screen) table(head []string, rows [][]page.Cell, widths tw.Mapper[int, int]) error {
-	var drawn strings.Builder
-	table := newTable(&drawn, widths)
+	table := s.layout.start(widths)
 	if head != nil {
 		table.Header(head)
 	}
@@ -59,7 +60,7 @@ func (s screen) table(head []string, rows [][]page.Cell, widths tw.Mapper[int, i
 	if err := table.Render(); err != nil {
 		return err
 	}
-	for line := range strings.Lines(drawn.String()) {
+	for line := range strings.Lines(s.layout.drawn.String()) {
 		s.line(indent + strings.TrimSuffix(line, "\n"))
 	}
 	return nil
@@ -73,14 +74,31 @@ func (s screen) cell(text string, width int, with ink) string {
 	return strings.Join(lines, "\n")
 }
 
-func newTable(out *strings.Builder, widths tw.Mapper[int, int]) *tablewriter.Table {
+// layout is the one tablewriter that draws all of a page's tables. Each new one would set
+// aside half a megabyte, for a cache that text does not need.
+type layout struct {
+	table *tablewriter.Table
+	drawn strings.Builder
+}
+
+// start returns an empty table, which renders into drawn.
+func (l *layout) start(widths tw.Mapper[int, int]) *tablewriter.Table {
+	if l.table == nil {
+		l.table = newTable(&l.drawn)
+	}
+	l.drawn.Reset()
+	l.table.Reset()
+	return l.table.Options(tablewriter.WithColumnWidths(widths))
+}
+
+func newTable(out *strings.Builder) *tablewriter.Table {
 	look := tw.Rendition{
 		Borders: tw.BorderNone,
 		Symbols: tw.NewSymbolCustom("plain").WithRow("-").WithColumn(columnGap).WithCenter(columnGap),
 	}
 	return tablewriter.NewTable(out,
 		tablewriter.WithRenderer(renderer.NewBlueprint(look)),
-		tablewriter.WithColumnWidths(widths),
+		tablewriter.WithStringerCacheCustom(twcache.NewLRU[reflect.Type, reflect.Value](1)), // Reset makes it anew
 		tablewriter.WithPadding(tw.PaddingNone),
 		tablewriter.WithTrimSpace(tw.Off),
 		tablewriter.WithHeaderAutoFormat(tw.Off),

@@ -58,11 +58,12 @@ type screen struct {
 	out     io.Writer
 	columns int
 	color   bool
+	layout  *layout
 }
 
 // Write draws a page. It leaves errors of writing to w, which should be buffered.
 func Write(w io.Writer, p *page.Page, style Style) error {
-	s := screen{out: w, columns: style.columns(), color: style.Color}
+	s := screen{out: w, columns: style.columns(), color: style.Color, layout: &layout{}}
 	s.paragraph("", p.Title, bold)
 	if len(p.Alerts) > 0 {
 		s.line("")
