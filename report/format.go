@@ -115,7 +115,7 @@ func (f Format) Write(w io.Writer, card *rungs.Scorecard, options Options) error
 // adapt returns the options that a document in this format is to be built with.
 func (f Format) adapt(options Options) Options {
 	if f.Name != tableFormat && f.Name != jsonFormat {
-		options.Reader = wording.Plain
+		options.Reader = options.DocumentReader
 	}
 	return options
 }

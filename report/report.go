@@ -15,9 +15,10 @@ import (
 
 // Options adjust a rendering. The zero value suits a file.
 type Options struct {
-	// Reader words the table, JSON and HTML fragments. The other formats are documents
-	// that get passed on, so they are always worded plainly.
+	// Reader words the table, JSON and HTML fragments.
 	Reader wording.Reader
+	// DocumentReader words the other formats, which get passed on. It is plain unless it is set.
+	DocumentReader wording.Reader
 
 	Width   int  // of a terminal; 0 means 80 columns
 	Color   bool // for a terminal

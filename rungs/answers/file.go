@@ -103,6 +103,9 @@ const (
 	KeySeller        Key = "seller"
 	KeyTenant        Key = "tenant"
 	KeyAccount       Key = "account"
+	// These two tell apart sellers at one address that differ only in their credentials. See File.TakenOn.
+	KeyPlanLine Key = "plan_line"
+	KeyPlanName Key = "plan_name"
 
 	KeyNumber        Key = "number"
 	KeyAnswer        Key = "answer"
@@ -142,7 +145,7 @@ var (
 func (s Section) Keys() []Key {
 	switch s {
 	case Head:
-		return []Key{KeyFormatVersion, KeySeller, KeyTenant, KeyAccount}
+		return []Key{KeyFormatVersion, KeySeller, KeyTenant, KeyAccount, KeyPlanName, KeyPlanLine}
 	case Questions:
 		return []Key{KeyNumber, KeyAnswer, KeySource, KeyDate}
 	case ToolFields:

@@ -27,6 +27,25 @@ func (f *File) seller() identity.Seller {
 	return identity.New(head[KeySeller].Text, head[KeyTenant].Text, head[KeyAccount].Text)
 }
 
+// PlanLine is the line of a plan on which answers were taken.
+type PlanLine struct {
+	ID   string
+	Name string // the seller's
+}
+
+// TakenOn returns the line that the file names, or zero. No score depends on it, and a seller's copy leaves it out.
+func (f *File) TakenOn() PlanLine {
+	head := f.only(Head)
+	return PlanLine{ID: head[KeyPlanLine].Text, Name: head[KeyPlanName].Text}
+}
+
+// SetTakenOn names a line in a file that names its seller.
+func (f *File) SetTakenOn(line PlanLine) {
+	head := f.only(Head)
+	head[KeyPlanLine] = Value{Text: line.ID}
+	head[KeyPlanName] = Value{Text: line.Name}
+}
+
 // CheckSeller refuses a file that is for another seller than the probed one, whose
 // address may have led to another endpoint. A file that names no tenant or no account
 // is for any.

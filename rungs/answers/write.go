@@ -33,7 +33,7 @@ func (w *yamlWriter) file(file *File, guide Guide) string {
 	w.comment("", guide.Top)
 	fmt.Fprintf(&w.out, "%s: %d\n", KeyFormatVersion, formatVersion)
 	head := file.only(Head)
-	for _, key := range []Key{KeySeller, KeyTenant, KeyAccount} {
+	for _, key := range []Key{KeySeller, KeyTenant, KeyAccount, KeyPlanName, KeyPlanLine} {
 		if head[key].Text != "" {
 			w.value("", key, head[key].Text)
 		}

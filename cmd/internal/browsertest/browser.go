@@ -38,6 +38,7 @@ type engine interface {
 	evaluate(script string) (string, error) // the script gives a string
 	press(keys string) error
 	chooseFiles(selector string, paths []string) error
+	dropFiles(paths []string) error // on the window's top left corner
 	resize(width, height int) error
 	screenshot() ([]byte, error) // of the whole page
 	print() ([]byte, error)
@@ -202,6 +203,13 @@ func (b *Browser) Choose(id string, paths ...string) {
 	b.t.Helper()
 	b.Await(`byId(%q)`, id)
 	b.must(b.engine.chooseFiles(fmt.Sprintf("[id=%q]", id), paths))
+}
+
+// Drop drags files onto the page from outside it, and lets go of them away from any control.
+func (b *Browser) Drop(paths ...string) {
+	b.t.Helper()
+	b.Await("true")
+	b.must(b.engine.dropFiles(paths))
 }
 
 // Download presses a link, and returns the path of the file that comes. Its name ends as given.

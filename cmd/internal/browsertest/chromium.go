@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -104,6 +105,20 @@ func (c *chromium) press(keys string) error {
 
 func (c *chromium) chooseFiles(selector string, paths []string) error {
 	return chromedp.Do(c.ctx, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
+}
+
+func (c *chromium) dropFiles(paths []string) error {
+	const allowCopy = 1
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: allowCopy}
+	for _, step := range []input.DispatchDragEventParams{{Type: "dragEnter"}, {Type: "dragOver"}, {Type: "drop"}} {
+		step.X = 5
+		step.Y = 5
+		step.Data = data
+		if _, err := chromedp.Call(c.ctx, input.DispatchDragEvent, step); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *chromium) resize(width, height int) error {

@@ -181,6 +181,28 @@ func (f *firefox) chooseFiles(selector string, paths []string) error {
 	return err
 }
 
+// dropFiles has a script raise the events, since BiDi cannot drag from outside the window.
+func (f *firefox) dropFiles(paths []string) error {
+	_, err := f.run(`document.body.insertAdjacentHTML('beforeend', '<input id="dragged" type="file" multiple>')`)
+	if err != nil {
+		return err
+	}
+	if err := f.chooseFiles("#dragged", paths); err != nil {
+		return err
+	}
+	_, err = f.run(`{
+		const input = document.getElementById('dragged');
+		const dataTransfer = new DataTransfer();
+		for (const file of input.files) dataTransfer.items.add(file);
+		input.remove();
+		for (const type of ['dragenter', 'dragover', 'drop']) {
+			const event = new DragEvent(type, {dataTransfer, bubbles: true, cancelable: true});
+			document.elementFromPoint(5, 5).dispatchEvent(event);
+		}
+	}`)
+	return err
+}
+
 func (f *firefox) resize(width, height int) error {
 	_, err := f.inTab("browsingContext.setViewport", object{"viewport": object{"width": width, "height": height}})
 	return err

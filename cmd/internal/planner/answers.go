@@ -15,6 +15,9 @@ import (
 	"rungcheck/wording"
 )
 
+// InAnswersFile takes the path of an answers file, and what is wrong in it.
+var InAnswersFile = &wording.Phrase{Plain: "%s: %s"}
+
 // answersFor returns a seller's answers, if it has any that are its own, and what is wrong
 // with them. Answers with a mistake are returned too: the rest of them still bind the seller.
 func (p *Plan) answersFor(seller *Seller, record *evidence.Record, kept *plandir.Files) (
@@ -33,10 +36,10 @@ func (p *Plan) answersFor(seller *Seller, record *evidence.Record, kept *plandir
 		err = checkOwner(file, seller, record)
 	}
 	if err != nil {
-		return "", nil, wording.Say("%s: %s", path, err)
+		return "", nil, InAnswersFile.With(path, err)
 	}
 	if err := rungs.CheckOptions(evidence.Options{Answers: text}); err != nil {
-		return text, file, wording.Say("%s: %s", path, err)
+		return text, file, InAnswersFile.With(path, err)
 	}
 	return text, file, wording.Message{}
 }

@@ -25,9 +25,9 @@ import (
 // ErrNotChecked is the failure to make a document for a seller that has no evidence.
 var ErrNotChecked = errors.New("the seller has not been checked yet")
 
-// Result returns a seller's saved evidence, scored on the products of all its lines and with
-// its answers. It has no budget, so an exhibit of it tells the seller nothing of the plan.
-func (p *Plan) Result(seller *Seller) (scored.Result, error) {
+// Result returns a seller's saved evidence, scored for an exhibit. It takes no budget from the plan,
+// since the seller sees the exhibit. The seller's answers, if it has any, replace those in the options.
+func (p *Plan) Result(seller *Seller, options evidence.Options) (scored.Result, error) {
 	kept, err := p.SavedFiles(seller)
 	if err != nil {
 		return scored.Result{}, err
@@ -40,7 +40,8 @@ func (p *Plan) Result(seller *Seller) (scored.Result, error) {
 	if !problem.IsZero() {
 		return scored.Result{}, wording.Errorf("%s", problem)
 	}
-	result, err := scored.From(record, evidence.Options{Products: seller.Buy.Products, Answers: text})
+	options.Answers = cmp.Or(text, options.Answers)
+	result, err := scored.From(record, options)
 	listed := report.Parties{Seller: vet.ListedName(seller.Listing)}
 	result.Parties = p.Manifest.Lines[seller.lines[0]].Parties.Or(listed)
 	return result, err
@@ -49,7 +50,7 @@ func (p *Plan) Result(seller *Seller) (scored.Result, error) {
 // SaveExhibit puts a seller's exhibit in its folder, under a name that replaces no other,
 // and returns its path. The parties that are given replace those in the plan.
 func (p *Plan) SaveExhibit(seller *Seller, parties report.Parties, options report.Options) (string, exhibit.ID, error) {
-	result, err := p.Result(seller)
+	result, err := p.Result(seller, evidence.Options{Products: seller.Buy.Products})
 	if err != nil {
 		return "", "", err
 	}

@@ -76,9 +76,12 @@ func New(manifest *plandir.Manifest, dir string, inputs *files.Inputs) (*Plan, e
 	p := &Plan{Manifest: manifest, inputs: inputs}
 	p.entries = sync.OnceValue(p.listEntries)
 	sellers := map[string]*Seller{}
+	var highestNumber int
 	for i, read := range discovery.ReadCells(typed).Lines {
 		row := roster.Sources{Inputs: inputs}.Row(read.Listing, dir)
 		line := newLine(manifest.Lines[i], read)
+		line.Number = cmp.Or(manifest.Lines[i].Row, highestNumber+1) // one from no sheet follows those before it
+		highestNumber = max(highestNumber, line.Number)
 		p.lines = append(p.lines, line)
 		p.signed = append(p.signed, row.Path(row.Buy.Signed))
 		if !line.Problem.IsZero() {
@@ -101,7 +104,6 @@ func New(manifest *plandir.Manifest, dir string, inputs *files.Inputs) (*Plan, e
 func newLine(stored plandir.Line, read discovery.PlanLine) plan.Line {
 	line := plan.Line{
 		ID:      stored.ID,
-		Number:  cmp.Or(stored.Row, read.Line),
 		Name:    vet.ListedName(read.Listing),
 		Problem: stored.Unread,
 		Buy: plan.Buy{

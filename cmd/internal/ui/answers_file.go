@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -96,7 +95,15 @@ func (l *line) formCanHold(file *answers.File) bool {
 
 // answersText writes answers under the name of the line's seller, with a blank for each open item.
 func (l *line) answersText(file *answers.File) string {
-	return writeAnswers(withOpenItems(file, l.Card))
+	return writeAnswers(l.marked(withOpenItems(file, l.Card)))
+}
+
+// marked names the line in a file, if only credentials may tell its seller from others at its address.
+func (l *line) marked(file *answers.File) *answers.File {
+	if !l.Card.SeenAs.Anonymous && l.Card.Seller().Tenant == "" {
+		file.SetTakenOn(answers.PlanLine{ID: l.ID, Name: l.Name})
+	}
+	return file
 }
 
 // writeAnswers adds no comments that follow from a scorecard, so that the text follows from the answers alone.
@@ -157,65 +164,6 @@ func (a answersFile) swap(file *answers.File) error {
 		_, err = a.replace(a.line.answersText(file))
 	}
 	return err
-}
-
-// loadAnswers replaces a seller's answers with those in a saved file.
-func (s *Server) loadAnswers(w http.ResponseWriter, r *http.Request, l *line) error {
-	written, err := l.callAnswers()
-	if err != nil {
-		return err
-	}
-	uploads, err := readUploads(w, r, 2*answers.MaxBytes)
-	if err != nil {
-		return mistakeIn("file", err)
-	}
-	file, err := s.acceptAnswers(l, uploads[0].data)
-	if err != nil {
-		return wrong("file", "that file was not loaded, and your answers are as they were: %s", err)
-	}
-	if err := written.swap(file); err != nil {
-		return err
-	}
-	return goTo(w, r, l.Path()+"/call")
-}
-
-func (s *Server) acceptAnswers(l *line, data []byte) (*answers.File, error) {
-	text, err := readAnswersText(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	file, err := answers.Parse(text)
-	switch {
-	case err != nil:
-		return nil, wording.Errorf("it is not an answers file, or is from a later release; %s", answers.StartAfresh)
-	case l.checkOwns(file) != nil:
-		return nil, wording.Errorf("it is for %s. Choose this seller's own file", describeSeller(ownerOf(file)))
-	case !l.formCanHold(file):
-		return nil, wording.Errorf("part of it cannot be read; %s", answers.StartAfresh)
-	}
-	if neighbour := s.neighbourWith(l, text); neighbour != "" {
-		return nil, wording.Errorf("it is for %s, another seller at this address. Choose this seller's own file",
-			neighbour)
-	}
-	return file, nil
-}
-
-// neighbourWith names another seller of the plan whose answers are this very text. A file cannot
-// tell apart sellers that differ only in their credentials.
-func (s *Server) neighbourWith(l *line, text string) string {
-	for _, seller := range l.plan.Sellers {
-		if seller == l.seller || seller.Identity() != l.seller.Identity() {
-			continue
-		}
-		neighbour, err := s.loadLine(seller.LineIDs[0])
-		if err != nil {
-			continue
-		}
-		if theirs, _ := neighbour.answersFile(); theirs.text == text {
-			return neighbour.Name
-		}
-	}
-	return ""
 }
 
 // ownerOf returns the seller that a parsed file names.

@@ -107,6 +107,12 @@ func TestBrowserJourneyFromAnAddressToAVerifiedExhibit(t *testing.T) {
 		}
 		b.Follow(tab("files"))
 		b.Look("documents")
+		b.Await(`!byId('show_budget').checked`)
+		plain := readFile(t, b.Download("#schedule", "schedule.pdf"))
+		b.Press("#show_budget", " ")
+		if readFile(t, b.Download("#schedule", "schedule.pdf")) == plain {
+			t.Error("the tick does not change the schedule")
+		}
 
 		// What is typed while rungcheck is down is saved once it is back.
 		b.Follow(tab("call"))

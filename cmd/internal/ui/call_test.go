@@ -183,6 +183,37 @@ func TestTenantsAtOneAddressKeepTheirOwnAnswers(t *testing.T) {
 	}
 }
 
+func TestAnswersThatMayBeAnotherTenantsLoadOnlyOnTheUsersWord(t *testing.T) {
+	address := gateway(t, byToken)
+	tenant := func(name string) (*site, string) {
+		s := serve(t)
+		line := s.add("sellers", address).path
+		s.edit(line+"/access", "token", token+"-"+name)
+		return s, line
+	}
+	first, north := tenant("north")
+	blank := first.get(north + "/files/answers.yaml").body
+	first.edit(north+"/call", writtenTerms...)
+	file := first.get(north + "/files/answers.yaml").body
+	first.edit(north+"/buy", "name", "Our name for it")
+	first.upload(north+"/answers", nil, "file", blank).says("Documented rung 2")
+	first.upload(north+"/answers", nil, "file", file+"# edited\n").says("Documented rung 4")
+	first.get(first.post(north+"/exhibits", nil).path+"/file").says().omitsWithin("plan_line", "plan_name")
+
+	second, south := tenant("south")
+	for content, says := range map[string]string{
+		blank:                "it was taken for “North Media”",
+		file:                 "it was taken for “North Media”",
+		"seller: " + address: "it does not say which of them",
+	} {
+		second.upload(south+"/answers", nil, "file", content).want(http.StatusUnprocessableEntity, says)
+	}
+	second.get(south + "/call").says("Documented rung – None")
+
+	third, northAgain := tenant("north")
+	third.upload(northAgain+"/answers", fields("vouch", "yes"), "file", file).says("Documented rung 4")
+}
+
 func TestAnswersFollowASellerToANewAddressOnlyWhenAsked(t *testing.T) {
 	s, line := onACall(t)
 	s.edit(line+"/call", writtenTerms...)

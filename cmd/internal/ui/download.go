@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"rungcheck/cmd/internal/exhibit"
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/redact"
 	"rungcheck/report"
 	"rungcheck/rungs"
@@ -140,14 +141,34 @@ func (s *Server) downloadForLine(w http.ResponseWriter, r *http.Request, l *line
 	if err != nil {
 		return err
 	}
-	write := func(out io.Writer) error { return s.writeForLine(out, wanted.File, l) }
+	write := func(out io.Writer) error { return s.writeForLine(out, r, l) }
 	if wanted.File == evidenceFile {
-		write = record.WriteHAR
+		write = withoutBuyersFigures(record).WriteHAR
 	}
 	return send(w, fileName(l.Name, dated(l.Card.ObservedAt, wanted.File)), write)
 }
 
-func (s *Server) writeForLine(out io.Writer, file string, l *line) error {
+// withoutBuyersFigures takes out the budget and the answers that evidence may have come with when it was dropped.
+func withoutBuyersFigures(record *evidence.Record) *evidence.Record {
+	options := record.Options
+	if options.Budget == nil && options.Answers == "" {
+		return record
+	}
+	options.Budget = nil
+	options.Answers = ""
+	options.StoredAnswers = ""
+	record = new(*record)
+	record.SetOptions(options)
+	return record
+}
+
+// documentOptions are for what is downloaded.
+func (s *Server) documentOptions() report.Options {
+	return report.Options{Font: s.Font, Reader: documentReader, DocumentReader: documentReader}
+}
+
+func (s *Server) writeForLine(out io.Writer, r *http.Request, l *line) error {
+	file := r.PathValue("name")
 	if file == answersName {
 		return l.writeAnswersFile(out)
 	}
@@ -159,14 +180,14 @@ func (s *Server) writeForLine(out io.Writer, file string, l *line) error {
 	if err != nil {
 		return err
 	}
-	options := report.Options{Font: s.Font}
+	options := s.documentOptions()
 	switch {
 	case file == scheduleFile:
-		result, err := l.result()
+		result, err := l.result(r)
 		if err != nil {
 			return err
 		}
-		return exhibit.WriteSchedule(out, result, format, options)
+		return exhibit.WriteSchedule(out, result, format, report.Options{Font: s.Font}) // as in its exhibit
 	case !strings.HasPrefix(file, liveBuysFile):
 		return format.Write(out, l.namedCard(), options)
 	case l.Live == nil:
@@ -181,7 +202,7 @@ func (l *line) writeAnswersFile(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	blank := report.AnswersFile(rungs.OpenAnswers(l.Card), l.namedCard(), report.Options{})
+	blank := report.AnswersFile(l.marked(rungs.OpenAnswers(l.Card)), l.namedCard(), report.Options{})
 	_, err = io.WriteString(out, cmp.Or(redact.URLsIn(written.text), blank))
 	return err
 }
@@ -207,7 +228,7 @@ func (s *Server) writeForPlan(out io.Writer, wanted document, page *planPage) er
 	if err != nil {
 		return err
 	}
-	options := report.Options{Font: s.Font}
+	options := s.documentOptions()
 	assessed := report.Plan{Assessment: page.Assessment}
 	switch {
 	case slices.Contains(comparisonDocuments(), wanted):

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"bytes"
-	"cmp"
 	"html/template"
 	"io"
 	"net/http"
@@ -19,6 +18,7 @@ import (
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/scored"
+	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
 )
@@ -107,6 +107,9 @@ func (v *verification) Passed() bool { return v.result == rungs.Passed }
 // Inconclusive reports whether it is intact, but was made by a release that scored otherwise.
 func (v *verification) Inconclusive() bool { return v.result == rungs.Inconclusive }
 
+// HasBudget reports whether the exhibit shows a budget to the seller.
+func (v *verification) HasBudget() bool { return v.card != nil && v.card.Options.Budget != nil }
+
 // Scorecard is the report's own page for what the exhibit's evidence gives.
 func (v *verification) Scorecard() template.HTML {
 	if v.card == nil {
@@ -131,10 +134,12 @@ func (l *line) matchingExhibit() *verification {
 	return nil
 }
 
-func restOnTheSame(a, b *rungs.Scorecard) bool {
-	sameProducts := slices.Equal(a.Options.Products, b.Options.Products)
-	sameBuy := sameProducts && reflect.DeepEqual(a.Options.Budget, b.Options.Budget)
-	return sameBuy && a.Options.Release == b.Options.Release && a.WrittenTerms() == b.WrittenTerms()
+// restOnTheSame lets an exhibit with no budget stand for any budget that moves no rung.
+func restOnTheSame(made, now *rungs.Scorecard) bool {
+	sameRungs := made.Ceiling == now.Ceiling && made.Documented == now.Documented
+	fitsBudget := reflect.DeepEqual(made.Options.Budget, now.Options.Budget) || made.Options.Budget == nil && sameRungs
+	sameBuy := fitsBudget && slices.Equal(made.Options.Products, now.Options.Products)
+	return sameBuy && made.Options.Release == now.Options.Release && made.WrittenTerms() == now.WrittenTerms()
 }
 
 // exhibitPage is one exhibit, as it was made, whatever has become of its line since.
@@ -200,28 +205,33 @@ func (s *Server) markSigned(w http.ResponseWriter, r *http.Request, l *line) err
 	return goTo(w, r, saved.Link)
 }
 
-// result scores the line from its answers as text, since that is what an exhibit holds and is verified with.
-func (l *line) result() (scored.Result, error) {
-	page, err := l.settledAnswers()
-	if err != nil {
+// showBudgetField is the choice to price a mistake on the line's budget, which the seller then sees.
+const showBudgetField = "show_budget"
+
+// result scores the line for its exhibit or its schedule, as a request asks.
+func (l *line) result(r *http.Request) (scored.Result, error) {
+	if _, err := l.settledAnswers(); err != nil {
 		return scored.Result{}, err
 	}
-	record, err := l.record()
-	if err != nil {
-		return scored.Result{}, err
+	options := evidence.Options{Products: l.Products, Answers: l.signedAnswers()}
+	if r.Form.Has(showBudgetField) {
+		options.Budget = l.Card.Options.Budget
 	}
-	options := l.options()
-	if page.Form.FilledIn() {
-		options.Answers = l.answersText(page.given)
-	}
-	result, err := scored.From(record, options)
-	result.Parties = l.Stored.Parties
-	result.Parties.Seller = cmp.Or(result.Parties.Seller, l.Stored.Cells[nameColumn])
+	result, err := l.plan.Result(l.seller, options)
+	result.Parties = l.Stored.Parties.Or(result.Parties)
 	return result, err
 }
 
+// makeExhibit makes the exhibit or, for the form's other button, leads to the schedule alone.
 func (s *Server) makeExhibit(w http.ResponseWriter, r *http.Request, l *line) error {
-	result, err := l.result()
+	if r.PostForm.Has("schedule") {
+		schedule := l.Path() + "/files/" + scheduleFile
+		if r.PostForm.Has(showBudgetField) {
+			schedule += "?" + showBudgetField + "=yes"
+		}
+		return goTo(w, r, schedule)
+	}
+	result, err := l.result(r)
 	if err != nil {
 		return err
 	}

@@ -366,6 +366,13 @@ func (p page) omits(phrases ...string) {
 	}
 }
 
+// omitsWithin is omits for a download, which may be a ZIP file.
+func (p page) omitsWithin(phrases ...string) {
+	p.t.Helper()
+	p.body = unpacked(p.t, p.body)
+	p.omits(phrases...)
+}
+
 // refuses checks that the script is told of a mistake in a control.
 func (p page) refuses(field, phrase string) {
 	p.t.Helper()

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"errors"
@@ -86,15 +87,24 @@ func (s *Server) readDropped(added *addition, data []byte) (dropped, error) {
 		result, err := saved.Score(bytes.NewReader(data))
 		return dropped{result: &result}, err
 	}
-	if exhibit.IsArchive(data) && !isWorkbook(data) {
-		return readExhibit(data)
+	if exhibit.IsArchive(data) {
+		archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+		if archive == nil { // nothing then says whether it was a workbook or an exhibit
+			return dropped{}, errors.New("it was cut short, or is damaged; download or copy it again")
+		}
+		if !slices.ContainsFunc(archive.File, marksOfficeFile) {
+			return readExhibit(data)
+		}
 	}
 	lines, err := s.readSheet(added, data)
 	return dropped{lines: lines}, err
 }
 
-// isWorkbook tells a workbook from an exhibit, which is a ZIP file too, by the part that every workbook has.
-func isWorkbook(archive []byte) bool { return bytes.Contains(archive, []byte("[Content_Types].xml")) }
+// marksOfficeFile is true of a member that every file of Excel's, OpenDocument's or Numbers' has.
+// They are ZIP files, as an exhibit is.
+func marksOfficeFile(member *zip.File) bool {
+	return slices.Contains([]string{"[Content_Types].xml", "mimetype", "Index/Document.iwa"}, member.Name)
+}
 
 // readExhibit refuses an exhibit with no evidence to rely on. One whose documents only
 // disagree with its evidence is opened, under a warning.

@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"archive/zip"
 	"net/http"
 	"path/filepath"
 	"strings"
@@ -22,7 +23,7 @@ func TestAnExhibitOpensWholeAndItsBannerGoesWhenATermChanges(t *testing.T) {
 	maker.edit(line+"/call", append(writtenTerms, "question.1.answer", "A private note")...)
 	parties := with(maker.get(line+"/files").form(), "buyer", "Oat Agency", "reference", "IO-77")
 	maker.post(line+"/parties", parties).says()
-	made := maker.post(line+"/exhibits", nil).says("Verified", "The clause")
+	made := maker.post(line+"/exhibits", fields("show_budget", "yes")).says("Verified", "The clause")
 	archive := maker.get(made.path + "/file").says().body
 	if held := unpacked(t, archive); !strings.Contains(held, "IO-77") || strings.Contains(held, "A private note") {
 		t.Error("the exhibit lacks its reference, or holds the notes")
@@ -53,6 +54,24 @@ func TestAnExhibitOpensWholeAndItsBannerGoesWhenATermChanges(t *testing.T) {
 		s.get(line).says("Verified: ")
 	}
 	s.settle(s.post(line+"/check", nil)).says("in writing, the highest is rung 4", "11,250 USD").omits("Verified: ")
+}
+
+func TestAFileThatCannotBeOpenedIsNotTakenForAnotherKind(t *testing.T) {
+	s, line := onACall(t)
+	workbook := s.get("/files/plan.xlsx").says().body
+	archive := s.get(s.post(line+"/exhibits", nil).path + "/file").says().body
+	for _, whole := range []string{workbook, archive} {
+		for _, length := range []int{30, len(whole) / 2, len(whole) - 30} {
+			s.open(whole[:length]).want(http.StatusUnprocessableEntity, "cut short").omits("exhibit", ".xlsx")
+		}
+	}
+	for _, member := range []string{"[Content_Types].xml", "mimetype", "Index/Document.iwa"} {
+		var other strings.Builder
+		zipped := zip.NewWriter(&other)
+		_, _ = zipped.Create(member)
+		zipped.Close()
+		s.open(other.String()).want(http.StatusUnprocessableEntity, "as .xlsx").omits("exhibit")
+	}
 }
 
 func TestWhatTheFirstReleaseSavedOpens(t *testing.T) {

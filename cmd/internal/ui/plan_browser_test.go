@@ -86,6 +86,44 @@ func TestBrowserTakesAWorkbookAndFollowsTheCommandLine(t *testing.T) {
 	s.get(line).says("7,000 USD")
 }
 
+func TestBrowserOpensFilesThatAreDroppedOnThePlan(t *testing.T) {
+	archive, _ := exhibits(t)
+	browsertest.InEach(t, func(t *testing.T, b *browsertest.Browser) {
+		s := serve(t)
+		dir := t.TempDir()
+		rows := "name,url,budget\nFrom a sheet," + fixtures.Start(t, fixtures.Full()).URL + ",900 USD\n"
+		sheet := writeFile(t, filepath.Join(dir, "plan.csv"), rows)
+		b.Open(s.origin)
+		b.Drop(sheet, writeFile(t, filepath.Join(dir, "half.zip"), archive[:len(archive)/2]))
+		b.Sees(`[id="files.mistake"]`, "half.zip", "cut short")
+		b.Await(`!one('.dragging') && !byId('lines')`)
+
+		b.Drop(sheet, writeFile(t, filepath.Join(dir, "exhibit.zip"), archive))
+		b.Await(`all('#lines .rung').length === 2 && text('#lines').includes('From a sheet')`)
+
+		b.Drop(writeFile(t, sheet, strings.Replace(rows, "900", "700", 1)))
+		b.Sees("#seller", "From a sheet", "700 USD")
+	})
+}
+
+func TestBrowserAsksWhoseAnswersAFileHas(t *testing.T) {
+	b := browsertest.Chromium(t)
+	s := serve(t)
+	address := gateway(t, byToken)
+	line := s.add("sellers", address).path
+	s.edit(line+"/access", "token", token+"-south")
+	unnamed := "seller: " + address + "\nquestions: [{number: 1, answer: From the file}]\n"
+	file := writeFile(t, filepath.Join(t.TempDir(), "answers.yaml"), unnamed)
+	b.Open(s.origin + line + "/call")
+	b.Await(`!byId('vouch').checkVisibility()`)
+	b.Choose("file", file)
+	b.Sees(`[id="vouch.mistake"]`, "was not loaded", "tick the box")
+	b.Look("whose-answers")
+	b.Press("#vouch", " ")
+	b.Choose("file", file)
+	b.Await(`byId('question.1.answer').value === 'From the file' && !byId('vouch').checked`)
+}
+
 func TestBrowserKeepsTwoTenantsOfAGatewayApart(t *testing.T) {
 	b := browsertest.Chromium(t)
 	s := serve(t)

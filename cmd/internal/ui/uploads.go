@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 
 	"rungcheck/wording"
 )
@@ -43,12 +44,14 @@ func readUploads(w http.ResponseWriter, r *http.Request, limit int64) ([]upload,
 	return uploads, nil
 }
 
-// readParts stops at one file more than the page takes.
+// readParts stops at one file more than the page takes. The form's other controls, such as
+// a ticked box, go into r.PostForm by name alone.
 func readParts(r *http.Request) (uploads []upload, err error) {
 	parts, err := r.MultipartReader()
 	if err != nil {
 		return nil, err
 	}
+	r.PostForm = url.Values{}
 	for len(uploads) <= maxUploads {
 		file, err := parts.NextPart()
 		if errors.Is(err, io.EOF) {
@@ -58,6 +61,7 @@ func readParts(r *http.Request) (uploads []upload, err error) {
 			return uploads, err
 		}
 		if file.FileName() == "" {
+			r.PostForm.Set(file.FormName(), "")
 			continue
 		}
 		data, err := io.ReadAll(file)

@@ -20,6 +20,9 @@ const (
 	underAccess = " under Access"
 	// noValues ends a format that shows none of its phrase's values.
 	noValues = "%.0[1]s"
+	// Answers are typed into a form, so their file's path and lines mean nothing to a reader.
+	byEntry     = "%[1]s"
+	withoutPath = "%[2]s"
 )
 
 // reader words messages for someone at the page, who knows a setting by its label.
@@ -56,11 +59,15 @@ var reader = wording.Reader{
 		underAccess + noValues,
 	live.AccountSetting:   "the account," + underAccess,
 	planner.GiveKey:       "paste the whole address again" + underAccess,
-	answers.AtLine:        "%[1]s",
+	planner.InAnswersFile: withoutPath,
+	answers.AtLine:        byEntry,
 	answers.StartAfresh:   "choose an answers file that rungcheck saved",
 	answers.FeeMismatch:   "a share goes only with a share of what is left, and an amount only with a fixed fee",
 	answers.MarkAsWritten: "choose In writing",
 }
+
+// documentReader words what is downloaded. That may be passed on, so it names none of the page's controls.
+var documentReader = wording.Reader{planner.InAnswersFile: withoutPath, answers.AtLine: byEntry}
 
 // forThePage makes a report speak to the same reader.
 var forThePage = report.Options{Reader: reader}

@@ -1,0 +1,104 @@
+package ui_test
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"rungcheck/fixtures"
+)
+
+// budgetFigures are the line's budget and the cost that follows from it, as documents write them.
+var budgetFigures = []string{"50,000", `"50000"`, "11,250"}
+
+func TestTheSellerSeesTheBudgetOnlyIfThatIsTicked(t *testing.T) {
+	s, line := onACall(t)
+	s.edit(line+"/call", writtenTerms...)
+	untouched := s.get(line + "/files").says("Price a mistake on my budget of 50,000 USD").form()
+	made := s.post(line+"/exhibits", untouched).says("Verified")
+	made.omits("shows the budget")
+	archive := s.get(made.path + "/file").says()
+	archive.omitsWithin(budgetFigures...)
+	s.get(line).says("Verified: ", "11,250 USD")
+
+	schedule := s.post(line+"/exhibits", fields("schedule", "yes")).says("%PDF-").body
+	if !strings.Contains(unpacked(t, archive.body), schedule) {
+		t.Error("the schedule is not the exhibit's")
+	}
+	commandLine(t, 0, "plan", s.folder, "--offline", "--exhibits")
+	saved, _ := filepath.Glob(filepath.Join(filepath.Dir(s.answersPath()), "*.zip"))
+	if len(saved) == 0 || slices.ContainsFunc(saved, func(path string) bool { return readFile(t, path) != archive.body }) {
+		t.Errorf("the command line makes another exhibit: %v", saved)
+	}
+
+	made = s.post(line+"/exhibits", fields("show_budget", "yes")).says("shows the budget", "11,250 USD")
+	priced := unpacked(t, s.get(made.path+"/file").body)
+	schedule = s.post(line+"/exhibits", fields("schedule", "yes", "show_budget", "yes")).says("%PDF-").body
+	if !strings.Contains(priced, "11,250") || !strings.Contains(priced, schedule) {
+		t.Error("the ticked exhibit lacks the cost, or has another schedule")
+	}
+}
+
+func TestAnExhibitWithNoBudgetDoesNotStandForOneThatLowersTheRung(t *testing.T) {
+	s, line := onACall(t)
+	s.edit(line+"/call", writtenTerms...)
+	s.edit(line+"/call", "cancellation.1.fee", "fixed_fee", "cancellation.1.percent", "",
+		"cancellation.1.amount", "5,000 USD", "cancellation.1.notice", "campaign")
+	s.post(line+"/exhibits", nil).says("Verified")
+	s.get(line).says("Verified: ")
+	s.edit(line+"/buy", "budget", "4,000 USD")
+	s.get(line).omits("Verified: ")
+}
+
+func TestWhatIsForTheSellerLacksTheFiguresInDroppedEvidence(t *testing.T) {
+	dir := t.TempDir()
+	address := fixtures.Start(t, fixtures.Full()).URL
+	answers := "seller: " + address + "\nquestions: [{number: 1, answer: A private note}]\n"
+	commandLine(t, 0, "probe", address, "--budget", "50,000 USD", "--exhibit", filepath.Join(dir, "priced.zip"),
+		"--answers", writeFile(t, filepath.Join(dir, "answers.yaml"), answers), "--evidence", filepath.Join(dir, "a.har"))
+	for _, name := range []string{"a.har", "priced.zip"} {
+		s := serve(t)
+		s.open(readFile(t, filepath.Join(dir, name))).says()
+		line := s.linePaths()[0]
+		made := s.post(line+"/exhibits", nil).says("Verified").path
+		for _, path := range []string{made + "/file", line + "/files/evidence.har", line + "/files/note.txt"} {
+			s.get(path).says().omitsWithin(append(budgetFigures, "A private note")...)
+		}
+	}
+}
+
+func TestDownloadsCiteOnlyPlacesThatThePageShows(t *testing.T) {
+	s, line := onACall(t)
+	fileLine := regexp.MustCompile(`.{0,80}(\b[Ll]ine \d\d|answers\.yaml).{0,80}`)
+	for typed, says := range map[string]string{"10%": "imit 1 earns nothing", "10 bananas": "imit 1"} {
+		s.edit(line+"/call", "tolerance.1.max_delta_percent", typed)
+		var all string
+		for _, name := range []string{"plan.md", "plan.html", "plan.csv", "plan.json", "plan.xlsx", "comparison.csv"} {
+			all += unpacked(t, s.get("/files/"+name).says().body)
+		}
+		all += s.get(line + "/files/note.txt").body
+		if cited := fileLine.FindString(all); cited != "" || strings.Contains(all, s.folder) {
+			t.Errorf("with %s, a download cites the file: %s", typed, cited)
+		}
+		if !strings.Contains(all, says) {
+			t.Errorf("with %s, no download says %q", typed, says)
+		}
+	}
+}
+
+func TestALineHasOneNumberOnThePageAndInItsReports(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "plan")
+	sheet := "Spring plan\nname,url,budget\nAcme," + fixtures.Start(t, fixtures.Full()).URL + ",900 USD\n"
+	commandLine(t, 0, "plan", writeFile(t, filepath.Join(t.TempDir(), "plan.csv"), sheet), "--out", folder)
+	s := serveFolder(t, folder)
+	s.add("sellers", "Bolt\t"+fixtures.Start(t, fixtures.Full()).URL)
+	s.add("sellers", "Crow\t"+fixtures.Start(t, fixtures.Full()).URL)
+	s.get("/").says("3 Acme", "4 Bolt", "5 Crow")
+	if numbers := gjson.Get(s.get("/files/plan.json").body, "lines.#.line").Raw; numbers != "[3,4,5]" {
+		t.Errorf("the report numbers them %s", numbers)
+	}
+}
