@@ -1,6 +1,19 @@
 package main
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+// brokenPromises is an answers file for a seller. Most of its products fall short of it.
+const brokenPromises = `format_version: 1
+seller: %s
+actions:
+  - {action: cancel, modes: requires_approval, done_within: 24 hrs, source: Insertion order, date: 2026-12-15}
+cancellation:
+  - {notice: 14 days, fee: percent_remaining, percent: 25%%, source: Insertion order, date: 2026-12-15}
+`
 
 // distinctTerms shows how time and memory grow up to the largest catalogue that is read.
 func (b *bench) distinctTerms() error {
@@ -36,10 +49,14 @@ func (b *bench) termsCommands(s shape) ([]contender, error) {
 	before := s.key() + "-before.har"
 	after := s.key() + "-after.har"
 	exhibit := s.key() + ".zip"
-	err := b.prepare(
+	answers := s.key() + ".yaml"
+	writeErr := os.WriteFile(b.path(answers), fmt.Appendf(nil, brokenPromises, address), 0o600)
+	probeErr := b.prepare(
 		b.saving("a probe", address, "--evidence", before),
 		b.saving("a probe", b.address(s.withHigherFees(), 0), "--evidence", after),
 	)
+	withAnswers := b.saving("exhibit with answers", address, "--exhibit", s.key()+"-answers.zip")
+	withAnswers.command = append(withAnswers.command, "--answers", answers, "--budget", "90000")
 	diff := b.rungcheck("diff", "diff", before, after, "--same-seller")
 	diff.exit = 1 // every fee rose
 	return []contender{
@@ -47,5 +64,7 @@ func (b *bench) termsCommands(s shape) ([]contender, error) {
 		b.saving("exhibit", address, "--exhibit", exhibit),
 		b.rungcheck("verify", "verify", exhibit),
 		diff,
-	}, err
+		withAnswers,
+		b.rungcheck("PDF with every finding", "probe", address, "--format", "pdf", "--verbose"),
+	}, errors.Join(writeErr, probeErr)
 }
