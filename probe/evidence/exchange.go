@@ -46,8 +46,9 @@ type Exchange struct {
 	// Reduced marks a body that was written again with only what a rule reads.
 	Reduced bool
 
-	call   *Call
-	issued []string // secrets that the seller issued in its headers, until the record is scrubbed
+	call     *Call
+	redacted bool     // Redact has been through it, so only a further secret could change it
+	issued   []string // secrets that the seller issued in its headers, until the record is scrubbed
 }
 
 // Failure is why an exchange ended without a whole reply.

@@ -18,6 +18,10 @@ const maxFoundSecrets = 16
 // Redact removes known secrets from every part of a finished exchange, and reports
 // whether it held any.
 func (x *Exchange) Redact(r *redact.Redactor) bool {
+	if x.redacted && r.IsEmpty() {
+		return false
+	}
+	x.redacted = true
 	x.issued = append(x.issued, x.issuedInHeaders()...)
 	changed := false
 	replace := func(text *string, clean string) {

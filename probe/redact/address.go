@@ -142,18 +142,30 @@ func (w *addressWalk) path(path string) string {
 	segments := strings.Split(path, "/")
 	previous := ""
 	for i, segment := range segments {
-		pieces := strings.Split(segment, ";")
-		for n, piece := range pieces {
-			if name, value, named := strings.Cut(piece, "="); named && strings.Trim(value, "=") != "" {
-				pieces[n] = w.parameter(name, value)
-			} else {
-				pieces[n] = w.segment(previous, piece)
-			}
-		}
-		segments[i] = strings.Join(pieces, ";")
+		segments[i] = w.pieces(previous, segment)
 		previous = segments[i]
 	}
 	return strings.Join(segments, "/")
+}
+
+// pieces redacts a path segment, which may carry parameters after semicolons.
+func (w *addressWalk) pieces(previous, segment string) string {
+	if !strings.Contains(segment, ";") {
+		return w.piece(previous, segment)
+	}
+	pieces := strings.Split(segment, ";")
+	for i, piece := range pieces {
+		pieces[i] = w.piece(previous, piece)
+	}
+	return strings.Join(pieces, ";")
+}
+
+func (w *addressWalk) piece(previous, piece string) string {
+	name, value, named := strings.Cut(piece, "=")
+	if named && strings.Trim(value, "=") != "" {
+		return w.parameter(name, value)
+	}
+	return w.segment(previous, piece)
 }
 
 // segment hides a path segment that the one before it names as a key, or that looks like one.

@@ -79,6 +79,13 @@ func (r *Redactor) headerValue(name, value string) string {
 	return r.Text(value)
 }
 
+// IsEmpty reports whether nothing has been registered.
+func (r *Redactor) IsEmpty() bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return len(r.secrets) == 0 && len(r.headers) == 0
+}
+
 func (r *Redactor) hidesHeader(name string) bool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
