@@ -58,8 +58,8 @@ func (s *scene) accepts(terms ...object) {
 	s.buy["accepted_proposal"] = object{"commercial_terms": object{"change_terms": terms}}
 }
 
-// judge places the buy as of ten days into its flight.
-func (s *scene) judge(t *testing.T) *live.Buy {
+// record probes the seller, and returns all that a buy is judged by.
+func (s *scene) record(t *testing.T) (*evidence.Record, evidence.Options, live.Signed) {
 	t.Helper()
 	url := fixtures.Start(t, s.seller).URL
 	record, err := probe.Run(t.Context(), probe.Request{URL: url, Buys: true})
@@ -70,7 +70,14 @@ func (s *scene) judge(t *testing.T) *live.Buy {
 	if s.answers != "" {
 		options.Answers = "format_version: 1\nseller: " + url + "\n" + s.answers
 	}
-	seller, err := live.NewSeller(record, options, s.signed)
+	return record, options, s.signed
+}
+
+// judge places the buy as of ten days into its flight.
+func (s *scene) judge(t *testing.T) *live.Buy {
+	t.Helper()
+	record, options, signed := s.record(t)
+	seller, err := live.NewSeller(record, options, signed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -293,6 +300,38 @@ func TestAListThatMayHideABuyIsNotPassed(t *testing.T) {
 		review, err := live.ReviewOf(record, evidence.Options{}, nil)
 		if err != nil || review.Result() != rungs.Inconclusive || !review.Partial {
 			t.Errorf("%s: %+v, %v", name, review, err)
+		}
+	}
+}
+
+func TestAnUncheckedBuyPassesOnlyWithNothingToHoldItTo(t *testing.T) {
+	noList := func(s *scene) { delete(s.buy, "available_actions") }
+	noTerms := func(s *scene) { delete(s.product, "allowed_actions") }
+	inWriting := func(s *scene) { s.answers = promised("pause") }
+	accepted := func(s *scene) { s.accepts(term("pause", "self_serve")) }
+	otherProduct := func(s *scene) { s.product["product_id"] = "ctv_other" }
+	sampled := func(s *scene) { s.seller.Without("buying_modes") }
+	for name, tc := range map[string]struct {
+		bends []func(*scene)
+		want  rungs.Result
+	}{
+		"advertised":            {[]func(*scene){noList}, rungs.Inconclusive},
+		"promised":              {[]func(*scene){noList, noTerms, inWriting}, rungs.Inconclusive},
+		"accepted":              {[]func(*scene){noList, noTerms, accepted}, rungs.Inconclusive},
+		"a product not sampled": {[]func(*scene){otherProduct, sampled}, rungs.Inconclusive},
+		"a product withdrawn":   {[]func(*scene){otherProduct}, rungs.Passed},
+		"nothing to compare":    {[]func(*scene){noList, noTerms}, rungs.Passed},
+	} {
+		s := newScene()
+		for _, bend := range tc.bends {
+			bend(s)
+		}
+		review, err := live.ReviewOf(s.record(t))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if review.Result() != tc.want || review.Unchecked != 1 {
+			t.Errorf("%s: result %d, with %d unchecked", name, review.Result(), review.Unchecked)
 		}
 	}
 }

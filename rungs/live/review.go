@@ -121,6 +121,31 @@ func (b *Buy) Checked() bool {
 	return knownStatus && !b.ActionsSeen.Missing() && !slices.ContainsFunc(b.Parts, unseen)
 }
 
+// mayHideStricterTerms reports whether a buy that was not checked has anything to be held to.
+func (b *Buy) mayHideStricterTerms() bool {
+	if b.Checked() {
+		return false
+	}
+	listUnread := b.ActionsSeen.Missing() || !terms.Statuses(nil).Allow(b.Status)
+	if listUnread && len(b.accepted.Actions) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(b.Parts, func(p Part) bool {
+		// A product that has left a whole catalogue advertises nothing any more.
+		withdrawn := !p.Listed && p.ID != "" && b.wholeCatalogue
+		mayAdvertise := p.Advertised.ActionsSeen.State == terms.NotSeen && !withdrawn && len(p.offered.Actions) > 0
+		return mayAdvertise || listUnread && (len(p.Advertised.Actions) > 0 || p.promisesActions(b.At))
+	})
+}
+
+// promisesActions reports whether a promise that is in force speaks of what a buy may do.
+func (p Product) promisesActions(at time.Time) bool {
+	return slices.ContainsFunc(append([]terms.Promises{p.atSigning}, p.written...), func(promises terms.Promises) bool {
+		promises, _ = promises.InForceAt(at)
+		return len(promises.Actions) > 0 || len(promises.Tolerances) > 0
+	})
+}
+
 func (r *Review) addNotes(seller *Seller, buys observe.Buys) {
 	note := func(format string, values ...any) {
 		r.Notes = append(r.Notes, wording.Sentence(wording.Say(format, values...)))
@@ -154,13 +179,13 @@ func (r *Review) addNotes(seller *Seller, buys observe.Buys) {
 	}
 }
 
-// Result is Failed on a mismatch or a breach, and Inconclusive if buys, or the catalogue
-// that they are held to, could not be read.
+// Result is Failed on a mismatch or a breach, and Inconclusive if buys, or the terms
+// that they are held to, could not be seen.
 func (r *Review) Result() rungs.Result {
 	switch {
 	case slices.ContainsFunc(r.Buys, func(b *Buy) bool { return b.urgency() > 0 }):
 		return rungs.Failed
-	case r.Problem != nil || r.Partial || r.noCatalogue:
+	case r.Problem != nil, r.Partial, r.noCatalogue, slices.ContainsFunc(r.Buys, (*Buy).mayHideStricterTerms):
 		return rungs.Inconclusive
 	}
 	return rungs.Passed
