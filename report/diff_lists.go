@@ -85,7 +85,7 @@ func (v diffView) withRest(s page.Section, rest []page.Item, noun string) []page
 		s.Items = append(s.Items, rest...)
 		return []page.Section{s}
 	}
-	return []page.Section{s, {Items: rest, Fold: "Show " + wording.Count(len(rest), "more "+noun)}}
+	return []page.Section{s, {Items: rest, Fold: wording.Count(len(rest), "more "+noun)}}
 }
 
 func (v diffView) changeItems(changes []diff.Change) []page.Item {

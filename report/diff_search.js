@@ -50,7 +50,7 @@
       if (section.element.querySelector("h2")) headed = section.element;
       section.element.hidden = words.length > 0 && shown === 0;
       if (shown > 0 && headed) headed.hidden = false;
-      for (const fold of section.element.querySelectorAll("details")) fold.open = words.length > 0;
+      for (const label of section.element.querySelectorAll(".fold-label")) label.hidden = words.length > 0;
     }
     found.textContent = words.length > 0 ? `${total} found` : "";
   }

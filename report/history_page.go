@@ -126,7 +126,7 @@ func (v historyView) trendSections() []page.Section {
 		case len(rest) == 0:
 		case v.whole:
 			shown = tracks
-			s.Fold = fmt.Sprintf("Show all %d", len(tracks))
+			s.Fold = fmt.Sprintf("All %d", len(tracks))
 		default:
 			s.Notes = []string{v.options.sentence("%d more sellers with %s", len(rest), wording.SeeMore)}
 		}

@@ -211,10 +211,9 @@ function showSweep() {
   }
 }
 
-// Paper has no buttons, so all that is folded or held back is printed.
+// Paper has no buttons, so the rows that are held back are printed too.
 function showAllForPrint() {
   if (byId('seller').hidden) showRows(matching.length);
-  for (const fold of byId('scorecard').querySelectorAll('details')) fold.open = true;
 }
 
 for (const heading of headings) {

@@ -26,11 +26,6 @@ func TestSavedDiffAndHistoryInABrowser(t *testing.T) {
 	b := browsertest.Chromium(t)
 	for _, name := range []string{"diff", "history"} {
 		b.Open(filepath.Join(dir, name+".html"))
-		b.Await(`!text('main').includes('Müller')`) // it is folded away
-		if !strings.Contains(b.Print(name), "Müller TV") {
-			t.Errorf("the printed %s lacks a seller that was folded away", name)
-		}
-
 		b.Press(".search input", "muller")
 		b.Await(`text('main').includes('Müller TV') && !text('main').includes('Harbourlight')`)
 		b.Look(name)

@@ -39,12 +39,17 @@ func TestSavedPagesPrintWhole(t *testing.T) {
 		}
 		for _, name := range []string{"diff", "history"} {
 			b.Open(filepath.Join(dir, name+".html"))
-			b.Await(`!text('main').includes('Müller')`)
+			b.Await(`one('.fold').offsetHeight <= innerHeight && window.find('Müller TV')`)
+			b.Look(name + "-found")
 			wantOnPaper(name, "Müller TV")
 		}
 		wholeScorecard := []string{"Excerpt", "Calls made", "The method and its limits"}
 		b.Open(filepath.Join(dir, "scorecard.html"))
+		// Nothing rests on a browser's printing what a closed details element holds.
+		b.Await(`!one('details > :not(summary)') && one('.proof').offsetHeight === 0`)
 		wantOnPaper("scorecard", wholeScorecard...)
+		b.Press(".items summary", browsertest.Enter)
+		b.Await(`one('.proof').offsetHeight > 0`)
 
 		b.Open(index)
 		wantOnPaper("index", "Müller Straße", "Red Hill", "Misleading")

@@ -121,7 +121,7 @@ func TestASellerInTheIndexHasAnAddressAndPrintsWhole(t *testing.T) {
 	b.Reload()
 	b.Await(`text('#seller h1') === 'Red Hill' && one('#sweep').hidden`)
 
-	b.Await(`dispatchEvent(new Event('beforeprint')) && !one('#seller details:not([open])')`)
+	b.Press("#seller .items summary", browsertest.Enter)
 	b.Await(`['Excerpt', 'Calls made', 'The method and its limits'].every(part => text('#seller').includes(part))`)
 	b.Press("#back", browsertest.Enter)
 	b.Await(`one('#seller').hidden && !one('#sweep').hidden`)

@@ -75,13 +75,13 @@ func (m markup) section(section page.Section) {
 	m.bars(section.Bars)
 	m.pairs(section.Pairs)
 	if section.Fold != "" {
-		m.raw(`<details class="fold">`)
-		m.element("summary", "", section.Fold)
+		m.element("p", "fold-label", section.Fold)
+		m.open("div", "class", "fold", "tabindex", "0", "role", "group", "aria-label", section.Fold)
 	}
 	m.grid(section.Grid)
 	m.items(section.Items)
 	if section.Fold != "" {
-		m.raw("</details>")
+		m.raw("</div>")
 	}
 	for _, note := range section.Notes {
 		m.element("p", "note", note)
@@ -176,12 +176,13 @@ func (m markup) items(items []page.Item) {
 	m.raw("\n<ul class=\"items\">\n")
 	for _, item := range items {
 		if len(item.Proof) > 0 {
+			// The evidence follows the details element, since not every browser prints what a closed one holds.
 			m.raw("<li><details><summary>")
 			m.claim(item)
-			m.raw(`<span class="opens">Evidence</span></summary><div class="proof">`)
+			m.raw(`<span class="opens">Evidence</span></summary></details><div class="proof">`)
 			m.pairs(item.Details)
 			m.pairs(item.Proof)
-			m.raw("</div></details></li>\n")
+			m.raw("</div></li>\n")
 			continue
 		}
 		m.raw(`<li><div class="claim">`)

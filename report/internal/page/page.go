@@ -42,7 +42,7 @@ type Section struct {
 	Signatories []string
 	Notes       []string // small print
 
-	Fold string // if set, HTML keeps the grid and the items closed behind these words
+	Fold string // if set, a screen shows the grid and the items in a box that scrolls, under these words
 }
 
 // Tone says whether a statement is good news. The words must say so too.
