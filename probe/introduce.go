@@ -39,12 +39,13 @@ func (s *survey) introduce(ctx context.Context, guessed bool) bool {
 		}
 	}
 
-	if s.tools.Fault.Is(evidence.FaultSeveral) {
+	if s.tools.Unusable() {
 		return true
 	}
 	s.capabilities = observe.ReadCapabilities(capabilities.result)
-	neededOtherShape := s.tools.Prefix != "" || s.schema(adcp.GetCapabilities).Wrapper != ""
-	if capabilities.result == nil || !s.capabilities.Read && neededOtherShape {
+	neededWrapper := !s.capabilities.Read && s.schema(adcp.GetCapabilities).Wrapper != ""
+	// Behind a gateway, whatever answered to a name without the prefix may be another agent.
+	if capabilities.result == nil || s.tools.Prefix != "" || neededWrapper {
 		s.sideBySide(ctx, tasks)
 		s.capabilities = observe.ReadCapabilities(capabilities.result)
 	}

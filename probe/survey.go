@@ -46,7 +46,7 @@ func (r *run) surveySeller(ctx context.Context, l *link) *survey {
 		s.session.Close()
 		return nil
 	}
-	if s.tools.Fault.Is(evidence.FaultSeveral) {
+	if s.tools.Unusable() {
 		s.session.Close()
 		return nil
 	}

@@ -27,6 +27,7 @@ var (
 	AdviseOAuth   = &wording.Phrase{Plain: "check again with an OAuth token address, client id and secret"}
 	AdviseHeader  = &wording.Phrase{Plain: "send what the seller gives you as a header"}
 	AdviseAccount = &wording.Phrase{Plain: "say whom you buy for, with a brand and an agency, or an account"}
+	AdviseTenant  = &wording.Phrase{Plain: "give what its tools start with as the tenant"}
 	AdviseSaving  = &wording.Phrase{Plain: "save the evidence"}
 	AdvisePrivate = &wording.Phrase{Plain: "allow private addresses"}
 	AdviseCA      = &wording.Phrase{Plain: "give rungcheck that authority's certificate"}

@@ -134,8 +134,11 @@ func gatewayDiagnosis(fault *evidence.Fault) (diagnosis, bool) {
 		next := say("ask the seller to publish its public address there" + notYours)
 		return diagnosis{ProtocolError, say("the agent gives a wrong address for itself"), next}, true
 	case evidence.FaultSeveral:
-		next := say("ask the seller for an address that serves only the one that you buy from")
+		next := say("to choose the one that you buy from, %s", AdviseTenant)
 		return diagnosis{ProtocolError, say("several sales agents share that address"), next}, true
+	case evidence.FaultRenamed:
+		next := say("ask the seller for an address that keeps AdCP's own names" + notYours)
+		return diagnosis{ProtocolError, say("the agent's tools have been renamed"), next}, true
 	}
 	return diagnosis{}, false
 }

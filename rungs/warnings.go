@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"rungcheck/probe/adcp"
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
@@ -73,7 +74,13 @@ func (f *facts) probeWarnings(card *Scorecard) []Warning {
 		const format = "the seller names AdCP %s, which is newer than this rungcheck; it is scored by the rules of %s"
 		list.add("newer_release", format, named, f.yardstick)
 	}
-	if f.Tools.Seen && !f.Tools.Complete {
+	if others := f.Tools.OtherSellers(); card.Status == Scored && len(others) > 0 {
+		const format = "other sellers share this address (their tools start with %s); to check one of them, %s"
+		list.add("other_sellers", format, wording.List(others, maxMissingNamed), AdviseTenant)
+	}
+	if fault := f.Tools.Fault; fault.Is(evidence.FaultRenamed) {
+		list.add("partial_tools", "a tool that was not seen is not counted as missing, since %s", fault.Cause)
+	} else if f.Tools.Seen && !f.Tools.Complete {
 		list.add("partial_tools", "the tool list was cut short, so a tool that was not seen is not counted as missing")
 	}
 	if f.Catalogue.Nested {

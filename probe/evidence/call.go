@@ -28,6 +28,7 @@ type Call struct {
 	Method    string // the JSON-RPC method; empty for plain HTTP
 	ID        string
 	Tool      string       // the AdCP task, over MCP or A2A
+	Prefix    string       // what a gateway puts before the task's name
 	Args      gjson.Result // the task's arguments, or else the method's parameters
 	Stateless bool         // it was made outside any MCP session
 

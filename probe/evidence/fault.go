@@ -47,6 +47,7 @@ const (
 	FaultHost         FaultKind = "host_rejected"     // the server does not know its own public name
 	FaultOwnAddress   FaultKind = "wrong_own_address" // its card or stream names an address with no agent
 	FaultSeveral      FaultKind = "several_agents"    // behind one gateway
+	FaultRenamed      FaultKind = "renamed_tools"     // by a gateway, other than with one prefix
 
 	FaultLogin    FaultKind = "login_failed"    // a sign-in through the browser was begun, and gave no token
 	FaultNoLogin  FaultKind = "no_login"        // the agent offers none that may be used

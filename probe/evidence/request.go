@@ -37,7 +37,7 @@ func readRequest(x *Exchange) *Call {
 	}
 	switch {
 	case c.Method == MethodCallTool:
-		_, c.Tool = adcp.SplitToolName(lenient.Name(lenient.Get(request.params, "name")))
+		c.Prefix, c.Tool = adcp.SplitToolName(lenient.Name(lenient.Get(request.params, "name")))
 		c.Args = unwrap(lenient.Get(request.params, "arguments"))
 	case c.IsA2A():
 		data := lenient.Get(lenient.First(lenient.Get(request.params, "message", "parts")), "data")

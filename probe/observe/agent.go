@@ -73,10 +73,8 @@ func opensLegacyStream(x *evidence.Exchange) bool {
 }
 
 func readAgent(calls []*evidence.Call) Agent {
-	agent := Agent{
-		Tools:        recordedToolset(calls),
-		Capabilities: ReadCapabilities(bestCall(calls, adcp.GetCapabilities)),
-	}
+	agent := Agent{Tools: recordedToolset(calls)}
+	agent.Capabilities = ReadCapabilities(bestCall(agent.Tools.ownCalls(calls), adcp.GetCapabilities))
 	found := readContact(calls)
 	switch {
 	case found.storefront != nil || found.card != nil && found.card.Protocol == AAMP:

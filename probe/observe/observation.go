@@ -35,6 +35,7 @@ func Observe(r *evidence.Record) *Observation {
 	if o.Identity.Tenant == "" && len(calls) > 0 {
 		o.Identity.Tenant = calls[0].Caller().Tenant // one chosen by a platform's own header
 	}
+	calls = o.Tools.ownCalls(calls)
 	if o.Protocol == AAMP {
 		o.Storefront, o.Catalogue = readStorefront(calls)
 	} else {

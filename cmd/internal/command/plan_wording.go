@@ -23,6 +23,7 @@ func planReader() wording.Reader {
 		rungs.AdviseBasic:        "fill in the columns basic_user and basic_password_env",
 		rungs.AdviseOAuth:        "fill in the columns oauth_client_id and oauth_secret_env",
 		rungs.AdviseHeader:       "send what the seller gives you with 'Name: env:VARIABLE' in the header column",
+		rungs.AdviseTenant:       "put what its tools start with in the tenant column",
 		rungs.AdviseAccount:      "say whom you buy for, in the columns brand and operator, or account",
 		rungs.AdviseSaving:       "keep the exchange with --out FOLDER",
 		rungs.AdviseCertificate:  "name it and its key in the columns client_cert and client_key",

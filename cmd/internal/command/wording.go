@@ -40,6 +40,7 @@ var terminal = wording.Reader{
 	rungs.AdviseBasic:        "give --basic-user NAME and --basic-password-env VARIABLE",
 	rungs.AdviseOAuth:        "give --oauth-client-id and --oauth-secret-env",
 	rungs.AdviseHeader:       "send what the seller gives you with --header 'Name: env:VARIABLE'",
+	rungs.AdviseTenant:       "add --header 'x-adcp-tenant: NAME', with what its tools start with",
 	rungs.AdviseAccount:      "say whom you buy for, with --brand DOMAIN and --operator DOMAIN, or --account ID",
 	rungs.AdviseNewAccount:   "add --allow-new-account to let it open an account",
 	rungs.AdviseCertificate:  "give it with --client-cert FILE and --client-key FILE",

@@ -53,6 +53,7 @@ func rungOrNull(rung rungs.Rung) *int {
 // nextStep is advice that a model can follow. The scorecard's own may quote the seller,
 // so it cannot stand among the fields that a model trusts.
 func nextStep(card *rungs.Scorecard) wording.Message {
+	const onlyTheSeller = "Only the seller can put this right, so do not try again. Tell a person."
 	if card.Problem == nil {
 		return wording.Message{}
 	}
@@ -61,14 +62,20 @@ func nextStep(card *rungs.Scorecard) wording.Message {
 		return wording.Say("Private addresses are refused. "+
 			"Only the operator can allow them, by starting this server with %s.", AllowPrivate)
 	case evidence.FaultAccount:
+		if card.Status == rungs.Blocked {
+			return wording.Say(onlyTheSeller)
+		}
 		return wording.Say("Say whom you buy for, with brand and operator, or account. " +
 			"If that is not enough, a person must ask the seller for the account's id.")
 	case evidence.FaultCredentials, evidence.FaultOAuth, evidence.FaultTokenAddress, evidence.FaultCertificate:
 		return wording.Say("Ask the operator to give this seller working credentials in %s. "+
 			"Credentials cannot be passed as arguments.", SellerList)
-	case evidence.FaultCaller, evidence.FaultHost, evidence.FaultOwnAddress, evidence.FaultSeveral,
+	case evidence.FaultSeveral:
+		return wording.Say("Several sellers share this address. Ask the operator to give this one's tenant in %s.",
+			SellerList)
+	case evidence.FaultCaller, evidence.FaultHost, evidence.FaultOwnAddress, evidence.FaultRenamed,
 		evidence.FaultBotFilter:
-		return wording.Say("Only the seller can put this right, so do not try again. Tell a person.")
+		return wording.Say(onlyTheSeller)
 	case evidence.FaultEmpty, evidence.FaultPending, evidence.FaultLimit, rungs.NoSuchProduct:
 		return wording.Say("Check any product ids, and describe the buy in brief.")
 	default:

@@ -37,6 +37,7 @@ var reader = wording.Reader{
 	rungs.AdviseBasic:        "enter the user name and password" + underAccess,
 	rungs.AdviseOAuth:        "enter the client id and secret" + underAccess,
 	rungs.AdviseHeader:       "enter what the seller gives you as a header," + underAccess,
+	rungs.AdviseTenant:       "enter what its tools start with as the tenant," + underAccess,
 	rungs.AdviseAccount:      "say whom you buy for, with the brand and agency, or the account," + underAccess,
 	rungs.AdviseNewAccount:   "let it open an account," + underAccess,
 	rungs.AdviseCertificate:  "choose it and its key" + underAccess,
