@@ -17,6 +17,7 @@ import (
 type Sweep struct {
 	Probed   int                  `json:"probed"`
 	Private  int                  `json:"private"` // of those, the ones stopped by our own address guard
+	Barred   int                  `json:"barred"`  // and the ones whose agent has shut this caller out
 	Statuses map[rungs.Status]int `json:"statuses"`
 	Ceilings [rungs.Top]int       `json:"ceilings"` // scored sellers by rung, from 1
 	Possible [rungs.Top]int       `json:"possible"`
@@ -50,8 +51,13 @@ func (s *Sweep) Add(card *rungs.Scorecard) {
 	}
 	s.Probed++
 	s.Statuses[card.Status]++
-	if card.Problem != nil && card.Problem.Reason == evidence.FaultGuard {
-		s.Private++
+	if card.Status == rungs.Blocked && card.Problem != nil {
+		switch card.Problem.Reason {
+		case evidence.FaultGuard:
+			s.Private++
+		case evidence.FaultCaller, evidence.FaultAccount:
+			s.Barred++
+		}
 	}
 	if card.Ceiling > 0 && card.Possible > 0 {
 		s.Ceilings[card.Ceiling-1]++
@@ -104,12 +110,13 @@ func (s Sweep) funnel() []stage {
 		loss{s.Private, "at a private address"})
 	answered := probed.next("Answered",
 		loss{s.Statuses[rungs.Unreachable], "unreachable"},
-		loss{s.Statuses[rungs.Blocked] - s.Private, "blocked"})
+		loss{s.Statuses[rungs.Blocked] - s.Private - s.Barred, "blocked"})
 	sellers := answered.next("Sales agents",
 		loss{s.Statuses[rungs.ProtocolError], "with a protocol error"},
 		loss{s.Statuses[rungs.NotASeller], "with no catalogue tool"})
 	scored := sellers.next("Scored",
 		loss{s.Statuses[rungs.AuthRequired], "wanting credentials"},
+		loss{s.Barred, "barring you"},
 		loss{s.Statuses[rungs.NoProducts], "with no products"})
 	return []stage{listed, probed, answered, sellers, scored}
 }

@@ -171,7 +171,7 @@ func statusInWords(status rungs.Status) string {
 	case rungs.NotASeller:
 		return "not a seller"
 	case rungs.ProtocolError:
-		return "unreadable reply"
+		return "no usable reply"
 	case plan.NotChecked:
 		return "not checked"
 	}

@@ -52,7 +52,7 @@ func (f *facts) diagnose(card *Scorecard) (Status, *Problem) {
 		return NoProducts, f.noSuchProduct(card.MissingProducts)
 	}
 	if f.sellsNothing() {
-		return NotASeller, f.notASeller()
+		return NotASeller, f.withSiteFiles(f.notASeller())
 	}
 	fault := cmp.Or(f.Fault, f.Catalogue.Fault, f.Tools.Fault)
 	if fault == nil {
@@ -63,12 +63,29 @@ func (f *facts) diagnose(card *Scorecard) (Status, *Problem) {
 		}
 	}
 	d := f.diagnoseFault(fault)
-	return d.status, &Problem{
+	return d.status, f.withSiteFiles(&Problem{
 		Reason:   fault.Kind,
 		Detail:   sentence("%s (%s)", d.summary, fault.Describe()),
 		Next:     wording.Sentence(d.next),
 		Evidence: fault.Place.Ref(),
+	})
+}
+
+// withSiteFiles adds why a publisher's files gave no agent either. Where nothing answered,
+// that is the whole cause: a publisher's site is not meant to.
+func (f *facts) withSiteFiles(problem *Problem) *Problem {
+	if f.SiteFiles == "" {
+		return problem
 	}
+	why := say("no sales agent could be taken from the site's files: %s", f.SiteFiles)
+	switch problem.Reason {
+	case evidence.FaultNotHere:
+		problem.Detail = wording.Sentence(why)
+		problem.Next = sentence("ask the publisher for its sales agent's address, and show it this")
+	case evidence.FaultNoTool, evidence.FaultRedirect:
+		problem.Detail = sentence("%s, and %s", wording.Clause(problem.Detail), why)
+	}
+	return problem
 }
 
 func (f *facts) noSuchProduct(missing []string) *Problem {

@@ -60,6 +60,9 @@ func FetchRegistry(ctx context.Context, transport http.RoundTripper, from Regist
 // agent. Any other error means that a file could not be seen.
 var ErrNoAgents = publisher.ErrNoAgents
 
+// PublisherError is the error of a publisher whose files were looked for, and gave no sales agent.
+type PublisherError = publisher.Error
+
 // ResolvePublisher lists the sales agents that a publisher authorises in
 // /.well-known/adagents.json or runs according to /.well-known/brand.json. The site is a
 // domain or a URL, of which only the origin is used. Plain HTTP is accepted only on loopback.

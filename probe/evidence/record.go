@@ -28,6 +28,8 @@ type Subject struct {
 	BuysAsked  bool     `json:"buys_asked,omitzero"`
 	Recorder   string   `json:"recorder,omitzero"` // another tool that made the recording
 	SignIn     SignIn   `json:"sign_in,omitzero"`
+	// SiteFiles is why the target's adagents.json and brand.json led to no agent, if it has either.
+	SiteFiles string `json:"site_files,omitzero"`
 }
 
 // SignIn is the sign-in through a browser that a seller offers, if it has refused an

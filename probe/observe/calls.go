@@ -32,10 +32,14 @@ func betterTry(first, later *evidence.Call) *evidence.Call {
 // faultOf returns a call's fault, even if the reply was withheld and only its kind is known.
 func faultOf(c *evidence.Call) *evidence.Fault {
 	withheld := c.Exchange.Withheld
-	if c.Fault != nil || withheld == nil || withheld.Fault == "" {
+	if withheld == nil || withheld.Fault == "" || c.Fault.Is(withheld.Fault) {
 		return c.Fault
 	}
-	return c.NewFault(withheld.Fault, wording.Say("its reply is not kept, since it may name other clients"))
+	cause := wording.Say("its reply is not kept, since it may name other clients")
+	if c.Fault != nil { // read from the status alone, which says less than the reply did
+		return c.Fault.Reinterpreted(withheld.Fault, cause)
+	}
+	return c.NewFault(withheld.Fault, cause)
 }
 
 // recordedPages holds the recorded pages of one list, so that a score can page through

@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 	"strings"
 
@@ -119,8 +118,7 @@ func (s liveSource) read(ctx context.Context) (scored.Result, error) {
 	}
 	outcome, err := s.job.Run(ctx)
 	if outcome.Publisher != nil {
-		return outcome.Result, errors.New("that address is a publisher's site; give the address of its sales agent, " +
-			"which rungcheck probe finds")
+		return outcome.Result, outcome.Publisher.AskForOne()
 	}
 	return outcome.Result, err
 }

@@ -65,6 +65,9 @@ func (a *app) recheck(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if outcome.Publisher != nil {
+		a.tell("%s", outcome.Publisher.AskForOne())
+	}
 	changes := signed.Compare(outcome.Card)
 	a.lower(changes.Result())
 	if out.format.Name == "email" { // it is for the seller, so it has none of these

@@ -185,13 +185,7 @@ func (c *check) foundPublisher(publisher vet.Publisher, _ int) error {
 	if c.Publisher != nil {
 		c.Publisher(c.sellerOf(publisher.Job), publisher)
 	}
-	const mostNamed = 5
-	addresses := make([]string, len(publisher.Agents))
-	for i, agent := range publisher.Agents {
-		addresses[i] = redact.URL(agent.Request.URL)
-	}
-	c.fail(c.sellerOf(publisher.Job), wording.Errorf("%s (%s); give the address of the one that you buy from",
-		publisher.Summary(), wording.List(addresses, mostNamed)))
+	c.fail(c.sellerOf(publisher.Job), publisher.AskForOne())
 	return nil
 }
 

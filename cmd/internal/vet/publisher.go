@@ -14,6 +14,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/identity"
 	"rungcheck/probe/observe"
+	"rungcheck/probe/redact"
 	"rungcheck/wording"
 )
 
@@ -31,6 +32,27 @@ func (p Publisher) Summary() wording.Message {
 		p.Domain, wording.Count(len(p.Agents), "sales agent"))
 }
 
+// AskForOne is the error where one seller is needed. It names the agents to choose from.
+func (p Publisher) AskForOne() error {
+	const mostNamed = 5
+	addresses := make([]string, len(p.Agents))
+	for i, agent := range p.Agents {
+		addresses[i] = redact.URL(agent.Request.URL)
+	}
+	return wording.Errorf("%s (%s); give the address of the one that you buy from",
+		p.Summary(), wording.List(addresses, mostNamed))
+}
+
+// whatFilesLack returns what the evidence keeps of an error from findPublisher.
+func whatFilesLack(err error) string {
+	const maxKept = 1000
+	lack := wording.Of(err)
+	if ofFiles, ok := errors.AsType[*discovery.PublisherError](err); ok {
+		lack = ofFiles.InFiles
+	}
+	return wording.Clip(lack.String(), maxKept)
+}
+
 // findPublisher returns the publisher at the job's address, if that is a bare host at
 // which no seller answered. The error says why a site's files name no agent.
 func (j Job) findPublisher(ctx context.Context, record *evidence.Record) (*Publisher, error) {
@@ -45,7 +67,16 @@ func (j Job) findPublisher(ctx context.Context, record *evidence.Record) (*Publi
 			return nil, err
 		}
 		return j.publisherOf(found)
-	case seen.Fault.Is(evidence.FaultCredentials, evidence.FaultServer) && record.Identity.Anonymous():
+	case mayBeShop(seen):
+		found, err := j.resolve(ctx)
+		isThisAgent := func(listing discovery.Listing) bool {
+			return identity.SameAddress(listing.URL, seen.Endpoint) ||
+				identity.SameAddress(listing.URL, Origin(j.Request.URL))
+		}
+		if err == nil && !slices.ContainsFunc(found.Sellers, isThisAgent) {
+			return j.publisherOf(found)
+		}
+	case refusesOrFails(seen.Fault) && record.Identity.Anonymous():
 		// What refused or failed may be the seller, unless the site says that it sells only elsewhere.
 		found, err := j.resolve(ctx)
 		if err == nil && !slices.ContainsFunc(found.Sellers, j.sharesOrigin) {
@@ -75,6 +106,19 @@ func isOtherAgent(seen *observe.Observation) bool {
 		slices.Contains(seen.Capabilities.Protocols, "media_buy")
 	tried := seen.Catalogue.Fault
 	return !sells && (seen.Tools.Seen || tried != nil && tried.Kind == evidence.FaultNoTool)
+}
+
+// mayBeShop reports whether an agent lists products, as a web shop's does, and shows no
+// other sign of selling media.
+func mayBeShop(seen *observe.Observation) bool {
+	tools := &seen.Tools
+	listsProducts := tools.Has(adcp.GetProducts) || tools.Has(adcp.ListProducts)
+	speaksAdCP := seen.Capabilities.Read || tools.Has(adcp.GetCapabilities) || tools.Has(adcp.CreateMediaBuy)
+	return listsProducts && !speaksAdCP && seen.Protocol != observe.AAMP
+}
+
+func refusesOrFails(fault *evidence.Fault) bool {
+	return fault.Is(evidence.FaultCredentials, evidence.FaultServer, evidence.FaultCaller, evidence.FaultHost)
 }
 
 // isWebSite reports whether a fault is how a web site answers a call meant for an agent.

@@ -55,6 +55,7 @@ func (j Job) Probe(ctx context.Context) (Outcome, error) {
 		return Outcome{}, ctx.Err()
 	case err != nil:
 		outcome.Note = wording.Of(err)
+		record.SiteFiles = whatFilesLack(err)
 	case outcome.Publisher != nil:
 		return outcome, nil
 	}

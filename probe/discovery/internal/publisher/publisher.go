@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -24,6 +25,8 @@ var (
 	ErrNoAgents = errors.New("names no sales agent")
 	// errNoneInFile marks one such file.
 	errNoneInFile = errors.New("names no sales agent")
+	// errWebPage marks the page with which some sites answer for any path.
+	errWebPage = errors.New("is not a JSON object")
 )
 
 // Resolve lists the sales agents in a site's adagents.json and brand.json. It returns
@@ -61,9 +64,28 @@ func Resolve(ctx context.Context, transport http.RoundTripper, site string) (lis
 	if unseen(adagentsErr) || unseen(brandErr) {
 		outcome = wording.Errorf("could not see the sales agents of %s", r.domain)
 	}
-	return listing.Result{}, wording.Errorf(
-		"%s: %s; %s; ask the publisher for its sales agent's URL", outcome, adagentsErr, brandErr)
+	const format = "%s: %s; %s; ask the publisher for its sales agent's URL"
+	failure := &Error{whole: wording.Errorf(format, outcome, adagentsErr, brandErr)}
+	for _, err := range []error{adagentsErr, brandErr} {
+		if !errors.Is(err, web.ErrAbsent) && !errors.Is(err, errWebPage) {
+			failure.InFiles = wording.Join("; ", failure.InFiles, wording.Of(err))
+		}
+	}
+	return listing.Result{}, failure
 }
+
+// Error says why a site's files gave no sales agent.
+type Error struct {
+	// InFiles is the part about files that the site has, or may have. It is empty for a site with neither.
+	InFiles wording.Message
+	whole   error
+}
+
+func (e *Error) Error() string { return e.whole.Error() }
+func (e *Error) Unwrap() error { return e.whole }
+
+// Message says what each file lacked.
+func (e *Error) Message() wording.Message { return wording.Of(e.whole) }
 
 // unseen reports whether an error leaves open what a file names.
 func unseen(err error) bool {
@@ -93,6 +115,9 @@ func (r resolver) document(ctx context.Context, u *url.URL, limit int64, redirec
 	text, err := fetch.Get(ctx, u)
 	if err != nil {
 		return document{}, err
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "<") {
+		return document{}, wording.Errorf("%s %s", address.Shown(u), errWebPage)
 	}
 	if !web.ValidJSON(text) || !gjson.Parse(text).IsObject() {
 		return document{}, wording.Errorf("%s is not a JSON object", address.Shown(u))
