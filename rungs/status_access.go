@@ -2,6 +2,7 @@ package rungs
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 
 	"rungcheck/probe/evidence"
@@ -110,6 +111,10 @@ func gatewayDiagnosis(fault *evidence.Fault) (diagnosis, bool) {
 		next := say(`ask the seller to let the user agent "rungcheck", or your address, through`)
 		return diagnosis{Blocked, say("a bot filter or firewall stands in the way"), next}, true
 	case evidence.FaultCaller:
+		if fault.Status == http.StatusPaymentRequired {
+			next := say("ask the seller who is to pay, and for a way to read its catalogue without charge")
+			return diagnosis{Blocked, say("the seller's server asks for payment"), next}, true
+		}
 		next := say("ask the seller why, and to let you back in; naming a brand or trying again will not help")
 		return diagnosis{Blocked, say("the seller has suspended or blocked this caller"), next}, true
 	case evidence.FaultCertificate:

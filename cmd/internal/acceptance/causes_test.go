@@ -113,6 +113,11 @@ func TestNothingIsAdvisedThatCannotHelp(t *testing.T) {
 			want:  want{"status": "blocked", "says": "what is owed"},
 		},
 		{
+			name:  "a price for each request",
+			trial: answering("", status(402, "Pay first")),
+			want:  want{"says": "asks for payment", "omits": "suspended"},
+		},
+		{
 			name:  "an unfinished account",
 			trial: failing("ACCOUNT_SETUP_REQUIRED", "No."),
 			want:  want{"status": "auth_required", "says": "left to do"},
