@@ -142,8 +142,12 @@ func (s screen) pairs(pairs []page.Pair) {
 }
 
 func (s screen) pair(prefix string, pair page.Pair) {
-	if Width(prefix) > s.columns/2 { // too little room is left beside the label
-		margin := len(prefix) - len(strings.TrimLeft(prefix, " "))
+	margin := len(prefix) - len(strings.TrimLeft(prefix, " "))
+	roomBeside := s.columns - Width(prefix)
+	roomBelow := s.columns - margin - len(indent)
+	// A digest or an address is copied, and so is not broken if it fits under the label.
+	fitsOnlyBelow := !strings.Contains(pair.Text, " ") && Width(pair.Text) > roomBeside && Width(pair.Text) <= roomBelow
+	if Width(prefix) > s.columns/2 || fitsOnlyBelow {
 		s.paragraph(spaces(margin), prefix, "")
 		prefix = spaces(margin) + indent
 	}

@@ -94,3 +94,11 @@ func TestATableFitsAndLosesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestADigestIsNotBrokenWhereItFitsUnderItsLabel(t *testing.T) {
+	digest := strings.Repeat("0123456789abcdef", 4)
+	p := &page.Page{Answer: []page.Pair{{Label: "Evidence SHA-256", Text: digest}}}
+	if got, want := drawn(t, p, Style{}), "  Evidence SHA-256\n    "+digest+"\n"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want it to end %q", got, want)
+	}
+}
