@@ -1,21 +1,16 @@
 package rungs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"rungcheck/pattern"
 	"rungcheck/wording"
 )
 
 // This file holds the one reading of a seller's prose, which can only lower a score.
 
 const maxQuoted = 320
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 const (
 	negation = `(\bnot|n['’]t|\bnever|\bno longer|\byet to)`
@@ -35,22 +30,22 @@ const (
 
 var (
 	// takesBack finds the words with which a description says that its field does nothing.
-	takesBack = pattern(negation + fillers + ` ` + working + `\b|\b` + idle + `\b`)
+	takesBack = pattern.Lazy(negation + fillers + ` ` + working + `\b|\b` + idle + `\b`)
 	// statementEnd divides a sentence where a condition stops applying.
-	statementEnd = pattern(`[;:()—]| [-–] |\b(but|however|though|although|so)\b`)
+	statementEnd = pattern.Lazy(`[;:()—]| [-–] |\b(but|however|though|although|so)\b`)
 	// clauseEnd divides a statement into clauses.
-	clauseEnd = pattern(`,|\band\b`)
+	clauseEnd = pattern.Lazy(`,|\band\b`)
 
 	// condition finds a limit on when, or for what, the field does nothing.
-	condition = pattern(`\b` + conditionWord + `\b|effect on (billing|pricing|reporting)|` +
+	condition = pattern.Lazy(`\b` + conditionWord + `\b|effect on (billing|pricing|reporting)|` +
 		`\b(for|on) (non[-_ ]?guaranteed|guaranteed|completed|cancell?ed)\b`)
 	// conditionClause finds a clause that is only a condition on another.
-	conditionClause = pattern(`^\s*` + conditionWord + `\b`)
+	conditionClause = pattern.Lazy(`^\s*` + conditionWord + `\b`)
 	// noCondition finds words that sound like a condition and set none, such as "even if" and "if provided".
-	noCondition = pattern(`\b(even|as) (if|when)\b|\buntil (further notice|.*\b(release|version|v?[0-9]))|` +
+	noCondition = pattern.Lazy(`\b(even|as) (if|when)\b|\buntil (further notice|.*\b(release|version|v?[0-9]))|` +
 		`\b(if|when) ((it|this|this field)( is)? )?(set|true|provided|present|given|sent|supplied|specified|passed)\b`)
 	// otherSubject finds a clause about something other than the field.
-	otherSubject = pattern(`^\W*(unknown|other|extra|additional|duplicate|repeated|stale) \w|` +
+	otherSubject = pattern.Lazy(`^\W*(unknown|other|extra|additional|duplicate|repeated|stale) \w|` +
 		`\bunused (budget|spend|funds|inventory)`)
 )
 

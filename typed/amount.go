@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/pattern"
+
 	"github.com/shopspring/decimal"
 	"golang.org/x/text/currency"
 )
@@ -17,9 +19,9 @@ const (
 
 var (
 	// amountParts splits an amount into what comes before its digits, the digits, and the rest.
-	amountParts = pattern(`^([^\d.,]*)(\.?\d(?:[\d.,' ]*\d)?)(.*)$`)
+	amountParts = pattern.Lazy(`^([^\d.,]*)(\.?\d(?:[\d.,' ]*\d)?)(.*)$`)
 	// mark is one word or sign beside the digits: usd, us$, €, million.
-	mark = pattern(`(?:us|au?|ca?|nz|hk|sg?|nt|mx|r)\$|[a-z]+|\S`)
+	mark = pattern.Lazy(`(?:us|au?|ca?|nz|hk|sg?|nt|mx|r)\$|[a-z]+|\S`)
 )
 
 // Amount reads a sum of money: 50000, 50,000.00 USD, €50 000, 50.000,00, $50k or 1.2m.

@@ -4,15 +4,17 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"rungcheck/pattern"
 )
 
 var (
-	timeOfDay = pattern(`(t|,? (at )?)\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[+-]\d\d:?\d\d)?$`)
-	weekday   = pattern(`^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? `)
-	ordinal   = pattern(`(\d)(st|nd|rd|th)\b( of)?`)
-	september = pattern(`\bsept\b`)
-	monthName = pattern(`[a-z]{3}`)
-	separator = pattern(`[ ,./-]+`)
+	timeOfDay = pattern.Lazy(`(t|,? (at )?)\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[+-]\d\d:?\d\d)?$`)
+	weekday   = pattern.Lazy(`^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? `)
+	ordinal   = pattern.Lazy(`(\d)(st|nd|rd|th)\b( of)?`)
+	september = pattern.Lazy(`\bsept\b`)
+	monthName = pattern.Lazy(`[a-z]{3}`)
+	separator = pattern.Lazy(`[ ,./-]+`)
 )
 
 var (

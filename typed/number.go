@@ -2,10 +2,10 @@ package typed
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"rungcheck/pattern"
 
 	"github.com/shopspring/decimal"
 )
@@ -18,17 +18,12 @@ var (
 	errTwoWays    = errors.New("its one separator may mark thousands or decimals")
 )
 
-// pattern compiles an expression when it is first used, which keeps start-up quick.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	decimalPoint = pattern(`^(\d+|[1-9]\d{0,2}([,' ]\d{2,3})*[,' ]\d{3})(\.\d+)?$|^\.\d+$`) // 1,234.5
-	decimalComma = pattern(`^(\d+|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?$`)                      // 1.234,5
-	pointAndTrio = pattern(`^[1-9]\d{0,2}\.\d{3}$`)                                         // 50.000
-	commaAndTrio = pattern(`^[1-9]\d{0,2},\d{3}$`)                                          // 50,000
-	percentage   = pattern(`^(?:±|\+/?-)? ?([\d.,]+|[a-z -]+?) ?(%|per ?cent|pct|pc)?$`)
+	decimalPoint = pattern.Lazy(`^(\d+|[1-9]\d{0,2}([,' ]\d{2,3})*[,' ]\d{3})(\.\d+)?$|^\.\d+$`) // 1,234.5
+	decimalComma = pattern.Lazy(`^(\d+|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?$`)                      // 1.234,5
+	pointAndTrio = pattern.Lazy(`^[1-9]\d{0,2}\.\d{3}$`)                                         // 50.000
+	commaAndTrio = pattern.Lazy(`^[1-9]\d{0,2},\d{3}$`)                                          // 50,000
+	percentage   = pattern.Lazy(`^(?:±|\+/?-)? ?([\d.,]+|[a-z -]+?) ?(%|per ?cent|pct|pc)?$`)
 )
 
 // readDigits reads a number with either convention for thousands and decimals.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"rungcheck/pattern"
+
 	"github.com/shopspring/decimal"
 )
 
@@ -24,15 +26,16 @@ func (l Length) Duration() time.Duration { return time.Duration(l.Count) * l.Uni
 
 var (
 	// periodPadding is what a contract says around a period without changing it.
-	periodPadding = pattern(`^(within|in) |'s?|\b(calendar|prior|advance|written|in writing|(of )?notice( period)?)\b`)
+	periodPadding = pattern.Lazy(
+		`^(within|in) |'s?|\b(calendar|prior|advance|written|in writing|(of )?notice( period)?)\b`)
 	// repeatedNumber is the "thirty (30)" of contracts.
-	repeatedNumber = pattern(`^([a-z -]+) \((\d+)\)`)
-	periodPart     = pattern(`^(?:([\d.,]+)[ -]*|` +
+	repeatedNumber = pattern.Lazy(`^([a-z -]+) \((\d+)\)`)
+	periodPart     = pattern.Lazy(`^(?:([\d.,]+)[ -]*|` +
 		`([a-z]+(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?)[ -])` +
 		`([a-z]+)(?:,? and |,? |$|(\d))`)
-	isoPeriod   = pattern(`^p(?:(\d+)w)?(?:(\d+)d)?(?:t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?)?$`)
-	workingDays = pattern(`\b(business|working|work) ?(days?|hours?)\b|\bweekdays?\b`)
-	loneM       = pattern(`^[\d.,]+ ?m$`)
+	isoPeriod   = pattern.Lazy(`^p(?:(\d+)w)?(?:(\d+)d)?(?:t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?)?$`)
+	workingDays = pattern.Lazy(`\b(business|working|work) ?(days?|hours?)\b|\bweekdays?\b`)
+	loneM       = pattern.Lazy(`^[\d.,]+ ?m$`)
 )
 
 // Period reads a length of time: 14 days, 48 hrs, two weeks, 1 day 12 hours, P14D or

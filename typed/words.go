@@ -6,11 +6,12 @@ import (
 
 	"github.com/xrash/smetrics"
 
+	"rungcheck/pattern"
 	"rungcheck/wording"
 )
 
 // listItem is an item in quotes, or else all up to the next separator.
-var listItem = pattern(`\s*["“]([^\n]{1,300}?)["”]\s*(?:[,;\n]|$)|([^,;\n]+)`)
+var listItem = pattern.Lazy(`\s*["“]([^\n]{1,300}?)["”]\s*(?:[,;\n]|$)|([^,;\n]+)`)
 
 // List reads items that were typed with commas, semicolons or line breaks between them.
 // An item in double quotes may have a comma in it.

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"rungcheck/pattern"
 	"rungcheck/probe/internal/lenient"
 	"rungcheck/wording"
 )
@@ -14,11 +14,9 @@ import (
 // maxDetail bounds the error text that is searched for clues.
 const maxDetail = 8 << 10
 
-// anyOf returns a pattern that ignores case, and is compiled when it is first needed.
+// anyOf matches any of the alternatives, in any case.
 func anyOf(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)` + strings.Join(alternatives, "|"))
-	})
+	return pattern.AnyCase(strings.Join(alternatives, "|"))
 }
 
 // A seller's error prose is read only to choose a retry or to explain a missing

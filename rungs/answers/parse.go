@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"rungcheck/pattern"
 	"rungcheck/rungs/terms"
 	"rungcheck/typed"
 	"rungcheck/version"
@@ -84,8 +85,8 @@ func decodeDocument(text string) (*yaml.Node, error) {
 
 var (
 	// lineStart is a line's indent, its dash and its key, where only plain spaces will do.
-	lineStart = pattern(`(?m)^[ \x{a0}-]*(\w+:[ \x{a0}]*)?`)
-	codeFence = pattern("(?m)^```\\w*")
+	lineStart = pattern.AnyCase(`(?m)^[ \x{a0}-]*(\w+:[ \x{a0}]*)?`)
+	codeFence = pattern.AnyCase("(?m)^```\\w*")
 )
 
 // undoPasting removes what an email or a chat adds to YAML, and keeps every line's number.
@@ -222,7 +223,7 @@ func (p *parser) readText(at Location, node *yaml.Node) string {
 	return text
 }
 
-var numberedComment = pattern(`^#\d`)
+var numberedComment = pattern.AnyCase(`^#\d`)
 
 func resolve(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/pattern"
 	"rungcheck/typed"
 	"rungcheck/wording"
 )
@@ -97,9 +98,9 @@ func (c *catalogue) matches(text string) []string {
 }
 
 var (
-	everyProduct = pattern(`^(\*|all|any|every|everything|(all|any|every)(_other)?_(products?|inventory)|` +
+	everyProduct = pattern.AnyCase(`^(\*|all|any|every|everything|(all|any|every)(_other)?_(products?|inventory)|` +
 		`(all_|the_|all_the_)?(others|rest|other_products)|(every|any)thing_else|default)$`)
-	exclusion = pattern(`^(all )?(\w+ )?\(?(except|excluding|but not|other than|apart from)\b|^(all but|not) `)
+	exclusion = pattern.AnyCase(`^(all )?(\w+ )?\(?(except|excluding|but not|other than|apart from)\b|^(all but|not) `)
 )
 
 // readScope reads the products of an entry. A mistake in one of them does not void the entry for the others.

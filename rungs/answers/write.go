@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rungcheck/pattern"
 	"rungcheck/rungs/terms"
 	"rungcheck/typed"
 )
@@ -98,7 +99,7 @@ func (w *yamlWriter) value(prefix string, key Key, text string) {
 	}
 }
 
-var plainWord = pattern(`^(?-i:[a-z0-9_]+)$`)
+var plainWord = pattern.AnyCase(`^(?-i:[a-z0-9_]+)$`)
 
 // quote writes a text as a YAML value. All of Go's escapes are valid in YAML's double quotes.
 func quote(text string) string {

@@ -19,7 +19,7 @@ import (
 // layer and from those before it. A new package must be given its place.
 var layers = [][]string{
 	{"fixtures/..."},
-	{"wording", "version", "plaintext", "typed", "table"},
+	{"wording", "version", "pattern", "plaintext", "typed", "table"},
 	{"probe/adcp", "probe/auth", "probe/redact", "probe/identity", "probe/internal/lenient", "probe/internal/paging"},
 	{"probe/evidence", "probe/internal/evidencetest"},
 	{"probe/observe"},

@@ -3,13 +3,12 @@ package command
 import (
 	"bytes"
 	"io"
-	"regexp"
-	"sync"
 
 	"rungcheck/cmd/internal/exhibit"
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/sweepdir"
+	"rungcheck/pattern"
 	"rungcheck/plaintext"
 	"rungcheck/probe/evidence"
 	"rungcheck/wording"
@@ -110,10 +109,8 @@ func namedTwice(path string) error {
 
 // answersKeys matches the top-level keys of an answers file. Two of them show
 // that a file is one, even if it has a mistake in it.
-var answersKeys = sync.OnceValue(func() *regexp.Regexp {
-	const keys = "format_version|seller|questions|tool_fields|actions|tolerances|cancellation|plan"
-	return regexp.MustCompile(`(?im)^(` + keys + `) *:`)
-})
+var answersKeys = pattern.AnyCase(
+	`(?m)^(format_version|seller|questions|tool_fields|actions|tolerances|cancellation|plan) *:`)
 
 // kindAt tells by its content what a file is. Anything unknown counts as a document.
 func kindAt(path string) fileKind {

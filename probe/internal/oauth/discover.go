@@ -7,14 +7,13 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/net/publicsuffix"
 
+	"rungcheck/pattern"
 	"rungcheck/probe/evidence"
 	"rungcheck/probe/identity"
 	"rungcheck/probe/internal/network"
@@ -70,9 +69,7 @@ func (c Challenge) parameter(name string) string {
 	return ""
 }
 
-var parameterPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([\w-]+)\s*=\s*("(?:\\.|[^"\\])*"|[^\s,]*)`)
-})
+var parameterPattern = pattern.Lazy(`([\w-]+)\s*=\s*("(?:\\.|[^"\\])*"|[^\s,]*)`)
 
 // FindMetadata reads the agent's metadata at the address that it named, or else at the
 // well-known ones. It returns nil if there is none.
