@@ -79,8 +79,11 @@ func reduceBuys(c *Call, asked Identity, cursors *cursorNames) {
 	var list, sandbox gjson.Result
 	page := c.Page(lenient.Fields{BuysMember: &list, "sandbox": &sandbox})
 	switch {
-	case c.Fault != nil && c.Fault.Code != "" && c.Fault.Status == 0:
+	case c.Fault != nil && c.Fault.Code != "":
 		reduceToCode(c)
+		if c.Fault.Status != 0 && !x.Call().Fault.Is(c.Fault.Kind) { // its words said more than its code
+			x.withhold(Withheld{Fault: c.Fault.Kind})
+		}
 		return
 	case c.Fault != nil:
 		x.withhold(Withheld{Fault: c.Fault.Kind})

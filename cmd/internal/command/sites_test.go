@@ -74,19 +74,22 @@ func TestACommandForOneSellerNamesAPublishersAgents(t *testing.T) {
 }
 
 func TestASuspendedCallerIsToldSoByEveryCommand(t *testing.T) {
-	suspending := func(task string) string {
+	suspending := func(task, code string) string {
 		s := fixtures.Full()
 		s.Tools = append(s.Tools, fixtures.NewTool("get_media_buys", true))
 		s.Intercept = func(w http.ResponseWriter, call *fixtures.Call) bool {
 			if call.Tool == task {
-				fixtures.WriteJSON(w, http.StatusForbidden, fixtures.Failure("AGENT_SUSPENDED", "Unpaid"))
+				fixtures.WriteJSON(w, http.StatusForbidden, fixtures.Failure(code, "Unpaid"))
 			}
 			return call.Tool == task
 		}
 		return fixtures.Start(t, s).URL
 	}
-	expect(t, "buys --format json "+suspending("get_media_buys"), 3, `"blocked"`, "let you back in")
-	swept := expect(t, "sweep --allow-private --out "+t.TempDir()+" "+suspending("get_products"), 0, "1 barring you")
+	expect(t, "buys --format json "+suspending("get_media_buys", "AGENT_SUSPENDED"), 3, `"blocked"`, "let you back in")
+	expect(t, "buys --format json "+suspending("get_media_buys", "ACCOUNT_SUSPENDED"), 3,
+		`"blocked"`, "ACCOUNT_SUSPENDED", "to restore it")
+	barring := suspending("get_products", "AGENT_SUSPENDED")
+	swept := expect(t, "sweep --allow-private --out "+t.TempDir()+" "+barring, 0, "1 barring you")
 	if !strings.Contains(strings.Join(strings.Fields(swept), " "), "Answered 1 Sales agents 1") {
 		t.Errorf("it answered, and is a sales agent:\n%s", swept)
 	}
