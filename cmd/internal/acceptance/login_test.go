@@ -159,6 +159,7 @@ func TestASignInThatIsNeverOpened(t *testing.T) {
 	at := func(issuer fixtures.Issuer) trial { return refusing(behind(issuer.Start(t))) }
 	unusable := func(words string) want { return want{"status": "auth_required", "reason": "no_login", "says": words} }
 	good := fixtures.Issuer{Token: token}.Start(t)
+	outage := fixtures.Start(t, on(fixtures.Full(), "", status(503, "")))
 
 	private := fixtures.Issuer{}.Start(t)
 	guarded := refusing(behind(private))
@@ -214,6 +215,11 @@ func TestASignInThatIsNeverOpened(t *testing.T) {
 			name:  "no registration",
 			trial: at(publishing("registration_endpoint", nil)),
 			want:  want{"reason": "needs_client_id", "says": "an OAuth client id"},
+		},
+		{
+			name:  "an outage at registration",
+			trial: at(publishing("registration_endpoint", outage.URL)),
+			want:  want{"reason": "server_error", "says": "HTTP 503", "omits": "client id"},
 		},
 		{
 			name:  "a registration that fails",

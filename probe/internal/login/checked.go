@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/internal/oauth"
 )
 
@@ -43,7 +44,7 @@ func (t checkedTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	case request.Header.Get("Content-Type") == "application/json":
 		return t.register(request)
 	case request.Method != http.MethodGet:
-		return t.onward(request.URL, address == t.named).RoundTrip(request)
+		return t.post(request, address == t.named)
 	case address == checkedMetadataAddress:
 		return respondWith(t.metadata)
 	default:
@@ -73,7 +74,21 @@ func (t checkedTransport) register(request *http.Request) (*http.Response, error
 		return nil, err
 	}
 	tidied.Header = request.Header
-	return t.onward(request.URL, false).RoundTrip(tidied)
+	return t.post(tidied, false)
+}
+
+// post fails for an outage, a rate limit or a bot filter, which mcp-go would take for the issuer's refusal.
+func (t checkedTransport) post(request *http.Request, named bool) (*http.Response, error) {
+	response, err := t.onward(request.URL, named).RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	obstacle := evidence.Obstacle(response.StatusCode, response.Header, "")
+	if obstacle == "" {
+		return response, nil
+	}
+	_ = response.Body.Close()
+	return nil, evidence.Failuref(obstacle, "the issuer answered HTTP %d", response.StatusCode)
 }
 
 func respondWith(document any) (*http.Response, error) {

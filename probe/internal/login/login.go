@@ -182,8 +182,11 @@ func explain(ctx context.Context, kind evidence.FaultKind, summary string, err e
 		return evidence.Failuref(kind, "%s: its answer was not one that OAuth allows", summary)
 	}
 	cause := network.Classify(ctx, err)
-	if cause.Kind == evidence.FaultGuard {
+	switch cause.Kind {
+	case evidence.FaultGuard:
 		return cause
+	case evidence.FaultServer, evidence.FaultRateLimit, evidence.FaultBotFilter:
+		return evidence.Failuref(cause.Kind, "%s: %s", summary, cause.Message)
 	}
 	return failed("%s: %s", summary, cause.Message)
 }
