@@ -49,6 +49,7 @@ type Access struct {
 	Credentials     *probe.Credentials
 	Governance      string
 	GovernanceToken string
+	Buys            bool // read its live buys, whatever the request says
 }
 
 // Check probes the sellers, keeps their evidence if the plan has a folder, and assesses the
@@ -111,6 +112,7 @@ func (c *check) jobs() []vet.Job {
 		}
 		job.Listing = seller.Listing
 		job.Request.ProductsNamed = seller.namesProducts
+		job.Request.Buys = job.Request.Buys || access[seller.position].Buys
 		if given := access[seller.position].Credentials; given != nil {
 			job.Request.Credentials = WithHeaders(*given, job.Request.Credentials)
 		}

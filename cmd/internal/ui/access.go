@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"rungcheck/cmd/internal/plandir"
+	"rungcheck/cmd/internal/ui/vault"
 	"rungcheck/probe"
 	"rungcheck/probe/auth"
 	"rungcheck/probe/discovery"
@@ -217,13 +219,13 @@ func (s *Server) updateKeychain(l *line, names []string, wanted bool) error {
 		return nil
 	}
 	if !wanted {
-		_ = s.vault.Release(names...) // the folder may have come from a computer that has one
-		return nil
+		return mistakeIn("keychain", s.vault.Release(secretNames(l.listingOf(l.Stored.Cells))...))
 	}
-	if err := s.vault.Keep(names...); err != nil {
-		return wrong("keychain", "%s. Untick this, and the credentials are held until rungcheck stops", err)
+	err := s.vault.Keep(names...)
+	if err == nil || errors.Is(err, vault.ErrLocked) {
+		return mistakeIn("keychain", err)
 	}
-	return nil
+	return wrong("keychain", "%s. Untick this, and the credentials are held until rungcheck stops", err)
 }
 
 // siblings lists the lines that are this seller under this name. Under another name, a seller
@@ -262,7 +264,13 @@ func (s *Server) keepFilesByName(l *line, ids []string) error {
 }
 
 func (s *Server) forgetCredentials(w http.ResponseWriter, r *http.Request, l *line) error {
+	if accessRevision(&l.Stored) != posted(r, "revision") {
+		return errStale
+	}
 	ids := l.siblings()
+	if err := s.dropSecrets(l, ids, nil); err != nil {
+		return err
+	}
 	_, err := s.editLine(r, accessRevision, func(m *plandir.Manifest, _ *plandir.Line) {
 		for _, id := range ids {
 			if stored := m.Line(id); stored != nil {
@@ -272,9 +280,6 @@ func (s *Server) forgetCredentials(w http.ResponseWriter, r *http.Request, l *li
 		}
 	})
 	if err != nil {
-		return err
-	}
-	if err := s.dropSecrets(l, ids, nil); err != nil {
 		return err
 	}
 	return goTo(w, r, l.Path()+"/access")

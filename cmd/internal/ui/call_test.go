@@ -246,3 +246,15 @@ func TestAnswersInABrowserAreBroughtOver(t *testing.T) {
 	line = s.linePaths()[1]
 	s.edit(line+"/access", "token", token).says("in writing, the highest is rung 4")
 }
+
+func TestABrowsersAnswersKeepTheirDaysAndGoToNoOtherTenant(t *testing.T) {
+	s := serve(t)
+	address := fixtures.Start(t, openSeller()).URL
+	line := s.add("sellers", address).path
+	s.submit("/earlier", fields(earlierCopy(address, "/0123456789abcdef"))).says(`"taken":[]`)
+	s.get(line + "/call").omits("Typed last year")
+
+	key, values := earlierCopy(address, "")
+	s.submit("/earlier", fields(key, strings.Replace(values, "unnoticed=3", "unnoticed=7", 1))).says(`"left":[]`)
+	s.get(line+"/call").says("Typed last year", "7 days")
+}

@@ -2,11 +2,13 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
 
 	"rungcheck/cmd/internal/planner"
+	"rungcheck/cmd/internal/ui/vault"
 	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe"
 	"rungcheck/probe/redact"
@@ -105,6 +107,8 @@ type check struct {
 	order
 	run  *run
 	plan *planner.Plan
+
+	keychainLocked bool
 }
 
 func (c *check) probe(ctx context.Context) error {
@@ -112,8 +116,9 @@ func (c *check) probe(ctx context.Context) error {
 		return nil
 	}
 	for _, id := range c.lines {
-		if stored := c.plan.Manifest.Line(id); stored.Keychain {
-			_ = c.vault.Recall(secretNames(c.plan.SellerOf(id).Listing)...) // what is missing is asked for
+		if stored := c.plan.Manifest.Line(id); stored.Keychain && !c.keychainLocked {
+			err := c.vault.Recall(secretNames(c.plan.SellerOf(id).Listing)...) // what is missing is asked for
+			c.keychainLocked = errors.Is(err, vault.ErrLocked)
 		}
 	}
 	if c.signIn {
@@ -125,12 +130,22 @@ func (c *check) probe(ctx context.Context) error {
 		Request:   c.request,
 		Store:     c.Store,
 		Only:      func(seller *planner.Seller) bool { return hasAnyOf(seller, c.lines) },
-		Access:    func(seller *planner.Seller) planner.Access { return c.access(seller.Listing) },
+		Access:    c.accessTo,
 		Started:   func(seller *planner.Seller) { c.advance(seller, reading) },
 		Publisher: c.offerAgents,
 		Finished:  c.finish,
 	})
 	return err
+}
+
+// accessTo goes on reading a seller's live buys once they have been asked for, so that a stricter one stays in sight.
+func (c *check) accessTo(seller *planner.Seller) planner.Access {
+	access := c.access(seller.Listing)
+	if kept, _ := c.plan.SavedFiles(seller); kept != nil {
+		last, _ := kept.Evidence() // if it cannot be read, this check replaces it
+		access.Buys = last != nil && last.BuysAsked
+	}
+	return access
 }
 
 func (c *check) advance(seller *planner.Seller, to stage) {
@@ -154,6 +169,9 @@ func (c *check) finish(seller *planner.Seller, err error) {
 	// The cause would name a variable or a file, which nobody at the page has chosen.
 	if hasCredentials(seller.Auth) && c.access(seller.Listing).Credentials == nil {
 		err = errNoSecrets
+		if c.keychainLocked && c.plan.Manifest.Line(seller.LineIDs[0]).Keychain {
+			err = vault.ErrLocked
+		}
 	}
 	c.checks.update(c.run, seller.LineIDs, func(p *progress) { p.fail(err) })
 }

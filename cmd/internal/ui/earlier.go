@@ -96,7 +96,8 @@ func (s *Server) lineOfCopy(found browserCopy, all []browserCopy) (string, error
 	hasRival := slices.ContainsFunc(all, func(other browserCopy) bool {
 		return other.key != found.key && other.seller == found.seller
 	})
-	if len(sellers) != 1 || hasRival {
+	mayBeANeighbours := found.apart && found.seller.Tenant == ""
+	if len(sellers) != 1 || hasRival || mayBeANeighbours {
 		return "", nil
 	}
 	l, err := s.loadLine(sellers[0].LineIDs[0])
@@ -141,6 +142,11 @@ func (s *Server) takeCopy(id string, found browserCopy) error {
 		stored := m.Line(id)
 		if stored != nil && len(sellerCells(stored.Cells)) == len(stored.Cells) {
 			setBuy(stored.Cells, found.form)
+		}
+		// This setting is the whole plan's, so it is taken only if it moves no other line's cost.
+		days, err := readDays(tidy(found.form.Get("unnoticed")))
+		if err == nil && len(m.Lines) == 1 && m.UnnoticedDays == nil {
+			m.UnnoticedDays = days
 		}
 	})
 }

@@ -191,6 +191,9 @@ func (s *Server) editLine(
 // removeLine takes a line out of the plan. Its seller's files stay, for if it returns.
 func (s *Server) removeLine(w http.ResponseWriter, r *http.Request, l *line) error {
 	s.checks.stop(l.ID)
+	if err := s.dropSecrets(l, []string{l.ID}, nil); err != nil {
+		return err
+	}
 	err := s.Folder.Update(func(m *plandir.Manifest) error {
 		m.Lines = slices.DeleteFunc(m.Lines, func(stored plandir.Line) bool { return stored.ID == l.ID })
 		return nil
@@ -198,7 +201,6 @@ func (s *Server) removeLine(w http.ResponseWriter, r *http.Request, l *line) err
 	if err != nil {
 		return err
 	}
-	_ = s.dropSecrets(l, []string{l.ID}, nil) // without a keychain, there is nothing in one
 	return goTo(w, r, "/")
 }
 

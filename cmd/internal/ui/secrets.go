@@ -185,6 +185,7 @@ func (s *Server) signInRequest(seller discovery.Listing, base probe.Request) (pr
 }
 
 // dropSecrets forgets what some lines had, unless another line of the plan has it too or it is to be kept.
+// Only the lines say what the keychain holds, so none of them may be dropped if this fails.
 func (s *Server) dropSecrets(l *line, ids, keep []string) error {
 	for _, other := range l.plan.Manifest.Lines {
 		if !slices.Contains(ids, other.ID) {
@@ -193,9 +194,11 @@ func (s *Server) dropSecrets(l *line, ids, keep []string) error {
 	}
 	names := secretNames(l.listingOf(l.Stored.Cells))
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(keep, name) })
-	s.vault.Forget(names...)
 	if l.Stored.Keychain {
-		return s.vault.Release(names...)
+		if err := s.vault.Release(names...); err != nil {
+			return err
+		}
 	}
+	s.vault.Forget(names...)
 	return nil
 }

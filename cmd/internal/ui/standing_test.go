@@ -21,6 +21,13 @@ func TestAStricterLiveBuyLeadsThePlan(t *testing.T) {
 	s.add("invented", "trading")
 	s.get("/").omits("What got worse")
 	s.settle(s.post("/check", fields("buys", "yes"))).says("What got worse", "Stricter on the live buy mb_finals")
+
+	other := s.add("invented", "rung-4").path
+	s.restart()
+	s.settle(s.post("/check", nil)).says("Stricter on the live buy mb_finals")
+	if strings.Contains(s.get(other+"/files/evidence.har").says().body, "buys_asked") {
+		t.Error("another seller is asked for its live buys too")
+	}
 }
 
 func TestLiveBuysThatCouldNotBeReadAreNotCountedAsNone(t *testing.T) {

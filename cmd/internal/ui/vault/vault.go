@@ -4,6 +4,9 @@ package vault
 
 import (
 	"errors"
+	"os/exec"
+	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/zalando/go-keyring"
@@ -14,7 +17,8 @@ const service = "rungcheck"
 
 // The ways in which the keychain fails. What it says itself is meant for programmers.
 var (
-	ErrNoKeychain = errors.New("this computer has no keychain that rungcheck can use, or it is locked")
+	ErrNoKeychain = errors.New("this computer has no keychain that rungcheck can use")
+	ErrLocked     = errors.New("this computer's keychain is locked; unlock it, and try again")
 	ErrTooLong    = errors.New("this computer's keychain does not take a secret so long")
 )
 
@@ -71,18 +75,29 @@ func (v *Vault) Recall(names ...string) error {
 	return nil
 }
 
-// Release takes secrets out of the keychain, and leaves them in memory.
+// Release takes secrets out of the keychain, and leaves them in memory. With no keychain there is
+// nothing to take out: the plan's folder may have come from another computer.
 func (v *Vault) Release(names ...string) error {
 	for _, name := range names {
 		err := keyring.Delete(service, name)
-		if err != nil && !errors.Is(err, keyring.ErrNotFound) {
-			return explain(err)
+		if err != nil && isLocked(err) {
+			return ErrLocked
 		}
 	}
 	return nil
 }
 
+// isLocked reports whether a keychain is there, and did not let us in. go-keyring has no value for
+// that: with a Secret Service it only says so, and on macOS it passes on the failure of a command.
+func isLocked(err error) bool {
+	_, commandFailed := errors.AsType[*exec.ExitError](err)
+	return runtime.GOOS == "darwin" && commandFailed || strings.Contains(err.Error(), "failed to unlock")
+}
+
 func explain(err error) error {
+	if isLocked(err) {
+		return ErrLocked
+	}
 	if errors.Is(err, keyring.ErrSetDataTooBig) {
 		return ErrTooLong
 	}
