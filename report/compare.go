@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
 	"rungcheck/wording"
@@ -85,7 +86,7 @@ func addressLabel(card *rungs.Scorecard) string {
 
 func (c comparison) page() *page.Page {
 	p := &page.Page{
-		Title:    wording.Count(len(c.sellers), "seller") + " compared",
+		Title:    c.title(),
 		Alerts:   c.alerts(),
 		Headline: c.headline(),
 		Sections: page.Filled(c.ranking(), c.cancellations(), c.fields(), c.eachSeller()),
@@ -119,19 +120,37 @@ func (c comparison) alerts() []page.Item {
 	return firstAlerts(c.allAlerts(), leadingAlerts, eachSellerTitle)
 }
 
-func (c comparison) headline() string {
-	var first, unscored int
-	for _, seller := range c.sellers {
-		if seller.rank == 1 {
-			first++
-		}
-		if seller.card.Status != rungs.Scored {
-			unscored++
+// count returns how many different sellers the chosen entries are of. One may have several, as a plan's lines.
+func (c comparison) count(chosen func(contender) bool) int {
+	type caller struct {
+		target string
+		evidence.Identity
+	}
+	sellers := map[caller]bool{}
+	for _, entry := range c.sellers {
+		if chosen(entry) {
+			sellers[caller{entry.card.Target, entry.card.SeenAs.Identity}] = true
 		}
 	}
-	if unscored == len(c.sellers) {
+	return len(sellers)
+}
+
+func (c comparison) title() string {
+	sellers := c.count(func(contender) bool { return true })
+	title := wording.Count(sellers, "seller") + " compared"
+	if sellers < len(c.sellers) {
+		title += ", in " + wording.Count(len(c.sellers), "line")
+	}
+	return title
+}
+
+func (c comparison) headline() string {
+	isScored := func(entry contender) bool { return entry.card.Status == rungs.Scored }
+	if c.count(isScored) == 0 {
 		return "None of them could be scored."
 	}
+	first := c.count(func(entry contender) bool { return entry.rank == 1 })
+	unscored := c.count(func(entry contender) bool { return !isScored(entry) })
 	best := c.sellers[0]
 	lead := best.label + " ranks first"
 	if first > 1 {

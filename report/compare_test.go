@@ -99,6 +99,12 @@ func TestSellersPricedOnDifferentBuysEachNameTheirs(t *testing.T) {
 	wantInOrder(t, "table", text, "Each seller", "for 90,000 USD spent evenly", "up to the whole budget")
 }
 
+func TestASellerWithTwoLinesCountsOnce(t *testing.T) {
+	twice := docCard(t, fixtures.Full())
+	text := compared(t, "table", twice, twice, docCard(t, docDemo("rung-1")))
+	docWants(t, oneLine(text), "2 sellers compared, in 3 lines", "ranks first")
+}
+
 func TestOneSellerUnderTwoBrandsCanBeToldApart(t *testing.T) {
 	first := docCard(t, fixtures.Full())
 	second := *first

@@ -36,6 +36,7 @@ type document struct {
 	y       float64      // the top of what comes next
 	speltOn map[int]bool // the sheets on which a character had to be spelt out
 	onBreak func()       // draws what a new sheet starts with
+	waiting opening      // of the section in hand, until its first block is placed
 }
 
 // Write draws a page. The wider font, if not nil, draws the characters that the Go fonts lack.
@@ -124,11 +125,14 @@ func (d *document) newSheet() {
 	}
 }
 
-// need starts a new sheet unless this much room is left.
+// need starts a new sheet unless this much room is left, below any opening that waits to be drawn.
 func (d *document) need(height float64) {
-	if d.y+height > textBottom {
+	waiting := d.waiting
+	d.waiting = opening{}
+	if d.y+waiting.height+height > textBottom {
 		d.newSheet()
 	}
+	d.open(waiting)
 }
 
 const speltNote = "A character that the font lacks is shown as its Unicode number, in brackets. " +

@@ -15,15 +15,10 @@ func (d *document) section(section page.Section) {
 	if len(section.Signatories) > 0 {
 		d.need(signatureHeight)
 	}
-	if section.Title != "" {
-		if section.Grid.HasRows() && len(section.Grid.Rows) <= shortGrid {
-			d.need(float64(60 + 17*len(section.Grid.Rows)))
-		}
-		d.heading(section.Title)
+	if section.Title != "" && section.Grid.HasRows() && len(section.Grid.Rows) <= shortGrid {
+		d.need(float64(60 + 17*len(section.Grid.Rows)))
 	}
-	if section.Lead != "" {
-		d.paragraph(section.Lead, bodyStyle)
-	}
+	d.waiting = d.openingOf(section)
 	if len(section.Stairs) > 0 {
 		d.stairs(section.Stairs)
 	}
@@ -34,15 +29,45 @@ func (d *document) section(section page.Section) {
 	}
 	d.items(section.Items)
 	if len(section.Signatories) > 0 {
+		d.need(0) // their room was asked for above
 		d.signatures(section.Signatories)
 	}
 	for _, note := range section.Notes {
 		d.paragraph(note, noteStyle)
 	}
+	d.need(0) // for a section that has only its opening
+}
+
+// opening is a section's heading and lead. It is drawn once there is room for what follows it too.
+type opening struct {
+	title  string
+	lead   []row
+	height float64
+}
+
+func (d *document) openingOf(section page.Section) opening {
+	const spaceAroundHeading = 23
+	o := opening{title: section.Title}
+	if section.Title != "" {
+		o.height = row{d.column(textLeft, textWidth, section.Title, headingStyle)}.height() + spaceAroundHeading
+	}
+	if section.Lead != "" {
+		o.lead = []row{{d.column(textLeft, textWidth, section.Lead, bodyStyle)}}
+		o.height += min(heightOf(3, o.lead), maxKeptTogether)
+	}
+	return o
+}
+
+func (d *document) open(o opening) {
+	if o.title != "" {
+		d.heading(o.title)
+	}
+	if o.lead != nil {
+		d.flow(3, o.lead...)
+	}
 }
 
 func (d *document) heading(title string) {
-	d.need(110)
 	if d.y > textTop {
 		d.y += 14
 	}
@@ -141,7 +166,8 @@ const cellPadding = 4
 func (d *document) grid(g *page.Grid) {
 	widths := d.gridWidths(g)
 	head := d.gridRow(page.Cells(g.Head...), widths, gridHeadStyle)
-	d.need(head.height() + 50)
+	first := d.gridRow(g.Rows[0], widths, smallStyle)
+	d.need(head.height() + min(first.height(), maxKeptTogether) + 40)
 	drawHead := func() {
 		d.fill(textLeft, d.y, textWidth, head.height()+6, washColour)
 		d.y += 3
