@@ -45,10 +45,11 @@ const (
 	agentColumn  column = "agent"  // the URL or, failing that, the name
 	sellerColumn column = "seller" // the name or, failing that, the URL
 	costColumn   column = "cost"   // the budget
+	totalColumn  column = "total"  // the budget, if no column says "cost" either
 )
 
 func (c column) standsIn() bool {
-	return c == siteColumn || c == agentColumn || c == sellerColumn || c == costColumn
+	return c == siteColumn || c == agentColumn || c == sellerColumn || c == costColumn || c == totalColumn
 }
 
 // describesBuy is false of the columns that describe the seller.
@@ -195,7 +196,7 @@ func buyColumnOf(word string) column {
 
 // A moneyHeading is a heading such as "Net cost (£000s)".
 type moneyHeading struct {
-	column   column // budgetColumn, costColumn or ignored
+	column   column // budgetColumn, costColumn, totalColumn or ignored
 	currency string
 	scale    int32 // the power of ten that the cells leave out
 }
@@ -219,6 +220,8 @@ func readMoneyHeading(heading string) moneyHeading {
 		"investment", "net investment", "gross investment", "total investment", "media investment",
 		"amount", "net amount", "gross amount", "budget net", "budget gross":
 		money.column = costColumn
+	case "total", "line total", "net total", "gross total", "total net", "total gross", "total amount":
+		money.column = totalColumn
 	default:
 		if len(words) > 1 && words[len(words)-1] == "budget" { // as in "Q1 budget"
 			money.column = costColumn

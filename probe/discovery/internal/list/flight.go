@@ -42,19 +42,71 @@ func (r record) readFlight(buy *listing.Buy, order dateOrder) error {
 func (r record) flightTexts() (start, end, length string) {
 	both := r.text(datesColumn)
 	if both == "" {
-		return r.text(startColumn), r.text(endColumn), r.text(daysColumn)
+		start, end = r.text(startColumn), r.text(endColumn)
+		if first, _, named := namedSpan(start); named {
+			start = first
+		}
+		if _, last, named := namedSpan(end); named {
+			end = last
+		}
+		return start, end, r.text(daysColumn)
+	}
+	if first, last, named := namedSpan(both); named {
+		return first, last, r.text(daysColumn)
 	}
 	for _, dash := range []string{" - ", "–", "—", " to ", "-"} {
 		if strings.Count(both, dash) == 1 && !strings.Contains(both, "-day") {
 			start, end, _ = strings.Cut(both, dash)
-			end = table.Trim(end)
-			return withYearOf(end, table.Trim(start)), end, r.text(daysColumn)
+			start, end = readRange(table.Trim(start), table.Trim(end))
+			return start, end, r.text(daysColumn)
 		}
 	}
 	if table.IsDigits(both) { // the number of a flight, or its length in some unit
 		return "", "", r.text(daysColumn)
 	}
 	return "", "", both
+}
+
+// readRange completes the two ends of a range: "Jan - Mar 2027", "Q1 - Q2 2027" or "1 Feb - 2 Mar 2027".
+func readRange(start, end string) (first, last string) {
+	_, last, endIsNamed := namedSpan(end)
+	if !endIsNamed {
+		last = end
+	}
+	if first, _, named := namedSpan(start); named {
+		return first, last
+	}
+	if endIsNamed {
+		year, _, _ := strings.Cut(last, "-")
+		if first, _, named := namedSpan(start + " " + year); named {
+			day, _ := typed.Date(first)
+			return withYearOf(last, day.Format("2 Jan")), last
+		}
+	}
+	return withYearOf(last, start), last
+}
+
+// namedSpan returns the first and last day of a month or a calendar quarter, such as January 2027 or
+// Q1 2027. The year must be whole, since "Jan 27" may be a day and "Q1 FY27" is no calendar's.
+func namedSpan(text string) (first, last string, ok bool) {
+	words := strings.FieldsFunc(strings.ToLower(text), func(char rune) bool { return strings.ContainsRune(" ,./-", char) })
+	if len(words) != 2 {
+		return "", "", false
+	}
+	name, year := words[0], words[1]
+	if isYear(name) {
+		name, year = year, name
+	}
+	if !isYear(year) || table.IsDigits(name) {
+		return "", "", false
+	}
+	months := 1
+	if month, isQuarter := map[string]string{"q1": "jan", "q2": "apr", "q3": "jul", "q4": "oct"}[name]; isQuarter {
+		name = month
+		months = 3
+	}
+	day, err := typed.Date("1 " + name + " " + year)
+	return day.Format(time.DateOnly), day.AddDate(0, months, -1).Format(time.DateOnly), err == nil
 }
 
 // withYearOf completes the start of a range that gives its year once, as in "1 Feb - 2 Mar 2027".

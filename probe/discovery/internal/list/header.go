@@ -41,10 +41,27 @@ func asHeader(row table.Row) *header {
 			h.places[kind] = append(h.places[kind], place)
 		}
 	}
+	if !h.totalIsMoney() {
+		delete(h.places, totalColumn)
+	}
 	if !h.has(urlColumn, siteColumn, agentColumn, sellerColumn) {
 		return nil
 	}
 	return h
+}
+
+// totalIsMoney reports whether one column is headed "Total", and that can only be a total of
+// money: its heading has a currency, or no other speaks of something that could be counted.
+func (h *header) totalIsMoney() bool {
+	if len(h.places[totalColumn]) != 1 {
+		return false
+	}
+	if readMoneyHeading(h.headings[h.places[totalColumn][0]]).currency != "" {
+		return true
+	}
+	all := strings.ToLower(strings.Join(h.headings, " "))
+	counted := []string{"impression", "imps", "click", "views", "spots", "grp", "units", "quantity", "qty", "score"}
+	return !slices.ContainsFunc(counted, func(word string) bool { return strings.Contains(all, word) })
 }
 
 // has reports whether there is any of the columns.
@@ -56,7 +73,7 @@ func (h *header) has(kinds ...column) bool {
 func (h *header) isUnmistakable() bool { return h.has(urlColumn) && len(h.places) > 1 }
 
 // isForPlan reports whether the lines have budgets, and so may have totals too.
-func (h *header) isForPlan() bool { return h.has(budgetColumn, costColumn) }
+func (h *header) isForPlan() bool { return h.has(budgetColumn, costColumn, totalColumn) }
 
 // resolveColumns lets stand-ins fill the URL, name and budget columns, and refuses a header in
 // which two columns claim one meaning.
@@ -72,6 +89,7 @@ func (h *header) resolveColumns() error {
 	h.standIn(urlColumn, sellerColumn)
 	h.standIn(nameColumn, sellerColumn, agentColumn)
 	h.standIn(budgetColumn, costColumn)
+	h.standIn(budgetColumn, totalColumn)
 	if h.has(nameColumn) {
 		h.places[nameColumn] = h.places[nameColumn][:1]
 	}
