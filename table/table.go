@@ -32,6 +32,7 @@ type Cell struct {
 	Format       NumberFormat
 	Link         string // where its hyperlink leads
 	Merged       bool   // it is merged with the cell above, whose value it repeats
+	Hidden       bool   // it holds something, and its row or column cannot be seen
 	Uncalculated bool   // it has a formula, and no result was saved
 }
 

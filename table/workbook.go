@@ -107,7 +107,7 @@ func readSheets(data []byte) ([]Worksheet, error) {
 }
 
 func (w *workbook) rows(sheet string) ([]Row, error) {
-	values, err := w.values(sheet)
+	values, hiddenLines, err := w.values(sheet)
 	if err != nil || len(values) == 0 { // a chart's sheet has none
 		return nil, err
 	}
@@ -136,35 +136,69 @@ func (w *workbook) rows(sheet string) ([]Row, error) {
 		}
 		cells.fillDown(merge)
 	}
+	if err := w.markHidden(sheet, cells, hiddenLines); err != nil {
+		return nil, errDamaged
+	}
 	return cells.rows(), nil
 }
 
-// values returns the stored text of each cell, by line.
-func (w *workbook) values(sheet string) (map[int][]string, error) {
+// The least size at which a row or a column can be read: in points, and in characters.
+const (
+	leastHeight = 4
+	leastWidth  = 1
+)
+
+func (w *workbook) markHidden(sheet string, cells grid, hiddenLines map[int]bool) error {
+	hiddenColumns := map[int]bool{}
+	for line, row := range cells {
+		for column := range row {
+			if row[column].Text == "" && row[column].Link == "" {
+				continue
+			}
+			if _, known := hiddenColumns[column]; !known {
+				name, _ := excelize.ColumnNumberToName(column + 1)
+				visible, visibleErr := w.file.GetColVisible(sheet, name)
+				width, widthErr := w.file.GetColWidth(sheet, name)
+				if err := errors.Join(visibleErr, widthErr); err != nil {
+					return err
+				}
+				hiddenColumns[column] = !visible || width < leastWidth
+			}
+			row[column].Hidden = hiddenLines[line] || hiddenColumns[column]
+		}
+	}
+	return nil
+}
+
+// values returns the stored text of each cell, by line, and the lines that cannot be seen.
+func (w *workbook) values(sheet string) (values map[int][]string, hidden map[int]bool, err error) {
 	stream, err := w.file.Rows(sheet)
 	if err != nil {
-		return nil, errDamaged
+		return nil, nil, errDamaged
 	}
-	values := map[int][]string{}
+	values = map[int][]string{}
+	hidden = map[int]bool{}
 	for line := 1; stream.Next(); line++ {
+		shape := stream.GetRowOpts()
 		texts, err := stream.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
-			return nil, errDamaged
+			return nil, nil, errDamaged
 		}
 		for _, text := range texts {
 			w.textBytes += len(text) + 1
 		}
 		if w.textBytes > maxWorkbookBytes { // many cells may share one long text
-			return nil, pastLimit("%s of text", plaintext.Size(maxWorkbookBytes))
+			return nil, nil, pastLimit("%s of text", plaintext.Size(maxWorkbookBytes))
 		}
 		if len(texts) > 0 {
 			values[line] = texts
+			hidden[line] = shape.Hidden || shape.Height > 0 && shape.Height < leastHeight
 		}
 	}
 	if stream.Close() != nil {
-		return nil, errDamaged
+		return nil, nil, errDamaged
 	}
-	return values, nil
+	return values, hidden, nil
 }
 
 // cell gives a stored text its kind.

@@ -120,6 +120,38 @@ func TestAnAccountThatAWorkbookHoldsAsANumber(t *testing.T) {
 	b.want(t, "acme 00042; acme 123456789012; acme 1234567890123450; acme !; acme !; acme !")
 }
 
+func TestASecretThatAWorkbookHidesIsNotUsed(t *testing.T) {
+	for name, tc := range map[string]struct {
+		hide    func(*book) error
+		refused bool
+	}{
+		"its column":     {func(b *book) error { return b.SetColVisible(firstSheet, "B", false) }, true},
+		"its row":        {func(b *book) error { return b.SetRowVisible(firstSheet, 2, false) }, true},
+		"its address":    {func(b *book) error { return b.SetColVisible(firstSheet, "A", false) }, true},
+		"a thin column":  {func(b *book) error { return b.SetColWidth(firstSheet, "B", "B", 0.1) }, true},
+		"a thin row":     {func(b *book) error { return b.SetRowHeight(firstSheet, 2, 1) }, true},
+		"another column": {func(b *book) error { return b.SetColVisible(firstSheet, "C", false) }, false},
+	} {
+		b := newBook(
+			[]any{"url", "token_env", "products"},
+			[]any{"north.example", "NORTH_TOKEN", "ctv"},
+			[]any{nil, nil, "olv"},
+			[]any{"south.example", nil, "ctv"},
+		)
+		b.check(tc.hide(b))
+		plan, err := b.read(t)
+		if err != nil || len(plan.Lines) != 3 || plan.Lines[2].Problem != nil {
+			t.Fatalf("%s: %+v, %v", name, plan, err)
+		}
+		for _, line := range plan.Lines[:2] {
+			kept := CellsOf(line)["token_env"] != ""
+			if (line.Problem != nil) != tc.refused || kept == tc.refused {
+				t.Errorf("%s: %+v", name, line)
+			}
+		}
+	}
+}
+
 func TestTheRightSheetIsRead(t *testing.T) {
 	plan := [][]any{{"url", "budget"}, {acme, 5}}
 	b := newBook([]any{"Prepared for", "shoes.example"})

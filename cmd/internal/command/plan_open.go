@@ -65,6 +65,10 @@ func (a *app) openPlan(c *cli.Context, addresses planner.Addresses) (work planWo
 		if err != nil {
 			return work, err
 		}
+		// A sheet that is refused must not be left in a folder that runs unattended.
+		if err := a.confirmPlan(c, work.Plan); err != nil {
+			return work, err
+		}
 	}
 	switch {
 	case source.dir == "" && (c.Bool("offline") || c.Bool("exhibits")):
@@ -72,10 +76,24 @@ func (a *app) openPlan(c *cli.Context, addresses planner.Addresses) (work planWo
 	case source.dir != "" || c.Bool("demo"):
 		err = a.enterFolder(c, &work, source)
 	}
+	if err == nil && source.incoming == nil {
+		err = a.confirmPlan(c, work.Plan)
+	}
 	if err != nil {
 		return work, err
 	}
 	return work, a.checkTargets([]target{{work.out.path, document}, {c.String("sync-plans"), document}})
+}
+
+func (a *app) confirmPlan(c *cli.Context, p *planner.Plan) error {
+	if c.Bool("offline") {
+		return nil
+	}
+	rows := make([]roster.Row, len(p.Sellers))
+	for i, seller := range p.Sellers {
+		rows[i] = seller.Row
+	}
+	return a.confirmSecrets(rows)
 }
 
 func (a *app) planSource(c *cli.Context, addresses planner.Addresses) (planSource, error) {

@@ -119,6 +119,9 @@ func (a *app) listedSellers(c *cli.Context, request probe.Request) (shortlist, e
 		return shortlist{}, err
 	}
 	a.tellOfIgnoredColumns(list)
+	if err := a.confirmSecrets(list.Rows); err != nil {
+		return shortlist{}, err
+	}
 	jobs, unusable := defaults.Jobs(list.Rows)
 	return shortlist{jobs: jobs, problems: listProblems(list, unusable), several: true}, nil
 }

@@ -160,6 +160,9 @@ func (a *app) sweepPlan(c *cli.Context) (plan sweep.Plan, err error) {
 	if err != nil {
 		return plan, err
 	}
+	if err := a.confirmSecrets(plan.Source.Rows); err != nil {
+		return plan, err
+	}
 	defaults.Request.Listed = true
 	plan.Jobs, plan.Unusable = defaults.Jobs(plan.Source.Rows)
 	return plan, cmp.Or(checkDaysAreUsed(defaults, plan.Source.Rows), a.checkSweepPlan(plan))

@@ -1,14 +1,13 @@
 package ui
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 
+	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/planner"
 	"rungcheck/wording"
@@ -16,26 +15,11 @@ import (
 
 // DefaultFolder returns where the plan is kept unless another folder is named: in the user's own data folder.
 func DefaultFolder(getenv func(string) string) (string, error) {
-	own := ownFolder(getenv)
+	own := files.OwnFolder(getenv)
 	if !filepath.IsAbs(own) {
 		return "", errors.New("your own data folder could not be found; name a folder to keep the plan in")
 	}
 	return filepath.Join(own, "plan"), nil
-}
-
-// ownFolder is rungcheck's part of the user's data folder. It is not absolute if there is none.
-func ownFolder(getenv func(string) string) string {
-	return filepath.Join(dataFolder(runtime.GOOS, getenv), "rungcheck")
-}
-
-func dataFolder(system string, getenv func(string) string) string {
-	switch system {
-	case "windows":
-		return getenv("LOCALAPPDATA")
-	case "darwin":
-		return filepath.Join(getenv("HOME"), "Library", "Application Support")
-	}
-	return cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(getenv("HOME"), ".local", "share"))
 }
 
 // load reads the plan as it is now.

@@ -45,7 +45,7 @@ func NewGate(listener net.Listener, getenv func(string) string, tell func(wordin
 		Address: home,
 		home:    home,
 		cookie:  fmt.Sprintf("rungcheck-%d", listener.Addr().(*net.TCPAddr).Port),
-		keyFile: filepath.Join(ownFolder(getenv), "page-key"),
+		keyFile: filepath.Join(files.OwnFolder(getenv), "page-key"),
 		tell:    tell,
 	}
 	g.key = sync.OnceValues(func() (string, error) { return lastingKey(g.keyFile) })

@@ -33,6 +33,29 @@ func (r record) readCredentials(seller *listing.Listing) error {
 	return nil
 }
 
+var errHidden = errors.New("a hidden row or column says which secret to send, or where; " +
+	"unhide it and check it, or remove it")
+
+// hidesSecret reports whether a line names a secret, and its reader cannot see which, or where it goes.
+func (r record) hidesSecret() bool {
+	if !slices.ContainsFunc(r.row.Cells, func(cell table.Cell) bool { return cell.Hidden }) {
+		return false
+	}
+	named := false
+	hidden := r.cell(urlColumn).Hidden || r.cell(column(auth.OAuthTokenURL)).Hidden
+	for _, setting := range auth.Settings() {
+		for _, place := range r.header.places[column(setting)] {
+			cell := r.row.At(place)
+			var spec auth.Spec
+			if !isPlaceholder(cell.Text) && readSetting(&spec, setting, cell) == nil && len(spec.Secrets()) > 0 {
+				named = true
+				hidden = hidden || cell.Hidden
+			}
+		}
+	}
+	return named && hidden
+}
+
 func readSetting(spec *auth.Spec, setting auth.Setting, cell table.Cell) (err error) {
 	value := cell.Text
 	switch {

@@ -52,6 +52,10 @@ func (p *planner) add(r record) {
 			Next:  wording.Say("give it the seller's URL, or write Subtotal in it"),
 		})
 	}
+	if r.hidesSecret() {
+		r.flaw = errHidden // so that the cell is not kept, and read again as if it had been seen
+		line = r.line(p.order)
+	}
 	p.above = &r
 	if line.Problem != nil && r.flaw == nil { // the cells of a flawed row may be under the wrong headings
 		line.Typed = r.cells()
