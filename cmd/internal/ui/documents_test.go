@@ -31,7 +31,8 @@ func TestTheSellerSeesTheBudgetOnlyIfThatIsTicked(t *testing.T) {
 	}
 	commandLine(t, 0, "plan", s.folder, "--offline", "--exhibits")
 	saved, _ := filepath.Glob(filepath.Join(filepath.Dir(s.answersPath()), "*.zip"))
-	if len(saved) == 0 || slices.ContainsFunc(saved, func(path string) bool { return readFile(t, path) != archive.body }) {
+	differs := func(path string) bool { return readFile(t, path) != archive.body }
+	if len(saved) == 0 || slices.ContainsFunc(saved, differs) {
 		t.Errorf("the command line makes another exhibit: %v", saved)
 	}
 
@@ -59,7 +60,8 @@ func TestWhatIsForTheSellerLacksTheFiguresInDroppedEvidence(t *testing.T) {
 	address := fixtures.Start(t, fixtures.Full()).URL
 	answers := "seller: " + address + "\nquestions: [{number: 1, answer: A private note}]\n"
 	commandLine(t, 0, "probe", address, "--budget", "50,000 USD", "--exhibit", filepath.Join(dir, "priced.zip"),
-		"--answers", writeFile(t, filepath.Join(dir, "answers.yaml"), answers), "--evidence", filepath.Join(dir, "a.har"))
+		"--answers", writeFile(t, filepath.Join(dir, "answers.yaml"), answers),
+		"--evidence", filepath.Join(dir, "a.har"))
 	for _, name := range []string{"a.har", "priced.zip"} {
 		s := serve(t)
 		s.open(readFile(t, filepath.Join(dir, name))).says()

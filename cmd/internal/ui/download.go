@@ -120,13 +120,13 @@ func showDownloads(w http.ResponseWriter, _ *http.Request, l *line) error {
 	})
 }
 
-// settledAnswers returns the line's answers, unless they have a mistake.
-func (l *line) settledAnswers() (*callPage, error) {
+// checkAnswers fails if the line's answers have a mistake.
+func (l *line) checkAnswers() error {
 	page, err := l.callPage()
 	if err == nil && page.Waits() {
 		err = errors.New("that document follows from the answers, which must be corrected first, under Call")
 	}
-	return page, err
+	return err
 }
 
 func (s *Server) downloadForLine(w http.ResponseWriter, r *http.Request, l *line) error {
@@ -136,7 +136,7 @@ func (s *Server) downloadForLine(w http.ResponseWriter, r *http.Request, l *line
 	}
 	record, err := l.record()
 	if err == nil && wanted.Scored {
-		_, err = l.settledAnswers()
+		err = l.checkAnswers()
 	}
 	if err != nil {
 		return err

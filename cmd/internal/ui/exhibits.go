@@ -210,7 +210,7 @@ const showBudgetField = "show_budget"
 
 // result scores the line for its exhibit or its schedule, as a request asks.
 func (l *line) result(r *http.Request) (scored.Result, error) {
-	if _, err := l.settledAnswers(); err != nil {
+	if err := l.checkAnswers(); err != nil {
 		return scored.Result{}, err
 	}
 	options := evidence.Options{Products: l.Products, Answers: l.signedAnswers()}
