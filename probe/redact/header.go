@@ -8,7 +8,7 @@ import (
 )
 
 // AddHeader hides a request header, unless it only names a tenant. Replies are searched
-// for its value only if that seems secret: a common word is not worth removing.
+// for its value.
 func (r *Redactor) AddHeader(name, value string) {
 	if IsPlainName(name) {
 		return
@@ -30,6 +30,8 @@ func (r *Redactor) AddHeader(name, value string) {
 	default:
 		if couldBeKey(value, shortestKey) {
 			r.addGuessed(value)
+		} else {
+			r.add(secret{text: value, placeholder: Redacted, ambiguous: true, guessed: true, ordinary: true})
 		}
 		r.addGuessed(KeysInHeader(value)...)
 		return

@@ -131,6 +131,8 @@ func (r *Redactor) insert(s secret) {
 	})
 	if known {
 		r.secrets[at].guessed = r.secrets[at].guessed && s.guessed
+		r.secrets[at].ordinary = r.secrets[at].ordinary && s.ordinary
+		r.secrets[at].ambiguous = r.secrets[at].ambiguous && s.ambiguous
 		return
 	}
 	r.secrets = slices.Insert(r.secrets, at, s)
@@ -194,7 +196,7 @@ func (r *Redactor) Text(text string) string {
 // part of it by chance is replaced only if it is the whole of it.
 func (r *Redactor) Label(text string) string {
 	return r.clean(text, func(s search, text string) string {
-		if s.ambiguous && text != s.text {
+		if s.ordinary || s.ambiguous && text != s.text {
 			return text
 		}
 		return s.replaceIn(text, nil)

@@ -308,3 +308,12 @@ func TestAShortSecretIsToldFromChance(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeadersValueIsRemovedThoughItLooksLikeNoKey(t *testing.T) {
+	var r Redactor
+	r.AddHeader("X-Partner", "Bluebell")
+	const reply = `{"name":"Bluebell Media","product_id":"Bluebell-ctv","message":"no partner Bluebell"}`
+	if got := masked(r.Text(reply)); got != strings.Replace(reply, "partner Bluebell", "partner *", 1) {
+		t.Errorf("got %s", got)
+	}
+}

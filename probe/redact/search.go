@@ -16,6 +16,8 @@ type secret struct {
 	// guessed marks a value that no name calls a secret. Where the seller makes it part of a
 	// product's id, it is an id, and buys and written terms need it whole.
 	guessed bool
+	// ordinary marks a header's value that looks like no key. In a name, it is part of the name.
+	ordinary bool
 	// literal marks a secret that is searched for only as it stands. A seller could
 	// choose one of its own that makes the search for escapes slow.
 	literal bool
