@@ -100,13 +100,14 @@ func (r *Redactor) remember(origin string, secrets []secret) {
 
 // add registers a secret in each of its forms, and returns those.
 func (r *Redactor) add(s secret) []secret {
-	if strings.TrimSpace(s.text) == "" || IsPlaceholder(s.text) {
+	if withoutInvisible(s.text) == "" || IsPlaceholder(s.text) {
 		return nil
 	}
 	var forms []secret
 	for _, text := range spellings(s.text) {
 		form := s
 		form.text = text
+		form.ambiguous = s.ambiguous || len(text) < shortestKey
 		forms = append(forms, form)
 	}
 	for _, text := range base64Forms(s.text) {
@@ -143,7 +144,7 @@ func (r *Redactor) insert(s secret) {
 func spellings(text string) []string {
 	list := []string{text, html.EscapeString(text)}
 	for _, cleaned := range []string{withoutInvisible(text), onlyVisibleASCII(text)} {
-		if cleaned != text && len(cleaned) > len(text)/2 {
+		if cleaned != text && cleaned != "" {
 			list = append(list, cleaned, html.EscapeString(cleaned))
 		}
 	}

@@ -292,6 +292,7 @@ func TestAShortSecretIsToldFromChance(t *testing.T) {
 		{"abc123", `{"name":"token_abc123","abc123":"expired"}`, `{"name":"token_*","*":"expired"}`},
 		{"abc", "/denied/abc?why=bad_abc", "/denied/*?why=bad_*"},
 		{"abc", "https://user:abc@abc.example/", "https://user:*@abc.example/"},
+		{"\ufeffabc\u200b", "bad abc", "bad *"},
 		{"e", "the seller sent e", "the seller sent *"},
 		{"1", `{"id":1,"message":"3.1 or 10, not 1"}`, `{"id":1,"message":"3.1 or 10, not *"}`},
 		{"1", "data: /messages?sessionId=1\n", "data: /messages?sessionId=1\n"},
@@ -315,5 +316,26 @@ func TestAHeadersValueIsRemovedThoughItLooksLikeNoKey(t *testing.T) {
 	const reply = `{"name":"Bluebell Media","product_id":"Bluebell-ctv","message":"no partner Bluebell"}`
 	if got := masked(r.Text(reply)); got != strings.Replace(reply, "partner Bluebell", "partner *", 1) {
 		t.Errorf("got %s", got)
+	}
+}
+
+func FuzzAShortSecretLeavesJSONValid(f *testing.F) {
+	f.Add("1", `{"id":1,"a":[1,10,"1"],"text":"{\"b\":\"\\u0031 1\"}"}`)
+	f.Add("\x00", "0")
+	f.Add(`",`, `[{"a":"x\",y","b":true}]`)
+	f.Fuzz(func(t *testing.T, secret, reply string) {
+		got := redactorOf(secret).Text(reply)
+		if len(secret) < shortestKey && json.Valid([]byte(reply)) && startOfJSON(reply) == 0 && !json.Valid([]byte(got)) {
+			t.Errorf("%q turns %s into %s", secret, reply, got)
+		}
+	})
+}
+
+func BenchmarkASecretOfOneCharacter(b *testing.B) {
+	r := redactorOf("e")
+	reply := "[" + strings.Repeat(`{"product_id":"ctv","name":"Zone \"A\", 10% off"},`, 1000) + "{}]"
+	b.SetBytes(int64(len(reply)))
+	for b.Loop() {
+		r.Text(reply)
 	}
 }
