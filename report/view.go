@@ -103,7 +103,7 @@ func (v view) sections() []page.Section {
 	return page.Filled(all...)
 }
 
-// foldAfter is the number of rows or items past which a web page folds them away.
+// foldAfter is the number of rows or items past which a web page puts them in a box that scrolls.
 const foldAfter = 40
 
 func foldLong(sections []page.Section) {
@@ -113,7 +113,7 @@ func foldLong(sections []page.Section) {
 			count += len(section.Grid.Rows)
 		}
 		if count > foldAfter {
-			sections[i].Fold = fmt.Sprintf("Show all %d", count)
+			sections[i].Fold = fmt.Sprintf("All %d", count)
 		}
 	}
 }

@@ -215,6 +215,14 @@ func TestSellersThatShareAChangeAreListedTogetherWhateverTheirRungsDid(t *testin
 	expect(t, "diff jan feb", 0, "Changed rubric or scope: 2 sellers", "- 2 sellers:")
 }
 
+func TestAnImpliedPlanLinkIsNotSaidToHaveBeenMet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	hidden := cardOf(t, fixtures.Full().With(func(s *fixtures.Seller) { s.HideSchemas = true }))
+	storeSweep(t, "jan", 1, true, hidden)
+	storeSweep(t, "feb", 2, true, cardOf(t, fixtures.Full().Without("plan_id")))
+	expect(t, "diff jan feb --verbose", 1, "(plan_id): was implied by its governance, not shown; now not published")
+}
+
 func TestDiffAsJSON(t *testing.T) {
 	t.Chdir(t.TempDir())
 	high, low, locked := threeCards(t)
