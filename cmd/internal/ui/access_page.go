@@ -42,8 +42,8 @@ func (s *Server) accessPageOf(l *line) accessPage {
 	return accessPage{line: l, seller: l.listingOf(l.Stored.Cells), asked: l.askedFor(), held: s.vault.Get}
 }
 
-func (s *Server) showAccess(w http.ResponseWriter, _ *http.Request, l *line) error {
-	return show(w, "access", l.frame("Access", "/access"), s.accessPageOf(l))
+func (s *Server) showAccess(w http.ResponseWriter, r *http.Request, l *line) error {
+	return show(w, r, "access", l.frame("Access", "/access"), s.accessPageOf(l))
 }
 
 func (l *line) wantsCredentials() bool { return l.Status() == rungs.AuthRequired }

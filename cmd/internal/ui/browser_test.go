@@ -4,6 +4,8 @@ package ui_test
 
 import (
 	"bufio"
+	"crypto/rand"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -18,11 +20,13 @@ const enter = browsertest.Enter
 
 // program is the built command, serving the page from a process of its own.
 type program struct {
-	t      *testing.T
-	binary string
-	folder string
-	home   string
-	kill   func()
+	t       *testing.T
+	binary  string
+	folder  string
+	data    string // the user's own folder
+	address string // to listen on
+	home    string // the page's
+	kill    func()
 }
 
 func build(t *testing.T) string {
@@ -34,10 +38,23 @@ func build(t *testing.T) string {
 	return binary
 }
 
+// launch starts the program. With a key, the page is used under it, as from outside a virtual machine.
+func launch(t *testing.T, binary, key string) *program {
+	t.Helper()
+	p := &program{t: t, binary: binary, folder: t.TempDir(), data: t.TempDir(), address: "127.0.0.1:0"}
+	if err := os.Mkdir(filepath.Join(p.data, "rungcheck"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, filepath.Join(p.data, "rungcheck", "page-key"), key)
+	p.start()
+	p.home = "http://" + p.address + "/" + key
+	return p
+}
+
 func (p *program) start() {
 	p.t.Helper()
-	address := strings.Trim(strings.TrimPrefix(p.home, "http:"), "/")
-	process := exec.Command(p.binary, "ui", p.folder, "--no-open", "--addr", address)
+	process := exec.Command(p.binary, "ui", p.folder, "--no-open", "--addr", p.address)
+	process.Env = append(os.Environ(), "XDG_DATA_HOME="+p.data)
 	out, _ := process.StdoutPipe()
 	if err := process.Start(); err != nil {
 		p.t.Fatal(err)
@@ -47,11 +64,11 @@ func (p *program) start() {
 		_ = process.Wait()
 	})
 	p.t.Cleanup(p.kill)
-	home, err := bufio.NewReader(out).ReadString('\n')
+	printed, err := bufio.NewReader(out).ReadString('\n')
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	p.home = strings.TrimSpace(home)
+	p.address = strings.Trim(strings.TrimPrefix(printed, "http:"), "/\n")
 }
 
 func tab(name string) string { return `.tabs a[href$="/` + name + `"]` }
@@ -70,8 +87,7 @@ func TestBrowserJourneyFromAnAddressToAVerifiedExhibit(t *testing.T) {
 	browsertest.InEach(t, func(t *testing.T, b *browsertest.Browser) {
 		held, release := slow(locked(openSeller()))
 		address := fixtures.Start(t, held).URL
-		p := &program{t: t, binary: binary, folder: t.TempDir(), home: "http://127.0.0.1:0"}
-		p.start()
+		p := launch(t, binary, rand.Text())
 		b.Open(p.home)
 		b.Await(`one('.demos button:last-child').getBoundingClientRect().bottom < innerHeight`)
 		b.Look("start")
@@ -131,6 +147,7 @@ func TestBrowserJourneyFromAnAddressToAVerifiedExhibit(t *testing.T) {
 		}
 		b.Follow(".back")
 		b.Sees("#totals", "16,250 USD")
+		b.Await(`location.href === %q`, p.home+"/")
 		paper := b.Print("page-plan")
 		if !strings.Contains(paper, "16,250 USD") || strings.Contains(paper, "Check all") {
 			t.Errorf("the printed plan is: %s", paper)
@@ -165,8 +182,7 @@ func takeTheCall(b *browsertest.Browser) {
 
 func TestBrowserKeepsAnInventedSellersWorkAndDropsTheBanner(t *testing.T) {
 	b := browsertest.Chromium(t)
-	p := &program{t: t, binary: build(t), folder: t.TempDir(), home: "http://127.0.0.1:0"}
-	p.start()
+	p := launch(t, build(t), "") // this journey is at the plain address
 	b.Open(p.home)
 	b.Follow(`.demos button[value="rung-1"]`)
 	b.Follow("#to-call")
@@ -196,7 +212,7 @@ func TestBrowserKeepsAnInventedSellersWorkAndDropsTheBanner(t *testing.T) {
 	b.Follow("#check")
 	b.Sees("#result", "in writing, the highest is rung 4", "80,000")
 
-	b.Open(serve(t).origin)
+	b.Open(serve(t).root)
 	b.Choose("files", archive)
 	b.Sees("#verification", "Verified")
 	b.Look("opened-exhibit")

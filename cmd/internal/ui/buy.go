@@ -45,7 +45,7 @@ type buyPage struct {
 	Unplaced wording.Message
 }
 
-func showBuy(w http.ResponseWriter, _ *http.Request, l *line) error {
+func showBuy(w http.ResponseWriter, r *http.Request, l *line) error {
 	page := buyPage{line: l, Revision: buyRevision(&l.Stored)}
 	if l.seller == nil {
 		page.Unplaced = l.Problem
@@ -63,7 +63,7 @@ func showBuy(w http.ResponseWriter, _ *http.Request, l *line) error {
 		}
 		page.Controls = append(page.Controls, c)
 	}
-	return show(w, "buy", l.frame("The buy", "/buy"), page)
+	return show(w, r, "buy", l.frame("The buy", "/buy"), page)
 }
 
 // saveBuy keeps the form as it stands, mistakes and all.

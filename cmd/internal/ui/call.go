@@ -73,17 +73,17 @@ func (l *line) callPage() (*callPage, error) {
 	return page, nil
 }
 
-func showCall(w http.ResponseWriter, _ *http.Request, l *line) error {
+func showCall(w http.ResponseWriter, r *http.Request, l *line) error {
 	f := l.frame("The call", "/call")
 	if l.Card == nil {
-		return show(w, "unchecked", f, l)
+		return show(w, r, "unchecked", f, l)
 	}
 	page, err := l.callPage()
 	if err != nil {
 		return err
 	}
 	page.Reach = l.reach()
-	return show(w, "call", f, page)
+	return show(w, r, "call", f, page)
 }
 
 func (l *line) reach() *reach {

@@ -97,17 +97,17 @@ type downloadsPage struct {
 	Revision  string
 }
 
-func showDownloads(w http.ResponseWriter, _ *http.Request, l *line) error {
+func showDownloads(w http.ResponseWriter, r *http.Request, l *line) error {
 	f := l.frame("Documents", "/files")
 	if l.Card == nil {
-		return show(w, "unchecked", f, l)
+		return show(w, r, "unchecked", f, l)
 	}
 	answers, err := l.callPage()
 	if err != nil {
 		return err
 	}
 	parties := l.Stored.Parties
-	return show(w, "downloads", f, downloadsPage{
+	return show(w, r, "downloads", f, downloadsPage{
 		callPage:  answers,
 		Exhibit:   l.matchingExhibit(),
 		Documents: lineDocuments(),

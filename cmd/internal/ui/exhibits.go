@@ -167,7 +167,7 @@ func showExhibit(w http.ResponseWriter, r *http.Request, l *line) error {
 	if err != nil {
 		return err
 	}
-	return show(w, "exhibit", l.frame("Exhibit", "/files"), page)
+	return show(w, r, "exhibit", l.frame("Exhibit", "/files"), page)
 }
 
 func downloadExhibit(w http.ResponseWriter, r *http.Request, l *line) error {

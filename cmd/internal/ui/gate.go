@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -19,19 +18,17 @@ import (
 	"rungcheck/wording"
 )
 
-const (
-	keyParameter = "key"
-	keyLength    = 26 // the least that rand.Text gives
-)
+const keyLength = 26 // the least that rand.Text gives
 
 // Gate keeps out the computer's other accounts, to which loopback is open too. It lets a request in
-// if the system says that the connection is the user's own, or if the request carries the page's key.
+// if the system says that the connection is the user's own, or if its path begins with the page's key.
+// A cookie would not do for the key, since a browser sends one to every port of the computer.
 type Gate struct {
 	// Address is the one to give the user. It has the key if the system cannot say whose a connection is.
 	Address string
 
 	home    string // the address without the key
-	cookie  string // its name has the port, since a browser keeps one set of cookies for all ports
+	port    int
 	keyFile string
 	key     func() (string, error) // read or made when it is first needed
 	tell    func(wording.Message)
@@ -44,7 +41,7 @@ func NewGate(listener net.Listener, getenv func(string) string, tell func(wordin
 	g := &Gate{
 		Address: home,
 		home:    home,
-		cookie:  fmt.Sprintf("rungcheck-%d", listener.Addr().(*net.TCPAddr).Port),
+		port:    listener.Addr().(*net.TCPAddr).Port,
 		keyFile: filepath.Join(files.OwnFolder(getenv), "page-key"),
 		tell:    tell,
 	}
@@ -63,9 +60,9 @@ func NewGate(listener net.Listener, getenv func(string) string, tell func(wordin
 // needsKey reports whether the key is the only way in.
 func (g *Gate) needsKey() bool { return g.Address != g.home }
 
-func (g *Gate) addressWith(key string) string { return g.home + "?" + keyParameter + "=" + key }
+func (g *Gate) addressWith(key string) string { return g.home + key + "/" }
 
-// lastingKey reads the key, or makes one. It outlasts a run, so that an open tab goes on saving after a restart.
+// lastingKey reads the key, or makes one. It outlasts a run, so that open tabs and bookmarks go on working.
 func lastingKey(path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		return "", wording.Errorf("the page needs a key, and there is no data folder to keep it in; " +
@@ -92,7 +89,7 @@ func (g *Gate) BrowserAddress() (address string, remove func(), err error) {
 	if !g.needsKey() {
 		return g.home, func() {}, nil
 	}
-	path := filepath.Join(filepath.Dir(g.keyFile), g.cookie+".html")
+	path := filepath.Join(filepath.Dir(g.keyFile), fmt.Sprintf("rungcheck-%d.html", g.port))
 	err = files.Write(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, part("forward", g.Address))
 		return err
@@ -109,36 +106,33 @@ func noteOwner(ctx context.Context, connection net.Conn) context.Context {
 	return context.WithValue(ctx, usersOwnKey{}, sync.OnceValue(func() bool { return isUsersOwn(connection) }))
 }
 
-func (g *Gate) admits(r *http.Request) bool {
-	if slices.ContainsFunc(r.CookiesNamed(g.cookie), func(c *http.Cookie) bool { return g.isKey(c.Value) }) {
-		return true
+// admit passes on the requests that may come in, without the key.
+func (g *Gate) admit(w http.ResponseWriter, r *http.Request, page http.Handler) {
+	first, _, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	hasKey := g.isKey(first)
+	switch {
+	case hasKey && hasSlash:
+		http.StripPrefix("/"+first, page).ServeHTTP(w, r)
+	case hasKey: // relative links need the slash
+		http.Redirect(w, r, "/"+first+"/", http.StatusSeeOther)
+	case g.knowsAsUser(r):
+		page.ServeHTTP(w, r)
+	default:
+		g.turnAway(w, r)
 	}
+}
+
+func (g *Gate) knowsAsUser(r *http.Request) bool {
 	isOwn, asked := r.Context().Value(usersOwnKey{}).(func() bool)
 	return !g.needsKey() && asked && isOwn()
 }
 
 func (g *Gate) isKey(given string) bool {
-	if given == "" {
+	if len(given) < keyLength { // so that the page's own paths do not have a key made
 		return false
 	}
 	key, err := g.key()
 	return err == nil && subtle.ConstantTimeCompare([]byte(given), []byte(key)) == 1
-}
-
-func (g *Gate) hasKeyInAddress(r *http.Request) bool {
-	return r.Method == http.MethodGet && g.isKey(r.URL.Query().Get(keyParameter))
-}
-
-// swapKeyForCookie takes the key out of the address bar, from where it would be copied and printed.
-func (g *Gate) swapKeyForCookie(w http.ResponseWriter, r *http.Request) {
-	http.SetCookie(w, &http.Cookie{
-		Name:     g.cookie,
-		Value:    r.URL.Query().Get(keyParameter),
-		Path:     "/",
-		HttpOnly: true,
-		SameSite: http.SameSiteLaxMode, // a strict one is not sent after a redirect that began in a file
-	})
-	http.Redirect(w, r, "/", http.StatusSeeOther)
 }
 
 func (g *Gate) turnAway(w http.ResponseWriter, r *http.Request) {
@@ -147,7 +141,8 @@ func (g *Gate) turnAway(w http.ResponseWriter, r *http.Request) {
 	}
 	if fromScript(r) {
 		reply(w, http.StatusForbidden, outcome{
-			Message: "Keep this tab open. In another tab, open the whole address that rungcheck printed.",
+			Message: "This tab no longer has the page's key. Copy what you typed, " +
+				"then open the whole address that rungcheck printed.",
 		})
 		return
 	}

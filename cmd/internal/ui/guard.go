@@ -14,7 +14,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 		"Cache-Control":                "no-store",
 		"X-Content-Type-Options":       "nosniff",
-		"Referrer-Policy":              "same-origin", // no-referrer would make a form's Origin null
+		"Referrer-Policy":              "strict-origin", // no path, so no key; no-referrer would null a form's Origin
 		"Cross-Origin-Opener-Policy":   "same-origin",
 		"Cross-Origin-Resource-Policy": "same-origin",
 	} {
@@ -24,19 +24,20 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		host = r.Host
 	}
-	switch {
-	case !identity.IsLoopback(host): // another site's name, pointed at this computer
+	if !identity.IsLoopback(host) { // another site's name, pointed at this computer
 		http.Error(w, "This page answers only at the address that rungcheck printed.", http.StatusForbidden)
-	case fromAnotherSite(r):
+		return
+	}
+	s.Gate.admit(w, r, http.HandlerFunc(s.serveAdmitted))
+}
+
+func (s *Server) serveAdmitted(w http.ResponseWriter, r *http.Request) {
+	if fromAnotherSite(r) {
 		http.Error(w, "Another site cannot use this page. Type or paste its address into the browser.",
 			http.StatusForbidden)
-	case s.Gate.hasKeyInAddress(r):
-		s.Gate.swapKeyForCookie(w, r)
-	case !s.Gate.admits(r):
-		s.Gate.turnAway(w, r)
-	default:
-		s.routes.ServeHTTP(w, r)
+		return
 	}
+	s.routes.ServeHTTP(w, r)
 }
 
 // fromAnotherSite reports whether another site made a request. It may only link to the first page.

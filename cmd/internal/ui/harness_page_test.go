@@ -14,7 +14,7 @@ import (
 type page struct {
 	t      *testing.T
 	status int
-	path   string
+	path   string // from the root
 	header http.Header
 	body   string
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"mime/multipart"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,6 +21,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rungcheck/cmd/internal/command"
+	"rungcheck/cmd/internal/ui"
 	"rungcheck/fixtures"
 )
 
@@ -68,7 +68,8 @@ func commandLine(t *testing.T, code int, args ...string) string {
 	return out.String()
 }
 
-// site is `rungcheck ui` on a folder of its own. No reply from it may hold the token.
+// site is `rungcheck ui` on a folder of its own. No reply from it may hold the token or the key,
+// set a cookie, or lead out of the root.
 type site struct {
 	t      *testing.T
 	folder string
@@ -76,30 +77,34 @@ type site struct {
 	home   string // the user's
 	client *http.Client
 
-	printed string // the address
-	origin  string
-	opened  chan string   // what a browser was started with
-	stderr  *bytes.Buffer // to be read once it has stopped
-	stop    func()
+	origin string
+	key    string        // empty at the plain address
+	root   string        // the printed address, without its last slash
+	opened chan string   // what a browser was started with
+	stderr *bytes.Buffer // to be read once it has stopped
+	stop   func()
 }
 
 func serve(t *testing.T) *site { return serveFolder(t, filepath.Join(t.TempDir(), "plan")) }
 
+// serveFolder serves as on a system that cannot say whose a connection is, so the page is under its key.
 func serveFolder(t *testing.T, folder string, flags ...string) *site {
 	t.Helper()
-	s := &site{t: t, folder: folder, flags: flags, origin: "http://127.0.0.1:0"}
-	s.home = filepath.Join(t.TempDir(), "Ann Lee")
-	s.forgetCookies()
-	s.start()
-	if s.printed != s.origin+"/" {
-		s.get(strings.TrimPrefix(s.printed, s.origin))
+	ui.UseSocketTable(t, filepath.Join(t.TempDir(), "absent"))
+	s := startSite(t, folder, flags...)
+	if len(s.key) < 26 {
+		t.Fatalf("the address is %s", s.root)
 	}
 	return s
 }
 
-func (s *site) forgetCookies() {
-	jar, _ := cookiejar.New(nil)
-	s.client = &http.Client{Jar: jar}
+func startSite(t *testing.T, folder string, flags ...string) *site {
+	t.Helper()
+	s := &site{t: t, folder: folder, flags: flags, origin: "http://127.0.0.1:0"}
+	s.home = filepath.Join(t.TempDir(), "Ann Lee")
+	s.client = &http.Client{Transport: &http.Transport{}}
+	s.start()
+	return s
 }
 
 func (s *site) start() {
@@ -127,15 +132,17 @@ func (s *site) start() {
 		if code := <-exit; code != 0 {
 			s.t.Errorf("exit %d: %s", code, &stderr)
 		}
-		http.DefaultClient.CloseIdleConnections()
+		s.client.CloseIdleConnections()
 	})
 	s.t.Cleanup(s.stop)
 	printed, err := bufio.NewReader(out).ReadString('\n')
 	if err != nil {
 		s.t.Fatal(err, &stderr)
 	}
-	s.printed = strings.TrimSpace(printed)
-	s.origin = s.printed[:strings.LastIndex(s.printed, "/")]
+	s.root = strings.TrimSuffix(printed, "/\n")
+	host, key, _ := strings.Cut(strings.TrimPrefix(s.root, "http://"), "/")
+	s.origin = "http://" + host
+	s.key = key
 }
 
 func (s *site) restart() {
@@ -207,7 +214,7 @@ func (s *site) answersPath() string {
 
 func (s *site) send(method, path string, body io.Reader, header ...string) page {
 	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), method, s.origin+path, body)
+	request, err := http.NewRequestWithContext(s.t.Context(), method, s.root+path, body)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -224,7 +231,12 @@ func (s *site) send(method, path string, body io.Reader, header ...string) page 
 	if err != nil || strings.Contains(unpacked(s.t, string(text))+response.Request.URL.String(), token) {
 		s.t.Fatalf("%s shows the token, or broke off (%v):\n%s", path, err, page{body: string(text)}.text())
 	}
-	return page{s.t, response.StatusCode, response.Request.URL.Path, response.Header, string(text)}
+	reply := page{s.t, response.StatusCode, s.pathOf(response.Request.URL), response.Header, string(text)}
+	s.wantNoKey(reply)
+	for _, link := range reply.links() {
+		s.follow(response.Request.URL, link.address)
+	}
+	return reply
 }
 
 func (s *site) get(path string) page {

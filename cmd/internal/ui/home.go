@@ -54,12 +54,12 @@ func (s *Server) loadPlan() (*planPage, error) {
 	return page, nil
 }
 
-func (s *Server) showPlan(w http.ResponseWriter, _ *http.Request) error {
+func (s *Server) showPlan(w http.ResponseWriter, r *http.Request) error {
 	page, err := s.loadPlan()
 	if err != nil {
 		return err
 	}
-	return show(w, "plan", page.frame(page.Name()), page)
+	return show(w, r, "plan", page.frame(page.Name()), page)
 }
 
 func (p *planPage) frame(title string) frame {
@@ -240,7 +240,7 @@ func (s *Server) showComparison(w http.ResponseWriter, r *http.Request) error {
 		return goTo(w, r, "/")
 	}
 	content := report.HTMLComparisonFragment(page.cards(), forThePage)
-	return show(w, "comparison", page.frame("Comparison"), comparisonPage{content, comparisonDocuments()})
+	return show(w, r, "comparison", page.frame("Comparison"), comparisonPage{content, comparisonDocuments()})
 }
 
 // cards returns a scorecard for each line. One that was not checked says so, and is not left out.

@@ -3,7 +3,6 @@ package ui
 import (
 	"embed"
 	"html/template"
-	"io"
 	"net/http"
 	"path"
 	"strings"
@@ -71,17 +70,17 @@ func part(name string, data any) string {
 	return out.String()
 }
 
-func render(w http.ResponseWriter, status int, name string, f frame, data any) {
+func render(w http.ResponseWriter, r *http.Request, status int, name string, f frame, data any) {
 	f.Body = template.HTML(part(name, data))
 	f.Stamp = w.Header().Get(stampHeader)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = io.WriteString(w, part("frame", f))
+	_, _ = relativeLinks(r).WriteString(w, part("frame", f))
 }
 
 // show answers with a page.
-func show(w http.ResponseWriter, name string, f frame, data any) error {
-	render(w, http.StatusOK, name, f, data)
+func show(w http.ResponseWriter, r *http.Request, name string, f frame, data any) error {
+	render(w, r, http.StatusOK, name, f, data)
 	return nil
 }
 

@@ -21,7 +21,7 @@ func TestBrowserChecksAListStopsAndUnlocksOneSeller(t *testing.T) {
 	lockedAddress := fixtures.Start(t, locked(fixtures.Full())).URL
 	pasted := "Acme TV\t" + fixtures.Start(t, openSeller()).URL + "\nTortoise\t" + fixtures.Start(t, held).URL +
 		"\nBolt\t" + lockedAddress
-	b.Open(s.origin)
+	b.Open(s.root)
 	b.Paste("sellers", pasted+" tbc")
 	b.Type("budget", "10,000 USD"+enter)
 	b.Sees(`[id="sellers.mistake"]`, "In the line with "+lockedAddress)
@@ -37,11 +37,11 @@ func TestBrowserChecksAListStopsAndUnlocksOneSeller(t *testing.T) {
 		t.Errorf("the unchecked seller is left out:\n%s", file)
 	}
 	release()
-	b.Open(s.origin + s.linePaths()[2])
+	b.Open(s.root + s.linePaths()[2])
 	b.Type("token", token+enter)
 	b.Sees(".score", "4")
 	b.Follow(".back")
-	b.Follow(`a[href="/comparison"]`)
+	b.Follow(`a[href$="/comparison"]`)
 	b.Sees(".headline", "Bolt ranks first")
 	b.Look("comparison")
 	b.Follow(".back")
@@ -54,7 +54,7 @@ func TestBrowserTakesAWorkbookAndFollowsTheCommandLine(t *testing.T) {
 	s := serve(t)
 	dir := t.TempDir()
 	commandLine(t, 1, "plan", "--demo", "--out", s.folder)
-	b.Open(s.origin)
+	b.Open(s.root)
 	b.Sees("#worse", "Broken promise")
 	b.Look("plan")
 
@@ -64,7 +64,7 @@ func TestBrowserTakesAWorkbookAndFollowsTheCommandLine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b.Open(s.origin)
+	b.Open(s.root)
 	b.Choose("files", writeFile(t, filepath.Join(dir, "plan.xlsx"), workbook.String()))
 	b.Await(`text('#seller h1') === 'From a workbook' && one('.score')`)
 	b.Follow(tab("live"))
@@ -73,7 +73,7 @@ func TestBrowserTakesAWorkbookAndFollowsTheCommandLine(t *testing.T) {
 	b.Look("live-buys")
 
 	b.Follow(tab("buy"))
-	line := b.Value(`byId('buy').getAttribute('action')`)
+	line := strings.TrimPrefix(b.Value("location.href"), s.root)
 	s.edit(line, "budget", "7,000 USD")
 	b.Await(`byId('budget').value === '7,000 USD'`)
 	b.Type("name", "Renamed")
@@ -93,7 +93,7 @@ func TestBrowserOpensFilesThatAreDroppedOnThePlan(t *testing.T) {
 		dir := t.TempDir()
 		rows := "name,url,budget\nFrom a sheet," + fixtures.Start(t, fixtures.Full()).URL + ",900 USD\n"
 		sheet := writeFile(t, filepath.Join(dir, "plan.csv"), rows)
-		b.Open(s.origin)
+		b.Open(s.root)
 		b.Drop(sheet, writeFile(t, filepath.Join(dir, "half.zip"), archive[:len(archive)/2]))
 		b.Sees(`[id="files.mistake"]`, "half.zip", "cut short")
 		b.Await(`!one('.dragging') && !byId('lines')`)
@@ -114,7 +114,7 @@ func TestBrowserAsksWhoseAnswersAFileHas(t *testing.T) {
 	s.edit(line+"/access", "token", token+"-south")
 	unnamed := "seller: " + address + "\nquestions: [{number: 1, answer: From the file}]\n"
 	file := writeFile(t, filepath.Join(t.TempDir(), "answers.yaml"), unnamed)
-	b.Open(s.origin + line + "/call")
+	b.Open(s.root + line + "/call")
 	b.Await(`!byId('vouch').checkVisibility()`)
 	b.Choose("file", file)
 	b.Sees(`[id="vouch.mistake"]`, "was not loaded", "tick the box")
@@ -128,39 +128,45 @@ func TestBrowserKeepsTwoTenantsOfAGatewayApart(t *testing.T) {
 	b := browsertest.Chromium(t)
 	s := serve(t)
 	address := gateway(t, byTenantHeader)
-	b.Open(s.origin)
+	b.Open(s.root)
 	b.Paste("sellers", "name,url,tenant\nNorth,"+address+",north\nSouth,"+address+",south")
 	b.Follow("#add .primary")
 	b.Await(`all('#lines .rung').length === 2`)
 	lines := s.linePaths()
 
-	b.Open(s.origin + lines[0] + "/call")
+	b.Open(s.root + lines[0] + "/call")
 	typeWrittenTerms(b)
 	b.Follow(tab("files"))
 	norths := b.Download(`a[href$="answers.yaml"]`, ".yaml")
 	b.Follow(tab("access"))
 	b.Look("access")
 
-	b.Open(s.origin + lines[1] + "/call")
+	b.Open(s.root + lines[1] + "/call")
 	b.Choose("file", norths)
 	b.Sees(`[id="file.mistake"]`, "was not loaded", "tenant north")
 	b.Await(`byId('tolerance.1.source').value === ''`)
 }
 
-func TestBrowserBringsOverAnswersAndSignsIn(t *testing.T) {
+func TestBrowserBringsOverAnswers(t *testing.T) {
+	browsertest.InEach(t, func(t *testing.T, b *browsertest.Browser) {
+		s := serve(t)
+		key, values := earlierCopy(fixtures.Start(t, openSeller()).URL, "")
+		b.Open(s.origin) // where 0.1.0 had its page
+		b.Value(fmt.Sprintf(`localStorage.setItem(%q, JSON.stringify({at: 1, values: %q}))`, key, values))
+		b.Open(s.root)
+		b.Sees("#earlier", "earlier release")
+		b.Look("earlier")
+		b.Follow("#earlier button")
+		b.Await(`localStorage.length === 0`)
+		b.Follow("#check-all")
+		b.Sees("#totals", "16,250 USD")
+	})
+}
+
+func TestBrowserSignsInAndChoosesAPublishersAgent(t *testing.T) {
 	b := browsertest.Chromium(t)
 	s := serve(t)
-	key, values := earlierCopy(fixtures.Start(t, openSeller()).URL, "")
-	b.Open(s.origin)
-	b.Value(fmt.Sprintf(`localStorage.setItem(%q, JSON.stringify({at: 1, values: %q}))`, key, values))
-	b.Reload()
-	b.Sees("#earlier", "earlier release")
-	b.Look("earlier")
-	b.Follow("#earlier button")
-	b.Await(`localStorage.length === 0`)
-	b.Follow("#check-all")
-	b.Sees("#totals", "16,250 USD")
-
+	b.Open(s.root)
 	b.Type("sellers", signInSeller(t))
 	b.Follow("#add .primary")
 	b.Follow("#sign-in")
@@ -171,7 +177,7 @@ func TestBrowserBringsOverAnswersAndSignsIn(t *testing.T) {
 	b.Open(line)
 	b.Sees(".score", "4")
 
-	b.Open(s.origin)
+	b.Open(s.root)
 	b.Type("sellers", publisher(t, 2))
 	b.Follow("#add .primary")
 	b.Press("#agents .tick input", " ")

@@ -48,7 +48,7 @@ func mistakeIn(field string, err error) error {
 
 // outcome is what the script is told of a form that it sent.
 type outcome struct {
-	Location string `json:"location,omitzero"` // the page to go to
+	Location string `json:"location,omitzero"` // the page to go to, relative to the form's action
 	Revision string `json:"revision,omitzero"` // of what was saved
 	Message  string `json:"message,omitzero"`  // why nothing was
 	Field    string `json:"field,omitzero"`
@@ -125,7 +125,7 @@ func refuse(w http.ResponseWriter, r *http.Request, err error) {
 		reply(w, status, refusal)
 		return
 	}
-	render(w, status, "refusal", frame{Title: "That did not work"}, refusal)
+	render(w, r, status, "refusal", frame{Title: "That did not work"}, refusal)
 }
 
 // fromScript reports whether the page's script sent a request, and wants JSON back.
@@ -137,16 +137,6 @@ func reply[T any](w http.ResponseWriter, status int, value T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_, _ = body.WriteTo(w)
-}
-
-// goTo sends the browser, or tells the script to send it, to another page.
-func goTo(w http.ResponseWriter, r *http.Request, location string) error {
-	if fromScript(r) {
-		reply(w, http.StatusOK, outcome{Location: location})
-	} else {
-		http.Redirect(w, r, location, http.StatusSeeOther)
-	}
-	return nil
 }
 
 // savedAs answers a form that is saved as it is typed. Without the script, its page is loaded again.

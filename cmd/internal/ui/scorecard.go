@@ -18,7 +18,7 @@ type scorecardPage struct {
 	Access  *accessPage   // if the seller could not be checked or scored as it is
 }
 
-func (s *Server) showScorecard(w http.ResponseWriter, _ *http.Request, l *line) error {
+func (s *Server) showScorecard(w http.ResponseWriter, r *http.Request, l *line) error {
 	page := scorecardPage{line: l}
 	if l.Card != nil {
 		page.Answers, _ = l.callPage() // the line's own problem says what is wrong
@@ -28,7 +28,7 @@ func (s *Server) showScorecard(w http.ResponseWriter, _ *http.Request, l *line) 
 	if hasFailed || l.Card != nil && l.Card.Problem != nil {
 		page.Access = new(s.accessPageOf(l))
 	}
-	return show(w, "scorecard", l.frame("Scorecard", ""), page)
+	return show(w, r, "scorecard", l.frame("Scorecard", ""), page)
 }
 
 // Scorecard is the report's own page for the line.
@@ -59,8 +59,8 @@ func (l *line) Caution() wording.Message {
 	return wording.Message{}
 }
 
-func showLiveBuys(w http.ResponseWriter, _ *http.Request, l *line) error {
-	return show(w, "live", l.frame("Live buys", "/live"), l)
+func showLiveBuys(w http.ResponseWriter, r *http.Request, l *line) error {
+	return show(w, r, "live", l.frame("Live buys", "/live"), l)
 }
 
 // StricterBuys lists the live buys that allow less than the seller advertised or accepted.

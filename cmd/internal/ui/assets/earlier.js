@@ -1,7 +1,7 @@
 // Release 0.1.0 kept answers in the browser's storage. They are handed to the plan's folder,
 // and taken out of the browser only once it has them.
 
-import { byId, post, say } from './server.js';
+import { byId, here, post, root, say } from './server.js';
 
 function copies() {
   const found = new URLSearchParams();
@@ -28,11 +28,11 @@ async function bringOver(all) {
   const body = copies();
   if (body.size === 0) return;
   if (all) body.set('all', 'yes');
-  const { status, reply } = await post('/earlier', body);
+  const { status, reply } = await post(new URL('earlier', root), body);
   if (status !== 200) return say('trouble', reply.message);
   for (const key of reply.taken ?? []) localStorage.removeItem(key);
   if (all) location.reload();
-  else if (reply.left?.length && location.pathname === '/') offer(reply.left);
+  else if (reply.left?.length && here.pathname === root.pathname) offer(reply.left);
 }
 
 function offer(sellers) {

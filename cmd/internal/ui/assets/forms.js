@@ -1,6 +1,7 @@
 // Forms are sent from here, so that a mistake leaves them as they were typed, secrets included.
 
 import { byId, post, say } from './server.js';
+import { download } from './downloads.js';
 import { save } from './saving.js';
 
 async function send(form, submitter) {
@@ -10,16 +11,16 @@ async function send(form, submitter) {
     const data = new FormData(form, submitter);
     const body = form.enctype === 'multipart/form-data' ? data : new URLSearchParams(data);
     const { reply } = await post(form.getAttribute('action'), body);
-    if (reply.location) goTo(reply.location);
-    else showMistake(reply);
+    if (!reply.location) showMistake(reply);
+    else if (submitter?.matches('[data-download]')) await download(reply.location);
+    else goTo(reply.location);
   }
   form.ariaBusy = 'false';
   for (const input of form.querySelectorAll('[data-send]')) input.value = ''; // to take the same file again
 }
 
 // goTo loads a page afresh, even if it is this one.
-function goTo(place) {
-  const next = new URL(place, location);
+function goTo(next) {
   if (next.pathname !== location.pathname) return location.assign(next);
   history.replaceState(null, '', next);
   location.reload();

@@ -6,3 +6,4 @@ import './refresh.js';
 import './sources.js';
 import './products.js';
 import './earlier.js';
+import './printing.js';

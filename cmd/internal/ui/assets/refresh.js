@@ -1,7 +1,7 @@
 // The page asks whether the folder or a check has moved on and, if so, takes the parts
 // marked data-live from a fresh copy of itself. What is being typed is never replaced.
 
-import { byId, notRunning, say } from './server.js';
+import { byId, here, notRunning, say } from './server.js';
 import { isUnsaved, lastEditedAt, save } from './saving.js';
 
 const busyInterval = 300; // ms between looks, while a check is under way
@@ -37,7 +37,7 @@ async function refresh() {
   if (lastEditedAt() > 0 && asked - lastEditedAt() < typingPause) return;
   let html;
   try {
-    const response = await fetch(location.href, { headers: { 'Rungcheck-Stamp': stamp } });
+    const response = await fetch(here, { headers: { 'Rungcheck-Stamp': stamp } });
     html = await response.text();
   } catch {
     if (!byId('trouble').textContent) say('trouble', notRunning);

@@ -61,7 +61,7 @@ document.addEventListener('input', ({ target }) => {
 
 // A link waits for the last keystroke to be saved, so that the next page has it.
 document.addEventListener('click', async (event) => {
-  const link = event.target.closest('a[href]');
+  const link = event.target.closest('a[href]:not([download])');
   if (!link || link.getAttribute('href').startsWith('#') || unsaved.size === 0) return;
   event.preventDefault();
   await save();
