@@ -95,7 +95,7 @@ func TestAPlanHoldsASellerToTheExhibitThatWasSigned(t *testing.T) {
 			}
 			expect(t, "plan spring --offline --exhibits --buyer Acme", 0, "with the id")
 			exhibits, _ := filepath.Glob("spring/sellers/north-media/exhibit-*.zip")
-			expect(t, "verify "+exhibits[0], 0, "Acme", "North Media")
+			expect(t, "verify "+exhibits[0], 0, "Acme", north.URL)
 
 			writeFile(t, "signed.csv", planHeadings+"North Media,"+north.URL+",ctv_prime,90000 USD,"+exhibits[0]+"\n")
 			expect(t, "plan signed.csv", 0)

@@ -14,7 +14,6 @@ import (
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/plandir"
 	"rungcheck/cmd/internal/scored"
-	"rungcheck/cmd/internal/vet"
 	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
@@ -25,8 +24,8 @@ import (
 // ErrNotChecked is the failure to make a document for a seller that has no evidence.
 var ErrNotChecked = errors.New("the seller has not been checked yet")
 
-// Result returns a seller's saved evidence, scored for an exhibit. It takes no budget from the plan,
-// since the seller sees the exhibit. The seller's answers, if it has any, replace those in the options.
+// Result returns a seller's saved evidence, scored for an exhibit. The seller sees that, so it has neither
+// the plan's budget nor the plan's name for the seller. The seller's answers, if any, replace those in the options.
 func (p *Plan) Result(seller *Seller, options evidence.Options) (scored.Result, error) {
 	kept, err := p.SavedFiles(seller)
 	if err != nil {
@@ -42,8 +41,7 @@ func (p *Plan) Result(seller *Seller, options evidence.Options) (scored.Result, 
 	}
 	options.Answers = cmp.Or(text, options.Answers)
 	result, err := scored.From(record, options)
-	listed := report.Parties{Seller: vet.ListedName(seller.Listing)}
-	result.Parties = p.Manifest.Lines[seller.lines[0]].Parties.Or(listed)
+	result.Parties = p.Manifest.Lines[seller.lines[0]].Parties
 	return result, err
 }
 

@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -102,5 +103,58 @@ func TestALineHasOneNumberOnThePageAndInItsReports(t *testing.T) {
 	s.get("/").says("3 Acme", "4 Bolt", "5 Crow")
 	if numbers := gjson.Get(s.get("/files/plan.json").body, "lines.#.line").Raw; numbers != "[3,4,5]" {
 		t.Errorf("the report numbers them %s", numbers)
+	}
+}
+
+func TestThePlansOwnNameForASellerStaysOutOfWhatTheSellerGets(t *testing.T) {
+	const ourName = "Fallback if talks fail"
+	s := serve(t)
+	address := fixtures.Start(t, locked(openSeller())).URL
+	line := s.add("sellers", address).path
+	s.edit(line+"/access", "token", token)
+	s.edit(line+"/buy", "name", ourName)
+	s.edit(line+"/call", writtenTerms...)
+	private := []string{"plan_line", "plan_name", ourName, strings.TrimPrefix(line, "/lines/")}
+	dir := t.TempDir()
+	file := writeFile(t, filepath.Join(dir, "answers.yaml"), s.get(line+"/files/answers.yaml").says(private...).body)
+
+	evidence := filepath.Join(dir, "a.har")
+	const lifted = "in writing, the highest is rung 4"
+	for _, args := range [][]string{
+		{"probe", address, "--token-env", "TOKEN", "--answers", file, "--evidence", evidence},
+		{"score", evidence, "--answers", file},
+		{"score", evidence},
+	} {
+		archive := filepath.Join(t.TempDir(), "exhibit.zip")
+		page{t: t, status: http.StatusOK, body: commandLine(t, 0, append(args, "--format", "markdown")...)}.says(lifted)
+		note := commandLine(t, 0, append(args, "--exhibit", archive, "--format", "email")...)
+		page{t: t, path: args[0], body: note + unpacked(t, readFile(t, archive))}.omits(private...)
+	}
+
+	// A plan may name the file, or keep it in its folder.
+	rows := "name,url,token_env,answers\n" + ourName + "," + address + ",TOKEN,answers.yaml\n"
+	sheet := writeFile(t, filepath.Join(dir, "plan.csv"), rows)
+	commandLine(t, 0, "plan", sheet, "--out", filepath.Join(dir, "out"), "--allow-private")
+	for _, folder := range []string{filepath.Join(dir, "out"), s.folder} {
+		report := commandLine(t, 0, "plan", folder, "--offline", "--exhibits", "--format", "json")
+		if gjson.Get(report, "lines.0.documented").Int() != 4 {
+			t.Errorf("the answers are not used: %s", report)
+		}
+		for _, pattern := range []string{"*.zip", "note.*"} {
+			found, _ := filepath.Glob(filepath.Join(folder, "sellers", "*", pattern))
+			if len(found) != 1 {
+				t.Fatalf("%s finds %v", pattern, found)
+			}
+			page{t: t, path: found[0], body: readFile(t, found[0])}.omitsWithin(private...)
+		}
+	}
+
+	made := s.post(line+"/exhibits", nil).path
+	for _, path := range []string{made + "/file", line + "/files/note.txt", line + "/files/evidence.har"} {
+		file := s.get(path).says()
+		file.omitsWithin(private...)
+		if name := file.header.Get("Content-Disposition"); !strings.Contains(name, "filename=127-0-0-1-") {
+			t.Errorf("%s is not named for its host: %s", path, name)
+		}
 	}
 }

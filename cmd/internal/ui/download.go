@@ -8,6 +8,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ type document struct {
 	About string
 	// Scored says that it follows from the answers, and so waits until they have no mistakes.
 	Scored bool
+	// ForSeller says that it is sent to the seller, and so is not called by the plan's name for it.
+	ForSeller bool
 }
 
 const (
@@ -48,12 +51,12 @@ func lineDocuments() []document {
 			About: "For a colleague. Its first page stands alone. It shows your budget.",
 		},
 		{
-			File: noteFile, Title: "The note to the seller", Scored: true,
+			File: noteFile, Title: "The note to the seller", Scored: true, ForSeller: true,
 			About: "What to ask for, ready to paste into an email. It gives away no budget.",
 		},
 		{File: answersName, Title: "The answers", About: "What you typed on the call, to load into another plan."},
 		{
-			File: evidenceFile, Title: "The evidence",
+			File: evidenceFile, Title: "The evidence", ForSeller: true,
 			About: "Every request and reply, without secrets, for the seller's engineers.",
 		},
 	}
@@ -77,7 +80,11 @@ func comparisonDocuments() []document {
 
 // unlistedDocuments are a line's that other parts of the page link to.
 func unlistedDocuments() []document {
-	return []document{{File: scheduleFile, Scored: true}, {File: liveBuysFile + ".pdf"}, {File: liveBuysFile + ".csv"}}
+	return []document{
+		{File: scheduleFile, Scored: true, ForSeller: true},
+		{File: liveBuysFile + ".pdf"},
+		{File: liveBuysFile + ".csv"},
+	}
 }
 
 func requestedDocument(r *http.Request, among []document) (document, error) {
@@ -114,7 +121,7 @@ func showDownloads(w http.ResponseWriter, r *http.Request, l *line) error {
 		Revision:  partiesRevision(&l.Stored),
 		Parties: []control{
 			{Name: "buyer", Label: "Buyer", Value: parties.Buyer, Example: "as the contract names it"},
-			{Name: "seller_name", Label: "Seller", Value: parties.Seller, Example: l.Name},
+			{Name: "seller_name", Label: "Seller", Value: parties.Seller, Example: "as the contract names it"},
 			{Name: "reference", Label: "Reference", Value: parties.Reference, Example: "such as the order's number"},
 		},
 	})
@@ -145,7 +152,23 @@ func (s *Server) downloadForLine(w http.ResponseWriter, r *http.Request, l *line
 	if wanted.File == evidenceFile {
 		write = withoutBuyersFigures(record).WriteHAR
 	}
-	return send(w, fileName(l.Name, dated(l.Card.ObservedAt, wanted.File)), write)
+	owner := l.Name
+	if wanted.ForSeller {
+		owner = l.publicName()
+	}
+	return send(w, fileName(owner, dated(l.Card.ObservedAt, wanted.File)), write)
+}
+
+// publicName is one that the seller may see: the contract's for it, or else its host and any tenant.
+func (l *line) publicName() string {
+	if l.Stored.Parties.Seller != "" {
+		return l.Stored.Parties.Seller
+	}
+	address, err := url.Parse(l.seller.URL)
+	if err != nil {
+		return ""
+	}
+	return address.Hostname() + " " + l.seller.Tenant
 }
 
 // withoutBuyersFigures takes out the budget and the answers that evidence may have come with when it was dropped.

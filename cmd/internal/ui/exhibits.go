@@ -179,7 +179,7 @@ func downloadExhibit(w http.ResponseWriter, r *http.Request, l *line) error {
 	if err != nil {
 		return err
 	}
-	return send(w, fileName(l.Name, saved.Name), func(out io.Writer) error {
+	return send(w, fileName(l.publicName(), saved.Name), func(out io.Writer) error {
 		_, err := out.Write(archive)
 		return err
 	})
