@@ -18,9 +18,10 @@ import (
 const allowedFile = "allowed-secrets.txt"
 
 // confirmSecrets asks the person at the terminal before a list, which anyone may have
-// written, first sends one of their secrets to an origin. A run with nobody there goes on.
+// written, first sends one of their secrets to an origin. The report may be going to a file or a
+// pipe meanwhile. A run with nobody there goes on.
 func (a *app) confirmSecrets(rows []roster.Row) error {
-	if !isTerminal(a.Stdin) || !isTerminal(a.Stdout) || !isTerminal(a.Stderr) {
+	if !isTerminal(a.Stdin) || !isTerminal(a.Stderr) {
 		return nil
 	}
 	var allowed roster.Allowed

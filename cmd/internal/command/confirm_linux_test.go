@@ -20,6 +20,7 @@ func control(t *testing.T, file *os.File, request uintptr) (value uint32) {
 }
 
 // atATerminal runs a line with a terminal for all three streams, at which something is typed.
+// A line that ends in "> FILE" has its standard output taken away from the terminal.
 func atATerminal(t *testing.T, home, line, typed string) screen {
 	t.Helper()
 	person, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
@@ -41,6 +42,10 @@ func atATerminal(t *testing.T, home, line, typed string) screen {
 	fmt.Fprintln(person, typed)
 	env := map[string]string{"HOME": home}
 	system := System{Stdin: tty, Stdout: tty, Stderr: tty, Getenv: func(name string) string { return env[name] }}
+	line, _, redirected := strings.Cut(line, ">")
+	if redirected {
+		system.Stdout = io.Discard
+	}
 	args := strings.Fields(line)
 	code := Run(t.Context(), args, system)
 	_ = tty.Close()
@@ -69,6 +74,7 @@ func TestAListAsksOnceBeforeItUsesASecret(t *testing.T) {
 		if _, err := os.Stat("out"); err == nil {
 			t.Errorf("%s kept a list that was refused", line)
 		}
+		atATerminal(t, home, line+" > report.txt", "no").want(t, ExitUsage, question, "nothing was sent")
 		lacks(t, shell{}.run(t, strings.Fields(line)...).err, question)
 
 		lacks(t, atATerminal(t, home, line, "yes").want(t, ExitUsage, question).out, "nothing was sent")
