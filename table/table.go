@@ -19,7 +19,7 @@ const (
 	Untyped    Kind = iota // delimited text does not say
 	TextKind               // text, whatever it looks like
 	NumberKind             // Text is a plain decimal, such as -1234.5
-	DateKind               // Text is year-month-day
+	DateKind               // Text is year-month-day, or such as "January 2027" where a workbook holds a month
 )
 
 // Cell is one value of a table.
@@ -33,6 +33,7 @@ type Cell struct {
 	Link         string // where its hyperlink leads
 	Merged       bool   // it is merged with the cell above, whose value it repeats
 	Hidden       bool   // it holds something, and its row or column cannot be seen
+	YearInDoubt  bool   // a date shown with no year, and over half a year before the workbook was saved
 	Uncalculated bool   // it has a formula, and no result was saved
 }
 

@@ -66,6 +66,7 @@ type workbook struct {
 	file       *excelize.File
 	from1904   bool                 // it counts days as old Macs did
 	formats    map[int]NumberFormat // by style
+	saved      time.Time            // or zero, if it does not say
 	textBytes  int
 	mergedArea int
 }
@@ -87,6 +88,9 @@ func readSheets(data []byte) ([]Worksheet, error) {
 	}
 	book := workbook{file: file, formats: map[int]NumberFormat{}}
 	book.from1904 = properties.Date1904 != nil && *properties.Date1904
+	if about, err := file.GetDocProps(); err == nil {
+		book.saved, _ = time.Parse(time.RFC3339, about.Modified)
+	}
 
 	var sheets []Worksheet
 	for _, name := range file.GetSheetList() {
@@ -239,7 +243,7 @@ func (w *workbook) number(sheet, name, stored string) (Cell, error) {
 	if format.date {
 		day, err := excelize.ExcelDateToTime(value, w.from1904)
 		if err == nil {
-			return Date(day.Round(time.Second)), nil
+			return w.date(day.Round(time.Second), format), nil
 		}
 	}
 	// A spreadsheet keeps 15 digits. What follows is the noise of binary arithmetic.
@@ -247,6 +251,16 @@ func (w *workbook) number(sheet, name, stored string) (Cell, error) {
 	cell := Number(number)
 	cell.Format = format
 	return cell, err
+}
+
+func (w *workbook) date(day time.Time, format NumberFormat) Cell {
+	cell := Date(day)
+	if format.monthOnly && day.Day() == 1 { // a spreadsheet stores a month as its first day
+		cell.Text = day.Format("January 2006")
+	}
+	// A spreadsheet gives this year to a date that is typed without one, even to 4 Jan in December.
+	cell.YearInDoubt = format.yearless && day.AddDate(0, 6, 0).Before(w.saved)
+	return cell
 }
 
 func (w *workbook) format(sheet, name string) (NumberFormat, error) {

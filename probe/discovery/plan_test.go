@@ -131,7 +131,25 @@ func TestTheCellsOfALine(t *testing.T) {
 		{"Total", "$5,000", "5000 $"},
 		{"Impressions;Total (USD)", "9;5", "5 USD"},
 		{"Impressions;Total", "9;5", ""},
-		{"Net cost;Total", "5;9", "5"},
+		{"Impressions;Total", "9;$5", "5 $"},
+		{"Unit;Total", "Clicks;5", ""},
+		{"Net cost;Total (impressions)", "5;9", "5"},
+		{"Cost (CPM);Total", "5;9", "9"},
+		{"Flight", "Jan-27", "2027-01-01 2027-01-31 31d"},
+		{"Flight", "Feb '27", "2027-02-01 2027-02-28 28d"},
+		{"Flight", "Dec-26 - Jan-27", "2026-12-01 2027-01-31 62d"},
+		{"start;end", "Jan-27;Mar-27", "2027-01-01 2027-03-31 90d"},
+		{"start;end", "04-Jan-25;04-Feb-27", "2025-01-04 2027-02-04 762d"},
+		{"Flight", "2027-03", "2027-03-01 2027-03-31 31d"},
+		{"Flight", "03/2027", "2027-03-01 2027-03-31 31d"},
+		{"Flight", "Q1'27", "2027-01-01 2027-03-31 90d"},
+		{"Flight", "H2 2027", "2027-07-01 2027-12-31 184d"},
+		{"Flight", "Q4 - Q1 2027", "2026-10-01 2027-03-31 182d"},
+		{"Flight", "Jan 4-10, 2027", "2027-01-04 2027-01-10 7d"},
+		{"Flight", "4–10 Jan 2027", "2027-01-04 2027-01-10 7d"},
+		{"budget;Period", "5;4-10 Jan 2027", "5 2027-01-04 2027-01-10 7d"},
+		{"budget;Period;Flight", "5;Peak;7 days", "5 7d"},
+		{"Period", "Peak", ""},
 		{"start;flight_days", "2027-01-01;31", "2027-01-01 2027-01-31 31d"},
 		{"end;flight length", "2027-01-31;2 weeks", "2027-01-18 2027-01-31 14d"},
 		{"flight_days", "30", "30d"},
@@ -164,7 +182,13 @@ func TestMistakesInALine(t *testing.T) {
 		{"start;end;days", "2027-01-01;2027-01-31;30", "is 31, counting both"},
 		{"start", "2027-01-01", "only one of its dates"},
 		{"Flight", "Q1 FY27", "the flight cannot be read"},
-		{"Flight", "Jan 27", "Jan 27"},
+		{"Flight", "Jan 27", `the flight "Jan 27" cannot be read; write it with its year`},
+		{"Flight", "Jan-15", `the flight "Jan-15" cannot be read`},
+		{"Flight", "Jan 4 - Mar 28", `the flight "Jan 4 - Mar 28" cannot be read`},
+		{"Flight", "1-2 2027", `the flight "1-2 2027" cannot be read`},
+		{"Flight", "4 - March 2027", `the flight "4 - March 2027" cannot be read`},
+		{"Flight", "01/02/2027 - 03/04/2027", "could be 2027-02-01 or 2027-01-02"},
+		{"start;end", "Jan-27;Feb-28", "could be days or years"},
 		{"flight_days", "0", "not one or more whole days"},
 		{"account", "1.23457E+11", `the account "1.23457E+11" seems to have been changed by a spreadsheet`},
 		{"account", "1,23457E+11", "format the column as text"},
@@ -203,9 +227,8 @@ func TestAnUnquotedCommaDoesNotShrinkABudget(t *testing.T) {
 	wantLines(t, plan, "acme !; acme 50000; acme 50000")
 }
 
-func TestTwoBudgetColumnsAreRefused(t *testing.T) {
-	_, err := ReadPlan(strings.NewReader(expand("url,Gross cost,Net cost\n@A,10,8\n")))
-	webtest.WantError(t, err, `columns 2 and 3 could mean the same thing; call the one to use "budget"`)
+func TestADayAfterAMonthShowsThatNoneIsAYear(t *testing.T) {
+	wantLines(t, mustReadPlan(t, "url,start,end\n@A,Jan-26,Feb-26\n@A,Jan-04,Jan-30\n"), "acme !; acme !")
 }
 
 func TestTheLinesOfOneSellerShareWhatIsSaidOfIt(t *testing.T) {

@@ -162,6 +162,10 @@ func (a *app) tellOfSheet(sheet discovery.Plan) {
 			over.Line, terms.Money{Amount: over.Total}, terms.Money{Amount: over.Sum})
 	}
 	a.tellOfIgnoredColumns(roster.Source{Result: discovery.Result{IgnoredColumns: sheet.IgnoredColumns}})
+	hasBudget := func(line discovery.PlanLine) bool { return line.Buy.Budget.Valid || line.Typed["budget"] != "" }
+	if len(sheet.IgnoredColumns) > 0 && !slices.ContainsFunc(sheet.Lines, hasBudget) {
+		a.tell(`if one of them holds the money for each line, give it the heading "budget"`)
+	}
 }
 
 // enterFolder reserves the folder, saves any new lines in it, and loads the plan from there.

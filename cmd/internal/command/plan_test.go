@@ -59,6 +59,12 @@ Total,,,165000,,,,,
 	expect(t, "plan plan.csv", 3, "Incomplete: up to 44,250 USD of 105,000 USD", "Not in the total Undecided")
 }
 
+func TestAPlanWithNoBudgetsSaysHowToNameTheirColumn(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "plan.csv", "url,Impressions,Total\n"+fixtures.Start(t, fixtures.Full()).URL+",3000000,96000\n")
+	shell{}.plan(t, "plan.csv", 0, "not used: Impressions, Total", `give it the heading "budget"`)
+}
+
 func TestEachSellerOfAPlanGetsItsOwnCredentials(t *testing.T) {
 	t.Chdir(t.TempDir())
 	wanting := func(header, value string) string {

@@ -50,14 +50,15 @@ func (r record) readBudget(buy *listing.Buy) error {
 	if err != nil {
 		return err
 	}
-	scale := r.header.money.scale
+	inFormat := unitsOf(cell.Format.Unit)
+	// A scale is said of the figure that is shown, which the format may have divided already.
+	scale := max(0, cmp.Or(inFormat.scale, r.header.money.scale)-cell.Format.Divided)
 	if scale > 0 && hasOwnScale(cell.Text) {
 		scale = 0
 	}
 	buy.Budget = decimal.NewNullDecimal(amount.Shift(scale))
 
-	inFormat, _ := typed.Currency(cell.Format.Unit) // it may be any text
-	for _, shown := range []string{inText, inFormat, r.header.money.currency} {
+	for _, shown := range []string{inText, inFormat.currency, r.header.money.currency} {
 		both, err := typed.Currency(buy.Currency + " " + shown)
 		if shown != "" && err != nil {
 			return wording.Errorf("the budget is shown as both %s and %s; %s", buy.Currency, shown, listing.OneCurrency)

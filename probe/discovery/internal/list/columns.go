@@ -39,17 +39,32 @@ const (
 	tokenColumn  = column(auth.TokenEnv)
 	headerColumn = column(auth.ExtraHeader)
 
-	// These stand in when no heading says "url", "name" or "budget" outright.
+	// These stand in when no heading says "url", "name", "budget" or "flight" outright.
 
 	siteColumn   column = "site"   // the URL
 	agentColumn  column = "agent"  // the URL or, failing that, the name
 	sellerColumn column = "seller" // the name or, failing that, the URL
 	costColumn   column = "cost"   // the budget
 	totalColumn  column = "total"  // the budget, if no column says "cost" either
+	periodColumn column = "period" // the flight, in a list with budgets
 )
 
-func (c column) standsIn() bool {
-	return c == siteColumn || c == agentColumn || c == sellerColumn || c == costColumn || c == totalColumn
+func (c column) standsIn() bool { return c.meaning() != c }
+
+// meaning returns the column that a stand-in is first tried for, and any other as it is.
+func (c column) meaning() column {
+	switch c {
+	case siteColumn, agentColumn:
+		return urlColumn
+	case sellerColumn:
+		return nameColumn
+	case costColumn, totalColumn:
+		return budgetColumn
+	case periodColumn:
+		return datesColumn
+	default:
+		return c
+	}
 }
 
 // describesBuy is false of the columns that describe the seller.
@@ -184,6 +199,8 @@ func buyColumnOf(word string) column {
 		return endColumn
 	case "flight", "flightdates", "dates", "rundates", "campaigndates":
 		return datesColumn
+	case "period", "flightperiod", "campaignperiod", "livedates", "daterange", "timing", "timings":
+		return periodColumn
 	case "flightdays", "flightlength", "flightduration", "days", "daysinflight":
 		return daysColumn
 	case "brief":
@@ -207,7 +224,8 @@ func readMoneyHeading(heading string) moneyHeading {
 	words := money.takeUnits(name)
 	for _, word := range slices.Concat(words, money.takeUnits(remark)) {
 		switch word {
-		case "per", "day", "daily", "week", "weekly", "month", "monthly", "unit", "%":
+		case "per", "day", "daily", "week", "weekly", "month", "monthly", "unit", "%",
+			"each", "rate", "cpm", "cpc", "cpv", "cpcv", "cpa", "cpp":
 			return moneyHeading{} // a rate or a share, not the whole
 		}
 	}

@@ -2,7 +2,9 @@ package list
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,13 +16,24 @@ import (
 )
 
 func (r record) readFlight(buy *listing.Buy, order dateOrder) error {
-	start, end, length := r.flightTexts()
+	start, end, length := r.flightTexts(order)
 	var startErr, endErr, lengthErr error
 	buy.Start, startErr = order.read(start, startColumn)
 	buy.End, endErr = order.read(end, endColumn)
 	buy.FlightDays, lengthErr = readDays(length)
 	if err := cmp.Or(startErr, endErr, lengthErr); err != nil {
+		_, _, _, slashed := splitSlashedDate(start) // its own error says what it could be
+		if both := r.text(datesColumn); both != "" && !slashed && (length == both || lengthErr == nil) {
+			return unreadableFlight(both)
+		}
 		return err
+	}
+	if r.hasShortYear() && buy.End.After(buy.Start.AddDate(1, 0, 0)) && !buy.Start.IsZero() {
+		return errors.New("the numbers after the months could be days or years; write each date with its whole year")
+	}
+	if last := cmp.Or(r.cell(endColumn), r.cell(startColumn)); last.YearInDoubt {
+		return wording.Errorf("the flight shows no year, and the workbook has taken it for %s; "+
+			"type its dates again with their year, in a format that shows it", last.Text)
 	}
 	hasStart := !buy.Start.IsZero()
 	hasEnd := !buy.End.IsZero()
@@ -38,26 +51,43 @@ func (r record) readFlight(buy *listing.Buy, order dateOrder) error {
 	return nil
 }
 
+// unreadableFlight speaks of the whole cell, since there is no telling which part of it is at fault.
+func unreadableFlight(text string) error {
+	const example = "it with its year, such as 1 Feb - 2 Mar 2027 or Q1 2027, or as a length, such as 4 weeks"
+	err := wording.Errorf("%s cannot be read; write %s", typed.Quote(text), example)
+	return badValue(datesColumn, text, err, example)
+}
+
+// flightCells returns the texts that may hold dates.
+func (r record) flightCells() []string {
+	return []string{r.text(startColumn), r.text(endColumn), r.text(datesColumn)}
+}
+
+// hasShortYear is true of a flight with a date such as Jan-27.
+func (r record) hasShortYear() bool {
+	return slices.ContainsFunc(r.flightCells(), monthAndNumber().MatchString)
+}
+
 // flightTexts also reads a column that has both dates, or a length, in one cell.
-func (r record) flightTexts() (start, end, length string) {
+func (r record) flightTexts(order dateOrder) (start, end, length string) {
 	both := r.text(datesColumn)
 	if both == "" {
 		start, end = r.text(startColumn), r.text(endColumn)
-		if first, _, named := namedSpan(start); named {
+		if first, _, named := order.namedSpan(start); named {
 			start = first
 		}
-		if _, last, named := namedSpan(end); named {
+		if _, last, named := order.namedSpan(end); named {
 			end = last
 		}
 		return start, end, r.text(daysColumn)
 	}
-	if first, last, named := namedSpan(both); named {
+	if first, last, named := order.namedSpan(both); named {
 		return first, last, r.text(daysColumn)
 	}
 	for _, dash := range []string{" - ", "–", "—", " to ", "-"} {
 		if strings.Count(both, dash) == 1 && !strings.Contains(both, "-day") {
 			start, end, _ = strings.Cut(both, dash)
-			start, end = readRange(table.Trim(start), table.Trim(end))
+			start, end = order.readRange(table.Trim(start), table.Trim(end))
 			return start, end, r.text(daysColumn)
 		}
 	}
@@ -65,66 +95,6 @@ func (r record) flightTexts() (start, end, length string) {
 		return "", "", r.text(daysColumn)
 	}
 	return "", "", both
-}
-
-// readRange completes the two ends of a range: "Jan - Mar 2027", "Q1 - Q2 2027" or "1 Feb - 2 Mar 2027".
-func readRange(start, end string) (first, last string) {
-	_, last, endIsNamed := namedSpan(end)
-	if !endIsNamed {
-		last = end
-	}
-	if first, _, named := namedSpan(start); named {
-		return first, last
-	}
-	if endIsNamed {
-		year, _, _ := strings.Cut(last, "-")
-		if first, _, named := namedSpan(start + " " + year); named {
-			day, _ := typed.Date(first)
-			return withYearOf(last, day.Format("2 Jan")), last
-		}
-	}
-	return withYearOf(last, start), last
-}
-
-// namedSpan returns the first and last day of a month or a calendar quarter, such as January 2027 or
-// Q1 2027. The year must be whole, since "Jan 27" may be a day and "Q1 FY27" is no calendar's.
-func namedSpan(text string) (first, last string, ok bool) {
-	words := strings.FieldsFunc(strings.ToLower(text), func(char rune) bool { return strings.ContainsRune(" ,./-", char) })
-	if len(words) != 2 {
-		return "", "", false
-	}
-	name, year := words[0], words[1]
-	if isYear(name) {
-		name, year = year, name
-	}
-	if !isYear(year) || table.IsDigits(name) {
-		return "", "", false
-	}
-	months := 1
-	if month, isQuarter := map[string]string{"q1": "jan", "q2": "apr", "q3": "jul", "q4": "oct"}[name]; isQuarter {
-		name = month
-		months = 3
-	}
-	day, err := typed.Date("1 " + name + " " + year)
-	return day.Format(time.DateOnly), day.AddDate(0, months, -1).Format(time.DateOnly), err == nil
-}
-
-// withYearOf completes the start of a range that gives its year once, as in "1 Feb - 2 Mar 2027".
-// It goes back over the new year only for half a year or less, since more may be two dates swapped.
-func withYearOf(end, start string) string {
-	last, endErr := typed.Date(end)
-	_, startErr := typed.Date(start)
-	if endErr != nil || startErr == nil {
-		return start
-	}
-	first, err := typed.Date(fmt.Sprintf("%s %d", start, last.Year()))
-	if err != nil {
-		return start
-	}
-	if first.After(last.AddDate(0, 6, 0)) {
-		return fmt.Sprintf("%s %d", start, last.Year()-1)
-	}
-	return first.Format(time.DateOnly)
 }
 
 // countDays sets the length of a flight from its dates, both of which count.
@@ -160,13 +130,17 @@ func readDays(text string) (int, error) {
 }
 
 // dateOrder is what a list shows of how it writes dates such as 04/01/2027.
-type dateOrder struct{ dayFirst, monthFirst bool }
+type dateOrder struct {
+	dayFirst, monthFirst bool
+	daysAfterMonths      bool // it has one such as Jan-15, so Jan-27 may be a day too
+}
 
 // dateOrderOf learns from dates that can be read in only one way, such as 31/03/2027.
 func dateOrderOf(records []record) dateOrder {
 	var order dateOrder
 	for _, r := range records {
-		start, end, _ := r.flightTexts()
+		order.daysAfterMonths = order.daysAfterMonths || slices.ContainsFunc(r.flightCells(), hasDayAfterMonth)
+		start, end, _ := r.flightTexts(order)
 		for _, text := range []string{start, end} {
 			first, second, _, ok := splitSlashedDate(text)
 			order.dayFirst = order.dayFirst || ok && first > 12

@@ -29,8 +29,9 @@ type rival struct {
 	needsPath bool // a bare domain in it is only a name or a web site
 }
 
-// asHeader returns nil if the row holds a URL or names no column that could.
-func asHeader(row table.Row) *header {
+// asHeader reads rows[at]. It returns nil if that holds a URL or names no column that could.
+func asHeader(rows []table.Row, at int) *header {
+	row := rows[at]
 	headings := row.Texts()
 	if slices.ContainsFunc(headings, holdsAddress) {
 		return nil
@@ -41,27 +42,12 @@ func asHeader(row table.Row) *header {
 			h.places[kind] = append(h.places[kind], place)
 		}
 	}
-	if !h.totalIsMoney() {
-		delete(h.places, totalColumn)
-	}
 	if !h.has(urlColumn, siteColumn, agentColumn, sellerColumn) {
 		return nil
 	}
+	h.judgeTotal(rows, at)
+	h.dropHiddenRivals(row)
 	return h
-}
-
-// totalIsMoney reports whether one column is headed "Total", and that can only be a total of
-// money: its heading has a currency, or no other speaks of something that could be counted.
-func (h *header) totalIsMoney() bool {
-	if len(h.places[totalColumn]) != 1 {
-		return false
-	}
-	if readMoneyHeading(h.headings[h.places[totalColumn][0]]).currency != "" {
-		return true
-	}
-	all := strings.ToLower(strings.Join(h.headings, " "))
-	counted := []string{"impression", "imps", "click", "views", "spots", "grp", "units", "quantity", "qty", "score"}
-	return !slices.ContainsFunc(counted, func(word string) bool { return strings.Contains(all, word) })
 }
 
 // has reports whether there is any of the columns.
@@ -90,6 +76,9 @@ func (h *header) resolveColumns() error {
 	h.standIn(nameColumn, sellerColumn, agentColumn)
 	h.standIn(budgetColumn, costColumn)
 	h.standIn(budgetColumn, totalColumn)
+	if h.has(budgetColumn) {
+		h.standIn(datesColumn, periodColumn)
+	}
 	if h.has(nameColumn) {
 		h.places[nameColumn] = h.places[nameColumn][:1]
 	}

@@ -31,8 +31,8 @@ func read(rows []table.Row, separator rune) (listing.Plan, error) {
 	for _, title := range rows[:titles] {
 		p.skipped = append(p.skipped, title.Line)
 	}
-	for _, row := range rows[titles:] {
-		if err := p.add(row); err != nil {
+	for at := titles; at < len(rows); at++ {
+		if err := p.add(rows, at); err != nil {
 			return listing.Plan{}, err
 		}
 	}
@@ -42,8 +42,15 @@ func read(rows []table.Row, separator rune) (listing.Plan, error) {
 	}
 	plan.Skipped = slices.Concat(p.skipped, plan.Skipped)
 	slices.Sort(plan.Skipped)
-	if p.header != nil {
-		plan.IgnoredColumns = p.header.unused()
+	if p.header == nil {
+		return plan, nil
+	}
+	plan.IgnoredColumns = p.header.unused()
+	if p.header.has(budgetColumn) {
+		if err := checkScaleInNotes(rows, plan, p.header); err != nil {
+			return listing.Plan{}, err
+		}
+		applyCurrencyInTitles(rows[:titles], plan.Lines)
 	}
 	return plan, nil
 }
@@ -52,8 +59,8 @@ func read(rows []table.Row, separator rune) (listing.Plan, error) {
 // anything, such as the client's web site, or "Vendor" and "Budget" over a summary.
 func countPlanTitles(rows []table.Row) int {
 	weakHeader := -1
-	for i, row := range rows[:min(len(rows), maxRowsAboveHeader)] {
-		h := asHeader(row)
+	for i := range min(len(rows), maxRowsAboveHeader) {
+		h := asHeader(rows, i)
 		switch {
 		case h == nil:
 		case h.isUnmistakable() && h.isForPlan():
@@ -76,7 +83,8 @@ type parser struct {
 	skipped   []int
 }
 
-func (p *parser) add(row table.Row) error {
+func (p *parser) add(rows []table.Row, at int) error {
+	row := rows[at]
 	if len(row.Raw) > table.MaxRowBytes {
 		return listing.Problem{
 			Line:  row.Line,
@@ -84,7 +92,7 @@ func (p *parser) add(row table.Row) error {
 			Next:  wording.Say("check that this file is a seller list, with one seller on each line"),
 		}
 	}
-	if h := asHeader(row); h != nil {
+	if h := asHeader(rows, at); h != nil {
 		taken, err := p.takeHeader(h)
 		if taken {
 			return err

@@ -65,7 +65,7 @@ func fitOf(rows []table.Row) fit {
 	addresses := false
 	for i, row := range rows {
 		if i < maxRowsAboveHeader && (found == nil || !found.isForPlan()) {
-			if h := asHeader(row); h != nil && (found == nil || h.isForPlan()) {
+			if h := asHeader(rows, i); h != nil && (found == nil || h.isForPlan()) {
 				found = h
 				addresses = false // any so far were in the titles
 			}
