@@ -3,6 +3,7 @@ package report
 import (
 	"rungcheck/report/internal/page"
 	"rungcheck/rungs"
+	"rungcheck/rungs/terms"
 	"rungcheck/wording"
 )
 
@@ -74,7 +75,7 @@ func (v view) mistake() page.Pair {
 		figure = wording.Say("up to %s, because %s", cost.Figure(), cost.WhyUnknown())
 	}
 	sentences := []wording.Message{wording.Sentence(figure), wording.Sentence(cost.Stopping())}
-	if cost.Known || cost.Amount != nil {
+	if cost.Known || cost.Amount != nil || cost.Gap == terms.NoBudget { // otherwise it is the whole, on any flight
 		sentences = append(sentences, v.card.Assumptions())
 	}
 	if v.card.Documented == proposeRung && v.card.Ceiling != proposeRung { // or the verdict says it

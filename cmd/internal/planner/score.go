@@ -150,7 +150,7 @@ func (s *scoring) scoreLine(line *plan.Line, seller *Seller, b *basis, signedPat
 	line.Problem = b.problem
 	options := evidence.Options{
 		Products: line.Products,
-		Budget:   line.PricedAt(line.Seller.Card.ObservedAt, s.unnoticedDays()),
+		Budget:   line.PricedAt(line.Seller.Card.ObservedAt, s.UnnoticedDays()),
 	}
 	signed, signedErr := b.signed.open(signedPath, seller, line.Seller.Card)
 	written := cmp.Or(b.written, signed.written)
@@ -165,7 +165,8 @@ func (s *scoring) scoreLine(line *plan.Line, seller *Seller, b *basis, signedPat
 	return cmp.Or(signedErr, breachErr, s.addBuys(line, seller, b, signed, written))
 }
 
-func (p *Plan) unnoticedDays() int {
+// UnnoticedDays is how long a mistake goes unnoticed, on any line.
+func (p *Plan) UnnoticedDays() int {
 	if days := p.Manifest.UnnoticedDays; days != nil {
 		return *days
 	}

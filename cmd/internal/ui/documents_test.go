@@ -158,3 +158,24 @@ func TestThePlansOwnNameForASellerStaysOutOfWhatTheSellerGets(t *testing.T) {
 		}
 	}
 }
+
+func TestAShareForTheUsualFlightDoesNotPassForTheLines(t *testing.T) {
+	const warning = "Yours is of 10 days, and noticed after 3, so a mistake may cost a larger share"
+	s := serve(t)
+	line := s.add("invented", "rung-2").path
+	s.edit(line+"/buy", "budget", "")
+	s.get(line).says("Up to 33.33% of the budget", "spent evenly over 30 days").omits("larger share")
+	s.edit(line+"/buy", "flight_days", "10")
+	s.get(line).says(warning)
+
+	s.edit(line+"/buy", "budget", "9,000 USD")
+	s.get(line).says("5,200 USD").omits("larger share")
+	s.post(line+"/exhibits", nil).says("33.33%", warning).omits("under Buy")
+	s.post(line+"/exhibits", fields("show_budget", "yes")).says("5,200 USD").omits("larger share")
+}
+
+func TestThePlanSaysWhyALineCountsInFull(t *testing.T) {
+	s := serve(t)
+	s.edit(s.add("invented", "rung-4").path+"/buy", "budget", "20,000 EUR")
+	s.get("/").says("up to 20,000 EUR", "The cancellation fee is in another currency")
+}

@@ -21,6 +21,7 @@ import (
 	"rungcheck/probe/evidence"
 	"rungcheck/report"
 	"rungcheck/rungs"
+	"rungcheck/wording"
 )
 
 // savedExhibit is an exhibit in a seller's folder, made here or opened here.
@@ -115,7 +116,7 @@ func (v *verification) Scorecard() template.HTML {
 	if v.card == nil {
 		return ""
 	}
-	return report.HTMLFragment(v.card, forThePage)
+	return report.HTMLFragment(v.card, report.Options{Reader: documentReader}) // no control changes an exhibit
 }
 
 // matchingExhibit verifies an exhibit with the evidence, the buy and the written terms that the
@@ -148,6 +149,9 @@ type exhibitPage struct {
 	Exhibit  *verification
 	Contract control // the id to compare with
 }
+
+// ExhibitsFlight warns if the exhibit prices another flight than the line's.
+func (p exhibitPage) ExhibitsFlight() wording.Message { return p.OtherFlight(p.Exhibit.card) }
 
 func showExhibit(w http.ResponseWriter, r *http.Request, l *line) error {
 	saved, err := l.requestedExhibit(r)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"rungcheck/report"
+	"rungcheck/rungs"
 	"rungcheck/rungs/live"
 	"rungcheck/rungs/plan"
 	"rungcheck/wording"
@@ -36,6 +37,21 @@ func (l *line) Scorecard() template.HTML { return report.HTMLFragment(l.namedCar
 
 // Undo is the scorecard's own section on the cost of a mistake, if it has one.
 func (l *line) Undo() template.HTML { return report.HTMLUndoFragment(l.Card, forThePage) }
+
+// OtherFlight warns that a scorecard with no budget prices the usual buy, and not the line's.
+// It is zero where the two are the same.
+func (l *line) OtherFlight(card *rungs.Scorecard) wording.Message {
+	if card == nil || card.Cost == nil || card.Options.Budget != nil {
+		return wording.Message{}
+	}
+	unnoticed := l.plan.UnnoticedDays()
+	if l.Days() == rungs.DefaultFlightDays && unnoticed == rungs.DefaultUnnoticedDays {
+		return wording.Message{}
+	}
+	return wording.Say("with no budget, the cost is a share for a flight of %d days and a mistake noticed after %d. "+
+		"Yours is of %s, and noticed after %d, so a mistake may cost a larger share",
+		rungs.DefaultFlightDays, rungs.DefaultUnnoticedDays, wording.Count(l.Days(), "day"), unnoticed)
+}
 
 // InWords says why the line has no rung.
 func (l *line) InWords() string { return statusWords[l.Status()] }
