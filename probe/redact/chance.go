@@ -23,6 +23,13 @@ func (s secret) mixed() bool {
 	return len(s.text) >= shortestMixed && hasDigit(s.text) && strings.ContainsFunc(s.text, unicode.IsLetter)
 }
 
+// couldBeInName reports whether the secret is only words, or is as short as the 4 or the 2027 in a name.
+func (s secret) couldBeInName() bool {
+	const longestNumber = 4
+	outsideWords := func(char rune) bool { return !unicode.IsLetter(char) && !strings.ContainsRune(" -.'&", char) }
+	return !s.mixed() && (len(s.text) <= longestNumber || !strings.ContainsFunc(s.text, outsideWords))
+}
+
 // isChanceInProse reports whether a match is only part of a longer number, of a word that
 // a refusal is recognised by, or, if it is very short, of any word.
 func (s secret) isChanceInProse(text string, start, end int) bool {

@@ -33,7 +33,7 @@ func IsSecretName(name string) bool {
 // isPasswordName reports whether a person chose the value. That makes it easy to guess
 // from a fingerprint, and it never tells two sellers apart.
 func isPasswordName(name string) bool {
-	name = strings.ToLower(name)
+	name = strings.TrimPrefix(strings.ToLower(name), "x-")
 	return strings.Contains(name, "pass") || slices.Contains([]string{"pin", "pw", "pwd"}, name)
 }
 

@@ -48,6 +48,24 @@ func Unrecoverable(text string) bool {
 	return found
 }
 
+// CouldStandFor reports whether a redacted text is the other, with anything in the place of each secret.
+func CouldStandFor(redacted, text string) bool {
+	bare := replacePlaceholders(redacted, func(string) string { return Redacted })
+	kept := strings.Split(bare, Redacted)
+	rest, found := strings.CutPrefix(text, kept[0])
+	if len(kept) == 1 || !found {
+		return redacted == text
+	}
+	last := len(kept) - 1
+	for _, part := range kept[1:last] {
+		_, rest, found = strings.Cut(rest, part)
+		if !found {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, kept[last])
+}
+
 // leadingPlaceholder returns the placeholder that text starts with, if any.
 func leadingPlaceholder(text string) string {
 	if !strings.HasPrefix(text, Redacted) {

@@ -162,7 +162,7 @@ func (s search) inValue(value string, at place) string {
 		return value
 	case !s.ambiguous:
 		return s.replaceIn(value, nil)
-	case at.isScored(value), at.inSchema && !s.mixed(), at.member == "name" && s.ordinary && !s.mixed():
+	case at.isScored(value), at.inSchema && !s.mixed(), at.member == "name" && s.ordinary && s.couldBeInName():
 		return value
 	case isLink(value):
 		return s.replaceIn(value, s.isChanceInLink)

@@ -339,3 +339,41 @@ func BenchmarkASecretOfOneCharacter(b *testing.B) {
 		r.Text(reply)
 	}
 }
+
+func TestAHeadersValueStaysInANameOnlyIfItCouldBePartOfOne(t *testing.T) {
+	for _, test := range []struct{ header, value, want string }{
+		{"X-Partner", "Blue Bell", "News for Blue Bell"},
+		{"X-Season", "2027", "News for 2027"},
+		{"X-Partner", "739184", "News for *"},
+		{"X-Partner", "p@ss w/rd", "News for *"},
+		{"X-Pin", "7391", "News for *"},
+		{"X-Pwd", "hunter", "News for *"},
+	} {
+		var r Redactor
+		r.AddHeader(test.header, test.value)
+		if got := masked(r.Text(`{"name":"News for ` + test.value + `"}`)); got != `{"name":"`+test.want+`"}` {
+			t.Errorf("%s: %s gives %s", test.header, test.value, got)
+		}
+	}
+}
+
+func TestCouldStandFor(t *testing.T) {
+	for _, test := range []struct {
+		redacted, text string
+		want           bool
+	}{
+		{"North", "North", true},
+		{"North", "North East", false},
+		{"REDACTED-c2 TV", "REDACTED TV", true},
+		{"REDACTED-c2 TV", "North Radio", false},
+		{"North (REDACTED-84acd64c)", "North (zq7)", true},
+		{"North (REDACTED)", "South (zq7)", false},
+		{"REDACTED and REDACTED TV", "a and b TV", true},
+		{"REDACTED and REDACTED TV", "a or b TV", false},
+		{"TV REDACTED TV", "TV TV", false},
+	} {
+		if got := CouldStandFor(test.redacted, test.text); got != test.want {
+			t.Errorf("%q for %q: got %v", test.redacted, test.text, got)
+		}
+	}
+}
