@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/identity"
 	"rungcheck/probe/redact"
 	"rungcheck/wording"
@@ -49,7 +50,7 @@ func newAgent(address string, listed bool, credentials Credentials) (*agent, err
 // describeCredentials names the kind of credentials. It is empty if there are none.
 func (a *agent) describeCredentials() string {
 	if !a.credentials.Secret() && redact.HasKey(a.address.String()) {
-		return "a key in the URL"
+		return evidence.KeyInURL
 	}
 	return a.credentials.kind()
 }

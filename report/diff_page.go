@@ -128,6 +128,11 @@ func (v diffView) notices() []string {
 	} else if v.WritingCarried > 0 {
 		add("the written terms of OLD were applied to %s with none in NEW", wording.Count(v.WritingCarried, "seller"))
 	}
+	if len(v.MayHideLimits) > 0 {
+		add("a scorecard of rubric 1 quotes only the start of a long list of allowed changes, so a limit that "+
+			"became invalid further on would not show; compare the evidence files of %s to be sure",
+			v.names(sellerLabels(v.MayHideLimits), briefNames))
+	}
 	if v.Unscored > 0 && !v.single() {
 		add("%s could not be scored either time, so those terms are unknown", wording.Count(v.Unscored, "seller"))
 	}

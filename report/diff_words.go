@@ -53,7 +53,7 @@ func changeSentence(change diff.Change) string {
 	case diff.OfBreach:
 		return fmt.Sprintf("%s: promised %s%s; now %s.", subject, old, citePromise(change.Source), new)
 	case diff.OfHarsherProduct:
-		return fmt.Sprintf("%s: %s, where the harshest before was %s.", subject, new, old)
+		return fmt.Sprintf("%s: %s; on the harshest product before, %s.", subject, new, old)
 	case diff.OfProducts, diff.OfWithdrawal:
 		if change.Old == diff.Offered || change.Old == diff.Seen {
 			return fmt.Sprintf("%s: no longer %s.", subject, old)
@@ -150,7 +150,7 @@ func topicTitle(topic diff.Topic) string {
 }
 
 func changeNote(change diff.Change) string {
-	if change.Old == diff.NotStored {
+	if change.Old == diff.NotStored || change.New == diff.NotStored {
 		return "A scorecard of rubric 1 cannot show whether this changed. Compare with its evidence file instead."
 	}
 	switch change.Topic {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"rungcheck/pattern"
 	"rungcheck/wording"
 )
@@ -68,6 +70,21 @@ func disclaimerIn(descriptions []string) string {
 		}
 	}
 	return ""
+}
+
+// QuotesHonouredArgument reports whether a stored finding is met by an argument whose whole
+// schema it quotes, in which today's rubric finds nothing that takes the argument back.
+func (f Finding) QuotesHonouredArgument() bool {
+	if f.Outcome != Met || f.Evidence == nil || !slices.Contains(ConfirmableFields(), f.ID) {
+		return false
+	}
+	quoted := f.Evidence.Excerpt.String()
+	if !strings.Contains(f.Evidence.Pointer, "/inputSchema") || !gjson.Valid(quoted) {
+		return false
+	}
+	descriptions := gjson.Get(quoted, "@dig:description").Array()
+	disclaims := func(description gjson.Result) bool { return disclaimerIn([]string{description.Str}) != "" }
+	return !strings.Contains(quoted, `"$ref"`) && !slices.ContainsFunc(descriptions, disclaims)
 }
 
 func isDisclaimer(text string) bool {

@@ -51,6 +51,9 @@ type Identity struct {
 	Account     string `json:"account,omitzero"`
 }
 
+// KeyInURL is the kind of credentials of a caller that has none but a key in the address.
+const KeyInURL = "a key in the URL"
+
 // Anonymous reports whether no credentials were sent.
 func (i Identity) Anonymous() bool { return i.Credentials == "" }
 

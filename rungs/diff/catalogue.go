@@ -61,11 +61,14 @@ func (c *comparison) compareExtent(p *pairing) {
 		if !m.narrowed() && !simulated {
 			continue
 		}
-		kind := m.byVisibility()
-		if c.rubricsDiffer() && len(p.went)+len(p.came) == 0 {
-			kind = ChangedMeasure // the same products, of which one rubric is less sure
+		change := Change{Kind: m.byVisibility(), Topic: OfScope, Old: c.old.extent(), New: c.new.extent()}
+		switch {
+		case simulated && !m.rose && c.old.termsInPart:
+			change.Old = NotStored
+		case c.old.termsInPart != c.new.termsInPart && len(p.went)+len(p.came) == 0:
+			change.Kind = ChangedMeasure // the same products, of which one rubric is less sure
 		}
-		c.add(Change{Kind: kind, Topic: OfScope, Old: c.old.extent(), New: c.new.extent()})
+		c.add(change)
 	}
 }
 

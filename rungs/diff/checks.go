@@ -14,6 +14,10 @@ func (c *comparison) compareFindings() {
 	for _, handle := range c.new.findings {
 		new := handle.Value()
 		old, known := c.old.findings.find(new.ID)
+		if oldToday, newToday, moved := c.movedToday(new.ID); moved {
+			old = oldToday
+			new = newToday
+		}
 		switch {
 		case !known, old.Outcome == rungs.NotApplicable, new.Outcome == rungs.NotApplicable:
 		case old.Unseen != new.Unseen && statusChanged: // that one change says it for every finding
@@ -109,7 +113,7 @@ func (c *comparison) findingKind(m move, lower Finding) Kind {
 		return m.byVisibility()
 	case lower.ID == aggregationGate:
 		return c.governanceKind(m)
-	case c.rubricExplains(lower):
+	case c.rubricExplains(m, lower):
 		return ChangedMeasure
 	case lower.Unseen:
 		return m.byVisibility()

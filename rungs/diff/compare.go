@@ -7,7 +7,7 @@ func Scorecards(old, new *rungs.Scorecard) SellerDiff { return Snapshots(Take(ol
 
 // Snapshots compares two snapshots of one seller.
 func Snapshots(old, new *Snapshot) SellerDiff {
-	c := &comparison{old: old, new: new}
+	c := &comparison{old: old.withKeyOf(new), new: new.withKeyOf(old)}
 	c.compareMeasures()
 	c.compareFindings()
 	c.compareWrittenFields()
@@ -30,6 +30,7 @@ func Snapshots(old, new *Snapshot) SellerDiff {
 		Changes:        c.sorted(),
 		StillInBreach:  c.stillInBreach,
 		WritingCarried: c.carriesWriting(),
+		MayHideLimits:  c.mayHideLimits(),
 	}
 }
 

@@ -16,8 +16,8 @@ import (
 // published one overrode. They are taken from the evidence, else from what the scorecard
 // quotes. A term that neither shows is reported as not stored.
 
-// TakeTerms gives a snapshot of rubric 1 the terms of its own evidence, scored afresh. Its
-// rungs and findings stay as they were.
+// TakeTerms gives a snapshot of rubric 1 the terms of its own evidence, scored afresh, and
+// whether that catalogue was partial or simulated. Its rungs and findings stay as they were.
 func (s *Snapshot) TakeTerms(afresh *rungs.Scorecard) {
 	whole := Take(afresh)
 	sameID := func(a, b product) bool { return a.id == b.id }
@@ -36,6 +36,9 @@ func (s *Snapshot) TakeTerms(afresh *rungs.Scorecard) {
 		s.products[i].group = merged[both]
 	}
 	s.written = whole.written
+	s.today = whole.today
+	s.Partial = whole.Partial
+	s.sandbox = whole.sandbox
 	s.termsInPart = false
 }
 
@@ -43,7 +46,8 @@ func (s *Snapshot) TakeTerms(afresh *rungs.Scorecard) {
 // again, and names the other actions for which no limits were stored.
 func withQuotedActions(scored *rungs.Group) (published terms.Terms, unquoted []string) {
 	published = scored.Terms()
-	quoted, seen := read.Actions(wholeEntries(rungs.FindingIn(scored.Checks, actionsGate).Evidence))
+	entries, _ := splitQuotation(rungs.FindingIn(scored.Checks, actionsGate).Evidence)
+	quoted, seen := read.Actions("[" + strings.Join(entries, ",") + "]")
 	if seen.State == terms.Invalid && len(published.Actions) > 0 {
 		published.Actions = nil
 		published.ActionsSeen = seen
@@ -59,20 +63,21 @@ func withQuotedActions(scored *rungs.Group) (published terms.Terms, unquoted []s
 	return published, unquoted
 }
 
-// wholeEntries returns the list that an excerpt starts with, up to where it was cut.
-func wholeEntries(ref *evidence.Ref) string {
+// splitQuotation returns the whole entries of the list that an excerpt starts with, and what follows them.
+func splitQuotation(ref *evidence.Ref) (entries []string, rest string) {
 	if ref == nil {
-		return ""
+		return nil, ""
 	}
-	decoder := jsontext.NewDecoder(strings.NewReader(ref.Excerpt.String()))
+	quoted := ref.Excerpt.String()
+	decoder := jsontext.NewDecoder(strings.NewReader(quoted))
 	if start, _ := decoder.ReadToken(); start.Kind() != '[' {
-		return ""
+		return nil, ""
 	}
-	var entries []string
 	for {
+		end := decoder.InputOffset()
 		entry, err := decoder.ReadValue()
 		if err != nil {
-			return "[" + strings.Join(entries, ",") + "]"
+			return entries, quoted[end:]
 		}
 		entries = append(entries, string(entry))
 	}
@@ -84,14 +89,17 @@ func hadConflict(card *rungs.Scorecard) bool {
 	return card.Documents != nil && slices.ContainsFunc(card.Documents.Warnings, isConflict)
 }
 
-// alignRubrics makes two offers comparable if only one is whole. It returns the terms of
-// which the old side cannot show whether they changed.
+// alignRubrics makes two offers comparable if either is not whole. It returns the terms of
+// which they cannot show whether they changed.
 func (c *comparison) alignRubrics(was, now *offer, pair *pair) []Change {
 	switch {
 	case c.old.termsInPart && !c.new.termsInPart:
 		return slices.Concat(fillUnread(&was.published, now.published, pair.old), c.unstoredPromises(*was, *now))
 	case c.new.termsInPart && !c.old.termsInPart:
-		return fillUnread(&now.published, was.published, pair.new)
+		unknown := fillUnread(&now.published, was.published, pair.new)
+		return append(unknown, unreadLimits(&was.published, &now.published, pair)...)
+	case c.bothInPart():
+		return unreadLimits(&was.published, &now.published, pair)
 	}
 	return nil
 }
@@ -107,8 +115,7 @@ func fillUnread(first *terms.Terms, whole terms.Terms, stored *group) []Change {
 		if !listed || !slices.Contains(stored.unquoted, entry.Name) {
 			continue
 		}
-		knownModes := !slices.ContainsFunc(entry.Modes, func(mode terms.Mode) bool { return !mode.Known() })
-		hadExtraKey := entry.Ignored != "" && entry.Kind() != "" && knownModes
+		hadExtraKey := ignoredForExtraKey(*entry)
 		wasInvalid := tolerances.Reason == rungs.ReasonInvalid && entry.NeedsLimits()
 		if !hadExtraKey && !wasInvalid && !counterpart.LimitsInvalid() {
 			continue
@@ -136,6 +143,12 @@ func fillUnread(first *terms.Terms, whole terms.Terms, stored *group) []Change {
 		unknown = append(unknown, change)
 	}
 	return unknown
+}
+
+// ignoredForExtraKey reports whether rubric 1 ignored an entry for a key that it did not know.
+func ignoredForExtraKey(entry terms.Action) bool {
+	knownModes := !slices.ContainsFunc(entry.Modes, func(mode terms.Mode) bool { return !mode.Known() })
+	return entry.Ignored != "" && entry.Kind() != "" && knownModes
 }
 
 // lacksPromises reports whether the old side may have had written terms that it does not show.
@@ -174,11 +187,4 @@ func (c *comparison) unstoredBreaches(was, now offer) []Change {
 			breach.Aspect == terms.OfLimits && action.Name != "" && !action.Instant()
 		return compared && !c.old.conflict
 	})
-}
-
-// compareConflicts reports what two scorecards of rubric 1 show of a written term that neither stored.
-func (c *comparison) compareConflicts() {
-	if c.old.termsInPart && c.new.termsInPart && c.old.hasAnswers && !c.old.conflict && c.new.conflict {
-		c.add(Change{Kind: LostVisibility, Topic: OfAnswers, Old: NotStored, New: InConflict})
-	}
 }

@@ -172,6 +172,7 @@ func closeness(was, now Seller) int {
 		was.Account == now.Account,
 		was.Anonymous() == now.Anonymous(),
 		was.Name == now.Name,
+		was.Name != "" && now.Name != "" && namesAgree(was.Name, now.Name),
 	} {
 		if shared {
 			score++
@@ -193,7 +194,7 @@ func CouldBeOne(was, now Seller) bool {
 	switch {
 	case match == identity.Compatible, match == identity.Same && was.ID().Vague():
 		// The address could have been any agent's, so the name that it gave itself must decide.
-		return was.ListedAs != "" || now.ListedAs != "" || !conflict(was.Name, now.Name)
+		return was.ListedAs != "" || now.ListedAs != "" || namesAgree(was.Name, now.Name)
 	case match == identity.Same:
 		return true
 	case match == identity.OtherKey:
@@ -202,6 +203,12 @@ func CouldBeOne(was, now Seller) bool {
 	wasQuery := queryOf(was.Target)
 	nowQuery := queryOf(now.Target)
 	return wasQuery == nowQuery || wasQuery == "" || nowQuery == ""
+}
+
+// namesAgree reports whether two agents may have given one name. Releases differ in which
+// keys they hide there, and in what they leave in a key's place.
+func namesAgree(a, b string) bool {
+	return !conflict(a, b) || redact.CouldStandFor(a, b) || redact.CouldStandFor(b, a)
 }
 
 func queryOf(address string) string {

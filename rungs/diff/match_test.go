@@ -76,6 +76,8 @@ func TestMatch(t *testing.T) {
 		{"a vague address of another name", sellers{withName("N", vague)}, sellers{withName("S", south)}, []int{none}},
 		{"vague addresses with names", sellers{withName("N", vague), withName("S", vague)},
 			sellers{withName("S", south), withName("N", north)}, []int{1, 0}},
+		{"a key in the name", sellers{withName("N (REDACTED)", vague), withName("S (zq7)", vague)},
+			sellers{withName("S (REDACTED-b4)", south), withName("N (REDACTED-39)", north)}, []int{1, 0}},
 
 		{"rows", sellers{row("1", ""), row("2", "")}, sellers{row("2", ""), row("1", "")}, []int{1, 0}},
 		{"a row renamed", sellers{row("1", "N")}, sellers{row("1", "North")}, []int{0}},

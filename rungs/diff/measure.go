@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"rungcheck/probe/evidence"
 	"rungcheck/probe/identity"
 	"rungcheck/rungs"
 )
@@ -26,6 +27,21 @@ func (c *comparison) compareMeasures() {
 	note(OfBudget, c.budgetsDiffer(), old.budget(), new.budget())
 	note(OfGovernance, c.governanceDiffers(), Setting(old.governance), Setting(new.governance))
 	note(OfAnswers, !old.hasAnswers && new.hasAnswers, NotGiven, Given)
+}
+
+// withKeyOf returns the snapshot as a caller with a key, if the other side found one in the
+// same address. Release 0.1.0 took most keys in a path for no credentials.
+func (s *Snapshot) withKeyOf(other *Snapshot) *Snapshot {
+	if !s.anonymous || other.Credentials != evidence.KeyInURL || !identity.SameAddress(s.Target, other.Target) {
+		return s
+	}
+	if s.Endpoint != "" && other.Endpoint != "" && !identity.SameAddress(s.Endpoint, other.Endpoint) {
+		return s // it was sent on to an address without the key
+	}
+	keyed := *s
+	keyed.anonymous = false
+	keyed.Credentials = evidence.KeyInURL
+	return &keyed
 }
 
 func (s *Snapshot) budget() Budget {

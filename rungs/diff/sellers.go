@@ -47,6 +47,7 @@ type SellerDiff struct {
 
 	StillInBreach  bool // of a written term that the old side was in breach of too
 	WritingCarried bool // the old side's written terms were applied to the new, which has none
+	MayHideLimits  bool // the new side is of rubric 1, and quotes only part of a list of actions
 }
 
 // Has reports whether any of the changes is of a kind.
@@ -95,6 +96,7 @@ type Diff struct {
 	Backward       int      // the ones whose new probe is the earlier
 	WritingCarried int      // the ones whose old written terms were applied to the new side
 	StillInBreach  []Seller // the ones in breach of the same written term on both sides
+	MayHideLimits  []Seller // the ones whose new side may have limits that it does not show
 }
 
 // Count returns how many sellers have a change of a kind.
@@ -155,6 +157,9 @@ func (d *Diff) add(seller SellerDiff) {
 	}
 	if seller.StillInBreach {
 		d.StillInBreach = append(d.StillInBreach, seller.Seller)
+	}
+	if seller.MayHideLimits {
+		d.MayHideLimits = append(d.MayHideLimits, seller.Seller)
 	}
 	if len(seller.Changes) > 0 {
 		d.Sellers = append(d.Sellers, seller)

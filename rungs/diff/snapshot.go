@@ -51,6 +51,7 @@ type Snapshot struct {
 	sandbox    bool
 	documented rungs.Rung
 	findings   findings // of the rules that judge the seller as a whole
+	today      findings // those of them that are known as today's rubric has them
 	products   []product
 	written    *written // nil if nothing was given in writing
 	signed     bool     // a contract rests on it
@@ -67,8 +68,9 @@ type Snapshot struct {
 	// actions, although the seller advertises one that has.
 	limitsHidden bool
 
-	termsInPart bool // it has only the terms that rubric 1 stored
-	conflict    bool // rubric 1 found that a written term differs from the published one
+	termsInPart bool   // it has only the terms that rubric 1 stored
+	evidence    string // the digest of what it was scored from
+	conflict    bool   // rubric 1 found that a written term differs from the published one
 }
 
 // product is one product in scope.
@@ -86,6 +88,8 @@ type group struct {
 	stop      terms.Stop // under the published terms, at the time of the probe
 	findings  findings   // of the product gates
 	unquoted  []string   // the actions whose limits rubric 1 may have dropped
+	// cutInLimits is the one of those, if any, that rubric 1's quotation shows to have some.
+	cutInLimits string
 }
 
 // written is what a seller gave in writing, besides the promises that each group has.
@@ -126,6 +130,7 @@ func Take(card *rungs.Scorecard) *Snapshot {
 		hasAnswers:   card.Documents != nil,
 		limitsHidden: limitsHidden(card.Release),
 		termsInPart:  card.RubricVersion == 1,
+		evidence:     card.EvidenceSHA256,
 		conflict:     hadConflict(card),
 	}
 	s.Identity = card.SeenAs.Identity
@@ -139,9 +144,17 @@ func Take(card *rungs.Scorecard) *Snapshot {
 		s.fault = card.Problem.Reason
 	}
 	for _, finding := range card.Checks {
-		if !finding.Rule().PerProduct() && finding.ID != catalogueGate {
-			s.findings = append(s.findings, unique.Make(findingOf(finding)))
+		if finding.Rule().PerProduct() || finding.ID == catalogueGate {
+			continue
 		}
+		handle := unique.Make(findingOf(finding))
+		s.findings = append(s.findings, handle)
+		if s.termsInPart && finding.QuotesHonouredArgument() {
+			s.today = append(s.today, handle)
+		}
+	}
+	if card.RubricVersion == rungs.RubricVersion {
+		s.today = s.findings
 	}
 	return s
 }
@@ -191,6 +204,9 @@ func groupOf(scored *rungs.Group, card *rungs.Scorecard) *group {
 		named:     namesProducts(scored.Promises),
 		stop:      published.StopAt(card.ObservedAt),
 		unquoted:  unquoted,
+	}
+	if len(unquoted) > 0 {
+		g.cutInLimits = actionCutInLimits(scored)
 	}
 	for _, check := range scored.Checks {
 		finding := findingOf(check)

@@ -34,7 +34,8 @@ func (c *comparison) offerOf(side *Snapshot, g *group, promises terms.Promises) 
 func (c *comparison) comparePair(pair *pair) []Change {
 	var published, others []Change
 	samePublished := pair.old.published == pair.new.published && pair.old.stop == pair.new.stop
-	if !samePublished || c.old.written != nil || c.new.written != nil {
+	mayDiffer := !samePublished || c.bothInPart() && len(pair.new.unquoted) > 0
+	if mayDiffer || c.old.written != nil || c.new.written != nil {
 		was := c.offerOf(c.old, pair.old, pair.old.promises.unpack())
 		now := c.offerOf(c.new, pair.new, c.promisesNow(pair))
 		unknown := c.alignRubrics(&was, &now, pair)

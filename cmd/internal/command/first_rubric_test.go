@@ -3,6 +3,7 @@ package command
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"rungcheck/cmd/internal/sweepdir"
@@ -35,5 +36,34 @@ func TestAnOldScorecardAloneSaysWhatItCannotShow(t *testing.T) {
 		if seller.Name != "Steady" {
 			result.want(t, codes[seller.Name], "was not stored")
 		}
+	}
+}
+
+func TestTwoOldScorecardsAloneSayWhatTheyCannotShow(t *testing.T) {
+	folder := t.TempDir()
+	alone := func(sweep, name string) string {
+		path := filepath.Join(folder, filepath.Base(sweep)+name+".json")
+		for line := range strings.Lines(readFile(t, sweep, sweepdir.ScorecardsFile)) {
+			if readCards(t, line)[0].Name != name {
+				continue
+			}
+			if err := os.WriteFile(path, []byte(line), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return path
+	}
+	for _, test := range []struct {
+		name string
+		code int
+		says string
+	}{
+		{"Tighter", 3, "cannot show whether this changed"},
+		{"Rewritten", 3, "at odds with what is published"},
+		{"Garbled", 0, "would not show"}, // its two scorecards are those of an ordinary seller
+	} {
+		old := alone(january, test.name)
+		shell{}.run(t, "diff", old, alone(february, test.name)).want(t, test.code, test.says)
+		shell{}.run(t, "diff", old, old).want(t, 0)
 	}
 }
