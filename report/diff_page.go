@@ -165,8 +165,10 @@ func (v diffView) howManyWorse() string {
 	worse := v.Count(diff.Worse)
 	total := wording.Count(v.Compared, "seller")
 	switch {
-	case v.Compared == 0:
+	case v.Compared == v.Unscored && worse == 0:
 		return "No seller could be compared"
+	case v.Unscored > 0 && worse == 0:
+		return "Nothing got worse at the " + wording.Count(v.Compared-v.Unscored, "seller") + " that could be scored"
 	case v.Compared == 1 && worse == 0:
 		return "The one seller on both sides got no worse"
 	case worse == 0:

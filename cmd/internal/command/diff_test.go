@@ -205,6 +205,18 @@ func TestDiffOfSweeps(t *testing.T) {
 	expect(t, "diff jan killed/scorecards.jsonl", 3, "killed is unfinished")
 }
 
+func TestASellerThatWasNeverScoredIsNotSaidToBeNoWorse(t *testing.T) {
+	t.Chdir(t.TempDir())
+	high, _, locked := threeCards(t)
+	storeSweep(t, "shut", 1, true, locked, locked)
+	storeSweep(t, "shut-and-new", 2, true, locked, locked, high)
+	expect(t, "diff shut shut-and-new", 0, "No seller could be compared")
+
+	storeSweep(t, "half", 1, true, locked, high)
+	storeSweep(t, "half-and-new", 2, true, locked, high, high)
+	expect(t, "diff half half-and-new", 0, "Nothing got worse at the 1 seller that could be scored")
+}
+
 func TestSellersThatShareAChangeAreListedTogetherWhateverTheirRungsDid(t *testing.T) {
 	t.Chdir(t.TempDir())
 	high, low, _ := threeCards(t)
