@@ -16,7 +16,11 @@ import (
 )
 
 func (r record) readFlight(buy *listing.Buy, order dateOrder) error {
-	start, end, length := r.flightTexts(order)
+	if r.hasMonthAndNumber() {
+		return errors.New("the number after the month could be a day or a year; " +
+			"write the whole year, as in January 2027 or 27 January 2027")
+	}
+	start, end, length := r.flightTexts()
 	var startErr, endErr, lengthErr error
 	buy.Start, startErr = order.read(start, startColumn)
 	buy.End, endErr = order.read(end, endColumn)
@@ -27,9 +31,6 @@ func (r record) readFlight(buy *listing.Buy, order dateOrder) error {
 			return unreadableFlight(both)
 		}
 		return err
-	}
-	if r.hasShortYear() && buy.End.After(buy.Start.AddDate(1, 0, 0)) && !buy.Start.IsZero() {
-		return errors.New("the numbers after the months could be days or years; write each date with its whole year")
 	}
 	if last := cmp.Or(r.cell(endColumn), r.cell(startColumn)); last.YearInDoubt {
 		return wording.Errorf("the flight shows no year, and the workbook has taken it for %s; "+
@@ -58,36 +59,32 @@ func unreadableFlight(text string) error {
 	return badValue(datesColumn, text, err, example)
 }
 
-// flightCells returns the texts that may hold dates.
-func (r record) flightCells() []string {
-	return []string{r.text(startColumn), r.text(endColumn), r.text(datesColumn)}
-}
-
-// hasShortYear is true of a flight with a date such as Jan-27.
-func (r record) hasShortYear() bool {
-	return slices.ContainsFunc(r.flightCells(), monthAndNumber().MatchString)
+// hasMonthAndNumber is true of a flight with a date such as Jan-27.
+func (r record) hasMonthAndNumber() bool {
+	cells := []string{r.text(startColumn), r.text(endColumn), r.text(datesColumn)}
+	return slices.ContainsFunc(cells, monthAndNumber().MatchString)
 }
 
 // flightTexts also reads a column that has both dates, or a length, in one cell.
-func (r record) flightTexts(order dateOrder) (start, end, length string) {
+func (r record) flightTexts() (start, end, length string) {
 	both := r.text(datesColumn)
 	if both == "" {
 		start, end = r.text(startColumn), r.text(endColumn)
-		if first, _, named := order.namedSpan(start); named {
+		if first, _, named := namedSpan(start); named {
 			start = first
 		}
-		if _, last, named := order.namedSpan(end); named {
+		if _, last, named := namedSpan(end); named {
 			end = last
 		}
 		return start, end, r.text(daysColumn)
 	}
-	if first, last, named := order.namedSpan(both); named {
+	if first, last, named := namedSpan(both); named {
 		return first, last, r.text(daysColumn)
 	}
 	for _, dash := range []string{" - ", "–", "—", " to ", "-"} {
 		if strings.Count(both, dash) == 1 && !strings.Contains(both, "-day") {
 			start, end, _ = strings.Cut(both, dash)
-			start, end = order.readRange(table.Trim(start), table.Trim(end))
+			start, end = readRange(table.Trim(start), table.Trim(end))
 			return start, end, r.text(daysColumn)
 		}
 	}
@@ -132,15 +129,13 @@ func readDays(text string) (int, error) {
 // dateOrder is what a list shows of how it writes dates such as 04/01/2027.
 type dateOrder struct {
 	dayFirst, monthFirst bool
-	daysAfterMonths      bool // it has one such as Jan-15, so Jan-27 may be a day too
 }
 
 // dateOrderOf learns from dates that can be read in only one way, such as 31/03/2027.
 func dateOrderOf(records []record) dateOrder {
 	var order dateOrder
 	for _, r := range records {
-		order.daysAfterMonths = order.daysAfterMonths || slices.ContainsFunc(r.flightCells(), hasDayAfterMonth)
-		start, end, _ := r.flightTexts(order)
+		start, end, _ := r.flightTexts()
 		for _, text := range []string{start, end} {
 			first, second, _, ok := splitSlashedDate(text)
 			order.dayFirst = order.dayFirst || ok && first > 12

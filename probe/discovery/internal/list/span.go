@@ -12,24 +12,11 @@ import (
 
 // monthAndNumber matches Jan-27, which is how a spreadsheet saves a month, and how some people write a day.
 var monthAndNumber = pattern.Lazy(
-	`(?i)(?:^|\s|–)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*-(\d\d?)(?:$| -| to | ?[–—])`)
-
-// firstShortYear is the earliest year of a buy through an agent. A lower number after a month is a day.
-const firstShortYear = "26"
-
-// hasDayAfterMonth is true of a text such as Jan-15.
-func hasDayAfterMonth(text string) bool {
-	for _, found := range monthAndNumber().FindAllStringSubmatch(text, -1) {
-		if number := found[1]; len(number) == 1 || number < firstShortYear {
-			return true
-		}
-	}
-	return false
-}
+	`(?i)(?:^|\s|–)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*-\d\d?(?:$| -| to | ?[–—])`)
 
 // namedSpan returns the first and last day of a month, or of a quarter or half of the calendar year:
-// January 2027, 2027-01, Jan-27, Q1 2027 or H1 '27. "Jan 27" may be a day, and "Q1 FY27" is no calendar's.
-func (o dateOrder) namedSpan(text string) (first, last string, ok bool) {
+// January 2027, 2027-01, Jan '27, Q1 2027 or H1 27. "Jan 27" may be a day, and "Q1 FY27" is no calendar's.
+func namedSpan(text string) (first, last string, ok bool) {
 	isBreak := func(char rune) bool { return strings.ContainsRune(" ,./-'’", char) }
 	words := strings.FieldsFunc(strings.ToLower(text), isBreak)
 	if len(words) != 2 {
@@ -40,11 +27,9 @@ func (o dateOrder) namedSpan(text string) (first, last string, ok bool) {
 		name, year = year, name
 	}
 	month, months := firstMonthOf(name)
-	if len(year) == 2 && !table.IsDigits(name) {
-		isMarked := strings.ContainsAny(text, "'’") || monthAndNumber().MatchString(text) && !o.daysAfterMonths
-		if months > 1 || isMarked {
-			year = "20" + year
-		}
+	cannotBeADay := months > 1 || strings.ContainsAny(text, "'’")
+	if len(year) == 2 && !table.IsDigits(name) && cannotBeADay {
+		year = "20" + year
 	}
 	if !isYear(year) {
 		return "", "", false
@@ -69,20 +54,20 @@ func firstMonthOf(name string) (month string, months int) {
 }
 
 // readRange completes the two ends of a range: "Jan - Mar 2027", "Q1 - Q2 2027" or "1 Feb - 2 Mar 2027".
-func (o dateOrder) readRange(start, end string) (first, last string) {
+func readRange(start, end string) (first, last string) {
 	if first, last, ok := daysOfOneMonth(start, end); ok {
 		return first, last
 	}
-	_, last, endIsNamed := o.namedSpan(end)
+	_, last, endIsNamed := namedSpan(end)
 	if !endIsNamed {
 		last = end
 	}
-	if first, _, named := o.namedSpan(start); named {
+	if first, _, named := namedSpan(start); named {
 		return first, last
 	}
 	if endIsNamed && !table.IsDigits(start) {
 		year, _, _ := strings.Cut(last, "-")
-		if first, _, named := o.namedSpan(start + " " + year); named {
+		if first, _, named := namedSpan(start + " " + year); named {
 			day, _ := typed.Date(first)
 			return withYearOf(last, day.Format("2 Jan")), last
 		}
