@@ -1,18 +1,14 @@
 package html
 
 import (
+	"html"
 	"io"
 	"strings"
 )
 
 // markup writes HTML. Text reaches the page only through text, element and open, which
 // escape it. A sweep draws thousands of pages, which is too many for html/template.
-type markup struct{ out buffer }
-
-type buffer interface {
-	io.Writer
-	io.StringWriter
-}
+type markup struct{ out io.StringWriter }
 
 // constant is markup of our own. A string variable does not convert to it by accident.
 type constant string
@@ -21,10 +17,7 @@ func (m markup) raw(source constant) {
 	_, _ = m.out.WriteString(string(source)) // the caller's buffer keeps the first error
 }
 
-// escaper does what html.EscapeString does, straight to the page.
-var escaper = strings.NewReplacer("&", "&amp;", "'", "&#39;", "<", "&lt;", ">", "&gt;", `"`, "&#34;")
-
-func (m markup) text(text string) { _, _ = escaper.WriteString(m.out, text) }
+func (m markup) text(text string) { m.raw(constant(html.EscapeString(text))) }
 
 // open starts an element. Attributes come as names and values in turn; empty ones are left out.
 func (m markup) open(tag constant, attributes ...string) {
