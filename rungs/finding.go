@@ -87,7 +87,7 @@ type Finding struct {
 	Counts   *Counts       `json:"counts,omitzero"` // for a product gate at the seller's level
 	Evidence *evidence.Ref `json:"evidence,omitzero"`
 
-	warnings []Warning // as clauses, until the engine has said which products they concern
+	raised *[]Warning // as clauses, until the engine has said which products they concern
 }
 
 // Clause returns the finding's detail in the form that fits inside another sentence.
@@ -175,13 +175,24 @@ func (f Finding) asking(format string, values ...any) Finding {
 }
 
 func (f Finding) warning(id, format string, values ...any) Finding {
-	f.warnings = append(f.warnings, Warning{ID: id, Text: say(format, values...)})
-	return f
+	return f.raising(Warning{ID: id, Text: say(format, values...)})
 }
 
 func (f Finding) danger(id, format string, values ...any) Finding {
-	f.warnings = append(f.warnings, Warning{ID: id, Text: say(format, values...), Danger: true})
+	return f.raising(Warning{ID: id, Text: say(format, values...), Danger: true})
+}
+
+func (f Finding) raising(warning Warning) Finding {
+	f.raised = new(append(f.warnings(), warning))
 	return f
+}
+
+// warnings are held apart, since a scorecard may have 250,000 findings and none keeps any.
+func (f Finding) warnings() []Warning {
+	if f.raised == nil {
+		return nil
+	}
+	return *f.raised
 }
 
 // worst returns the first of the findings with the worst outcome.

@@ -33,10 +33,10 @@ func (f *facts) judge(offered []terms.Terms, amend func(*Rule, Finding) Finding)
 			continue
 		}
 		finding := rule.complete(amend(rule, f.judgeSeller(rule)), f.overA2A())
-		for _, warning := range finding.warnings {
+		for _, warning := range finding.warnings() {
 			j.warn(warning, wording.Message{})
 		}
-		finding.warnings = nil
+		finding.raised = nil
 		sellerFindings = append(sellerFindings, finding)
 		j.checks = append(j.checks, finding)
 	}
@@ -129,7 +129,7 @@ func (j *judgement) judgeProducts(f *facts, rule *Rule, offered []terms.Terms) {
 		last = finding
 		summary.add(finding, group.Group)
 		if rule.Kind == Gate {
-			finding.warnings = nil
+			finding.raised = nil
 			j.standings[i].Checks = append(j.standings[i].Checks, finding)
 		}
 	}
@@ -174,7 +174,7 @@ func (c *Scorecard) Place(t terms.Terms, buy terms.Buy) Standing {
 	for _, rule := range allRules {
 		if isProductGate(rule) {
 			finding := rule.complete(rule.product(productCheck{Terms: t, buy: buy, rule: rule}), c.overA2A())
-			finding.warnings = nil
+			finding.raised = nil
 			standing.Checks = append(standing.Checks, finding)
 		}
 	}

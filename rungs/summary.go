@@ -42,7 +42,7 @@ func (s *productSummary) add(finding Finding, group *Group) {
 	} else if !finding.Ask.IsZero() && !s.asksVary {
 		s.asksVary = !finding.Ask.Equal(s.firstAsk)
 	}
-	for _, warning := range finding.warnings {
+	for _, warning := range finding.warnings() {
 		s.addWarning(warning, group)
 	}
 }
@@ -63,7 +63,7 @@ func (s *productSummary) addWarning(warning Warning, group *Group) {
 // finding returns the worst finding, with the counts and the products that it concerns.
 func (s *productSummary) finding() Finding {
 	finding := s.worst
-	finding.warnings = nil
+	finding.raised = nil
 	finding.Counts = &s.counts
 	finding.Detail = sentence("%s %s", finding.Clause(), s.alike.among(s.total))
 	if s.asksVary {

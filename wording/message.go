@@ -19,15 +19,15 @@ import (
 // stand inside another. Sentence makes it stand alone.
 type Message struct {
 	*content // nil if it says nothing
-	sentence bool
 }
 
 // content is kept apart because a large scorecard has room for hundreds of thousands
 // of messages, and most of them say nothing. It never changes once it is made.
 type content struct {
-	phrase *Phrase // if set, the reader supplies the format
-	format string
-	values []any
+	phrase   *Phrase // if set, the reader supplies the format
+	format   string
+	values   []any
+	sentence bool // it stands alone, and is no clause
 }
 
 // Say returns a message with a format as in package fmt. A value that is a Message,
@@ -49,11 +49,19 @@ func Verbatim(text string) Message {
 
 // Sentence gives a clause its capital and, unless it is a question, its full stop.
 // A value at the start, such as a tool's name, keeps its spelling.
-func Sentence(clause Message) Message {
-	if !clause.IsZero() {
-		clause.sentence = true
+func Sentence(clause Message) Message { return clause.asSentence(true) }
+
+// Clause undoes Sentence, so that a message can stand inside another again. One that
+// was read back from a file keeps the words that it was stored in.
+func Clause(sentence Message) Message { return sentence.asSentence(false) }
+
+func (m Message) asSentence(sentence bool) Message {
+	if m.IsZero() {
+		return Message{}
 	}
-	return clause
+	changed := *m.content
+	changed.sentence = sentence
+	return Message{content: &changed}
 }
 
 // Join puts a separator between the messages that say something.
