@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"time"
+
+	"rungcheck/cmd/internal/batch"
 )
 
 const (
@@ -60,6 +62,19 @@ func (b *bench) sweepBesidePeers() error {
 	}
 	b.holdMemory("2,000 sellers: memory", results[ours], 128)
 	beside("2,000 sellers, 50 ms a reply, 256 at once; only rungcheck scores and saves", contenders, results)
+	return b.sweepByDefault()
+}
+
+// sweepByDefault leaves the number at once as it is for a user who does not choose one.
+func (b *bench) sweepByDefault() error {
+	sweep := b.sweep("rungcheck sweep", "sweep", ordinary, sweepDelay, 500)
+	sweep.command = b.rungcheck("", "sweep", "-", "--out", "sweep", "--allow-private").command
+	contenders := append([]contender{sweep}, b.fetchers(sweep.stdin, batch.DefaultConcurrency)...)
+	results, err := b.measure(3, contenders...)
+	if err != nil {
+		return err
+	}
+	beside(fmt.Sprintf("500 sellers, 50 ms a reply, %d at once", batch.DefaultConcurrency), contenders, results)
 	return nil
 }
 
