@@ -49,6 +49,7 @@ type Exchange struct {
 	call     *Call
 	redacted bool     // Redact has been through it, so only a further secret could change it
 	issued   []string // secrets that the seller issued in its headers, until the record is scrubbed
+	cookies  []string // the same, for cookies that are searched for with their names
 }
 
 // Failure is why an exchange ended without a whole reply.

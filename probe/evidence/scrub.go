@@ -23,6 +23,7 @@ func (x *Exchange) Redact(r *redact.Redactor) bool {
 	}
 	x.redacted = true
 	x.issued = append(x.issued, x.issuedInHeaders()...)
+	x.cookies = append(x.cookies, x.plainCookies()...)
 	changed := false
 	replace := func(text *string, clean string) {
 		changed = changed || clean != *text
@@ -57,6 +58,19 @@ func (x *Exchange) issuedInHeaders() []string {
 	return secrets
 }
 
+// plainCookies returns, as name=value, the cookies whose values do not look like keys.
+// Such a value may be an ordinary word or number, so it is not searched for alone.
+func (x *Exchange) plainCookies() []string {
+	var pairs []string
+	for _, line := range x.Header["Set-Cookie"] {
+		cookie, err := http.ParseSetCookie(line)
+		if err == nil && cookie.Value != "" && len(redact.KeysInHeader(cookie.Value)) == 0 {
+			pairs = append(pairs, cookie.Name+"="+cookie.Value)
+		}
+	}
+	return pairs
+}
+
 // Scrub makes a finished record fit to share. It removes what belongs to the seller's
 // other clients, and the secrets that the record itself gives away: keys in its
 // addresses, session ids, and tokens in redirects and errors. Scrubbing again
@@ -84,17 +98,24 @@ type foundSecrets struct {
 
 func (r *Record) findSecrets() foundSecrets {
 	found := foundSecrets{rest: map[*Exchange][]string{}}
-	for _, x := range r.Exchanges {
-		secrets := slices.Concat(x.issued, x.issuedInHeaders(), x.secretsInReply())
-		if r.Recorder != "" {
-			secrets = append(secrets, redact.SecretsInJSON(x.RequestBody)...)
-		}
+	add := func(x *Exchange, secrets []string) {
 		for _, secret := range secrets {
 			// A cookie may hold the seller's own name. If the address has a key, that is known anyway.
 			if !strings.Contains(r.Target, secret) && !strings.Contains(r.Governance, secret) {
 				found.add(x, secret)
 			}
 		}
+	}
+	for _, x := range r.Exchanges {
+		secrets := slices.Concat(x.issued, x.issuedInHeaders(), x.secretsInReply())
+		if r.Recorder != "" {
+			secrets = append(secrets, redact.SecretsInJSON(x.RequestBody)...)
+		}
+		add(x, secrets)
+	}
+	// These come last, so that a site's many cookies never take the place of a key.
+	for _, x := range r.Exchanges {
+		add(x, slices.Concat(x.cookies, x.plainCookies()))
 	}
 	return found
 }
@@ -183,6 +204,7 @@ func (r *Record) removeSecrets(found foundSecrets) {
 			changed = x.Redact(issuedRedactor(own)) || changed
 		}
 		x.issued = nil
+		x.cookies = nil
 	}
 	subject := r.Subject
 	subject.Target = redact.URL(r.Target)

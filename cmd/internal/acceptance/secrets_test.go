@@ -80,6 +80,21 @@ func TestATokenIsRemovedWhereverItIsEchoed(t *testing.T) {
 	})
 }
 
+func TestACookieOfAnyShapeIsRemovedFromAnErrorPage(t *testing.T) {
+	for _, value := range []string{"482910375512", "qWeRtYuIoPaS", "Xk29", "b"} {
+		t.Run(value, func(t *testing.T) {
+			got := score(t, on(fixtures.Full(), "", func(w http.ResponseWriter, c *call) bool {
+				if c.RPC == "initialize" {
+					http.SetCookie(w, &http.Cookie{Name: "sid", Value: value, Path: "/"})
+					return false
+				}
+				return errorPage(500, "Error", "Cookie: "+c.Header.Get("Cookie"))(w, c)
+			}))
+			got.check(t, want{"says": "Cookie: REDACTED", "omits": "sid=" + value})
+		})
+	}
+}
+
 func TestEveryKindOfCredentialIsRemoved(t *testing.T) {
 	basic := probe.Credentials{Username: "u", Password: "Zq8&Lm4Rv7"}
 	runExamples(t, []example{
