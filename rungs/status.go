@@ -143,7 +143,9 @@ func (f *facts) diagnoseFault(fault *evidence.Fault) diagnosis {
 	switch fault.Kind {
 	case evidence.FaultCredentials:
 		summary := say("the seller wants credentials")
-		if !f.SeenAs.Anonymous() {
+		if fault.Scheme == evidence.SchemeTenant {
+			summary = say("the server cannot tell which of its sellers is meant")
+		} else if !f.SeenAs.Anonymous() {
 			summary = say("the seller did not accept the credentials")
 		}
 		return diagnosis{AuthRequired, summary, f.credentialsAdvice(fault)}

@@ -33,6 +33,8 @@ func (f *facts) credentialsAdvice(fault *evidence.Fault) wording.Message {
 		const format = "the agent is at another origin, and credentials go only to the one you name. " +
 			"If you trust it, check %s itself; %s"
 		return say(format, refusedAt.URL, adviceForScheme(scheme))
+	case scheme == evidence.SchemeTenant:
+		return adviceForScheme(scheme)
 	case f.SignIn == evidence.SignInOpen:
 		return say("it offers a sign-in: %s. Or %s", AdviseLogin, AdviseToken)
 	case f.SignIn == evidence.SignInByClient:
@@ -67,6 +69,9 @@ func adviceForScheme(scheme string) wording.Message {
 		return say("it wants signed requests, which rungcheck does not send: %s", AdviseToken)
 	case scheme == evidence.SchemeSignInPage:
 		return say("that page is for people, and a program needs a token: %s", AdviseToken)
+	case scheme == evidence.SchemeTenant:
+		const format = "ask which header names its tenant, such as x-adcp-tenant, and %s. If there is none, %s"
+		return say(format, AdviseHeader, AdviseToken)
 	case evidence.IsComputedScheme(scheme):
 		return say("it asks for the %s scheme, which rungcheck does not speak: %s", scheme, AdviseToken)
 	case lower == "bearer":

@@ -58,6 +58,7 @@ const (
 const (
 	SchemeSignature  = "Signature"    // each request must be signed
 	SchemeSignInPage = "sign-in page" // a person must sign in with a browser
+	SchemeTenant     = "tenant"       // a header must say which of the host's sellers is meant
 )
 
 // Failuref returns a failure to record, which is also an error.

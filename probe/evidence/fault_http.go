@@ -95,7 +95,7 @@ func (c *Call) refusal(fault *Fault) *Fault {
 	forbidden := x.Status == http.StatusForbidden
 	asksToSignIn := fault.Scheme != "" || fault.Kind == FaultCredentials
 	switch {
-	case fault.Kind == FaultCaller:
+	case fault.Kind == FaultCaller, fault.barsAccount():
 	case x.Status == http.StatusUnauthorized, forbidden && asksToSignIn:
 		fault.Kind = FaultCredentials
 	case isChallenge(x), forbidden && isHTML(x):
@@ -110,6 +110,12 @@ func (c *Call) refusal(fault *Fault) *Fault {
 		return nil
 	}
 	return fault
+}
+
+// barsAccount reports whether the seller knows the account and has shut it out.
+func (f *Fault) barsAccount() bool {
+	code := strings.ToUpper(f.Code)
+	return code == "ACCOUNT_SUSPENDED" || code == "ACCOUNT_PAYMENT_REQUIRED"
 }
 
 // kindByStatus classifies the remaining statuses. HasError says that the body holds

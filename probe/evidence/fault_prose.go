@@ -31,7 +31,7 @@ var (
 	)
 	barsCaller = anyOf(
 		`\bagent_(suspended|blocked)\b`,
-		`\b(this|your) (agent|caller) (is|has been) (suspended|blocked|banned)`,
+		`\b(this (agent|caller)|your (agent|caller|account)) (is|has been) (suspended|blocked|banned)`,
 	)
 	namesOutage = anyOf(
 		`\bupstream\b|connection (refused|reset)|\btimed out\b|bad gateway|gateway time-?out`,
@@ -55,6 +55,10 @@ var (
 		`\b(missing|requires?|required)\b(?s:.){0,30}\b(brand|brand_manifest|account)\b`,
 		`account resolution failed`,
 		`reading 'ctx_metadata'`, // how the official SDK's sellers fail when no account is sent
+	)
+	wantsTenant = anyOf(
+		`\b(no|missing|unknown|invalid|determine|resolve) (the )?(x-adcp-|x-)?tenant`,
+		`\btenant([ _-]id)?( header)? (is )?(required|missing|not found)`,
 	)
 	rejectsArguments = anyOf(
 		`validation error|invalid (argument|param|request|input)|-32602`,
@@ -125,6 +129,14 @@ func (f *Fault) WantsIdempotencyKey() bool {
 
 // NamesOutage reports whether the seller blames trouble of its own that may pass.
 func (f *Fault) NamesOutage() bool { return namesOutage().MatchString(f.Said) }
+
+// WantsTenant reports whether the server could not tell which of its sellers was meant.
+func (f *Fault) WantsTenant() bool {
+	if !f.Is(FaultFailed, FaultArguments, FaultCredentials) || f.Scheme != "" {
+		return false
+	}
+	return wantsTenant().MatchString(f.Said) && !wantsCredentials().MatchString(f.Said)
+}
 
 // RejectsMCPVersion reports whether the fault is a refusal of the version of MCP that was offered.
 func (f *Fault) RejectsMCPVersion() bool {

@@ -83,8 +83,10 @@ func (o *Observation) seenAs() evidence.Identity {
 	return seen
 }
 
-// unmaskRefusal recognises a failure that the seller's own declarations explain as a refusal.
+// unmaskRefusal recognises a failure that the seller's own words or declarations explain as a refusal.
 func (o *Observation) unmaskRefusal() {
+	o.Fault = asWantOfTenant(o.Fault)
+	o.Catalogue.Fault = asWantOfTenant(o.Catalogue.Fault)
 	fault := o.Catalogue.Fault
 	switch {
 	case fault == nil:
@@ -96,6 +98,17 @@ func (o *Observation) unmaskRefusal() {
 		cause := wording.Say("it declares that its catalogue needs an account")
 		o.Catalogue.Fault = fault.Reinterpreted(evidence.FaultAccount, cause)
 	}
+}
+
+// asWantOfTenant returns a refusal in the place of a fault that asks for a tenant.
+func asWantOfTenant(fault *evidence.Fault) *evidence.Fault {
+	if !fault.WantsTenant() {
+		return fault
+	}
+	refusal := *fault
+	refusal.Kind = evidence.FaultCredentials
+	refusal.Scheme = evidence.SchemeTenant
+	return &refusal
 }
 
 // failsForWantOfToken knows the official SDK, which answers 500 over A2A to a missing or wrong token.

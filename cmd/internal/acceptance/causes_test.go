@@ -128,6 +128,16 @@ func TestNothingIsAdvisedThatCannotHelp(t *testing.T) {
 			want:  want{"reason": "caller_barred"},
 		},
 		{
+			name:  "a suspended account, as a 401",
+			trial: answering("", status(401, `{"error":{"code":"ACCOUNT_SUSPENDED","message":"No."}}`)),
+			want:  want{"status": "blocked", "says": "suspended your account", "omits": "for a token"},
+		},
+		{
+			name:  "a suspended account, in words",
+			trial: answering("", status(403, `{"error":"Your account has been suspended"}`)),
+			want:  want{"reason": "caller_barred", "omits": "for a token"},
+		},
+		{
 			name:  "an outage behind the gateway",
 			trial: catalogueIs(result(fixtures.Prose("upstream connect error", true))),
 			want:  want{"says": "again later", "omits": "brand and"},
@@ -156,6 +166,27 @@ func TestNothingIsAdvisedThatCannotHelp(t *testing.T) {
 			name:  "a challenge that repeats the token",
 			trial: withToken(challenge(401, `Bearer error="invalid_token", error_description="Not `+token+`"`)),
 			want:  want{"says": "invalid_token"},
+		},
+	})
+}
+
+func TestAHostThatWantsATenantIsToldApart(t *testing.T) {
+	failing := func(text string) trial { return catalogueIs(result(fixtures.Prose(text, true))) }
+	asks := want{"status": "auth_required", "says": "names its tenant"}
+	runExamples(t, []example{
+		{name: "at the handshake", trial: answering("", status(400, "No tenant could be determined")), want: asks},
+		{name: "as a 403", trial: answering("", status(403, `{"error":"Missing x-adcp-tenant"}`)), want: asks},
+		{name: "at the catalogue", trial: failing("Tenant not found for host"), want: asks},
+		{
+			name:  "a host that the platform does not have",
+			trial: answering("", status(404, "Tenant not found")),
+			want:  want{"reason": "no_endpoint"},
+		},
+		{name: "a tenant's bad key", trial: failing("Invalid tenant API key"), want: want{"omits": "its tenant"}},
+		{
+			name:  "a tenant's own rule",
+			trial: failing("A brand is required by tenant policy"),
+			want:  want{"reason": "needs_account"},
 		},
 	})
 }
