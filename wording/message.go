@@ -3,7 +3,6 @@
 package wording
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -101,7 +100,7 @@ func (m Message) String() string { return Plain.Word(m) }
 func (m Message) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
 
 // AppendText is MarshalText without the copy.
-func (m Message) AppendText(to []byte) ([]byte, error) { return Plain.appendWords(to, m, false), nil }
+func (m Message) AppendText(to []byte) ([]byte, error) { return append(to, m.String()...), nil }
 
 // UnmarshalText reads a stored message, which keeps the words that it was stored in.
 func (m *Message) UnmarshalText(text []byte) error {
@@ -129,64 +128,36 @@ var Plain Reader
 
 // Word returns a message in the reader's words. It may hold a seller's text, so it
 // must still be made safe to show.
-func (r Reader) Word(m Message) string {
-	const usualLength = 256
-	return string(r.appendWords(make([]byte, 0, usualLength), m, false))
-}
+func (r Reader) Word(m Message) string { return r.word(m, false) }
 
-// appendWords adds a message to a text. With capital set, it starts a sentence.
-func (r Reader) appendWords(text []byte, m Message, capital bool) []byte {
+func (r Reader) word(m Message, capital bool) string {
 	if m.IsZero() {
-		return text
+		return ""
 	}
 	format := r.formatOf(m)
 	capital = capital || m.sentence
-	if capital && format != "" {
-		first, size := utf8.DecodeRuneInString(format)
-		if first != '%' {
-			text = utf8.AppendRune(text, unicode.ToUpper(first))
-			format = format[size:]
-			capital = false
-		}
+	if capital {
+		format = Capitalise(format)
 	}
-	if strings.Count(format, "%") == len(m.values) && strings.Count(format, "%s") == len(m.values) {
-		text = r.appendTexts(text, format, m.values, capital)
-	} else {
-		text = fmt.Appendf(text, format, r.wordValues(m.values, capital)...)
-	}
-	if m.sentence && !bytes.HasSuffix(text, []byte("?")) {
-		text = append(text, '.')
+	text := r.fill(format, m.values, capital)
+	if m.sentence && !strings.HasSuffix(text, "?") {
+		text += "."
 	}
 	return text
 }
 
-// appendTexts fills a format whose verbs are all %s. Most are, and the messages within
-// them then need no strings of their own.
-func (r Reader) appendTexts(text []byte, format string, values []any, capital bool) []byte {
-	for i, value := range values {
-		before, after, _ := strings.Cut(format, "%s")
-		format = after
-		text = append(text, before...)
-		if message, ok := messageIn(value); ok {
-			text = r.appendWords(text, message, capital && i == 0)
-		} else if plain, ok := value.(string); ok {
-			text = append(text, plain...)
-		} else {
-			text = fmt.Appendf(text, "%s", value)
-		}
+// fill puts the values into a format. The capital goes to a value that starts the text.
+func (r Reader) fill(format string, values []any, capital bool) string {
+	if len(values) == 0 && !strings.Contains(format, "%") {
+		return format
 	}
-	return append(text, format...)
-}
-
-// wordValues words those of a format's values that are messages. The first may take a capital.
-func (r Reader) wordValues(values []any, capital bool) []any {
-	worded := slices.Clone(values)
+	const usualMost = 8
+	worded := make([]any, 0, usualMost)
 	for i, value := range values {
-		if message, ok := messageIn(value); ok {
-			worded[i] = string(r.appendWords(nil, message, capital && i == 0))
-		}
+		startsText := i == 0 && strings.HasPrefix(format, "%")
+		worded = append(worded, r.wordValue(value, capital && startsText))
 	}
-	return worded
+	return fmt.Sprintf(format, worded...)
 }
 
 func (r Reader) formatOf(m Message) string {
@@ -199,17 +170,16 @@ func (r Reader) formatOf(m Message) string {
 	return m.phrase.Plain
 }
 
-// messageIn returns what a value says, if it is of a kind that a reader words.
-func messageIn(value any) (Message, bool) {
+func (r Reader) wordValue(value any, capital bool) any {
 	switch value := value.(type) {
 	case Message:
-		return value, true
+		return r.word(value, capital)
 	case *Phrase:
-		return value.With(), true
+		return r.word(value.With(), capital)
 	case error:
-		return Of(value), true
+		return r.word(Of(value), capital)
 	}
-	return Message{}, false
+	return value
 }
 
 // Capitalise gives text a capital first letter.
