@@ -4,10 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-
-	"golang.org/x/term"
 
 	"rungcheck/cmd/internal/files"
 	"rungcheck/cmd/internal/roster"
@@ -48,9 +45,4 @@ func (a *app) confirmSecrets(rows []roster.Row) error {
 		a.tell("%s, so you will be asked again", err)
 	}
 	return nil
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

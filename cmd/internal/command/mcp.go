@@ -47,7 +47,7 @@ func (a *app) mcp(c *cli.Context) error {
 			return err
 		}
 	}
-	if _, isTerminal := terminalWidth(a.Stdout); isTerminal {
+	if isTerminal(a.Stdout) {
 		a.tell("waiting for an MCP client on standard input; this command is for the client to start (Ctrl-C ends it)")
 	}
 	return mcpserver.Serve(c.Context, config, a.Stdin, a.Stdout, a.Stderr)

@@ -151,13 +151,18 @@ func outputPath(c *cli.Context) string {
 	return c.String("output")
 }
 
-func terminalWidth(w io.Writer) (width int, isTerminal bool) {
-	file, ok := w.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return 0, false
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// terminalWidth is 0 for anything but a terminal.
+func terminalWidth(w io.Writer) int {
+	if !isTerminal(w) {
+		return 0
 	}
-	width, _, _ = term.GetSize(int(file.Fd()))
-	return width, true
+	width, _, _ := term.GetSize(int(w.(*os.File).Fd()))
+	return width
 }
 
 // reportOptions suits a rendering to where it goes: colour only on a terminal.
@@ -166,7 +171,8 @@ func (a *app) reportOptions(c *cli.Context) report.Options {
 	if outputPath(c) != "" {
 		return options
 	}
-	options.Width, options.Terminal = terminalWidth(a.Stdout)
+	options.Terminal = isTerminal(a.Stdout)
+	options.Width = terminalWidth(a.Stdout)
 	if options.Width == 0 {
 		options.Width, _ = strconv.Atoi(a.Getenv("COLUMNS"))
 	}

@@ -13,7 +13,7 @@ type progress func() (done, waiting int)
 
 // showProgress keeps a line up to date on a terminal, until the function it returns is called.
 func (a *app) showProgress(current progress) (stop func()) {
-	if _, isTerminal := terminalWidth(a.Stderr); !isTerminal || a.Getenv("TERM") == "dumb" {
+	if !isTerminal(a.Stderr) || a.Getenv("TERM") == "dumb" {
 		return func() {}
 	}
 	stopping := make(chan struct{})
